@@ -1,0 +1,31 @@
+package dev.podrpc.annotation;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/** Sets a method's route and how it is called. A method without it takes the defaults. */
+@Documented
+@Retention(RetentionPolicy.CLASS)
+@Target(ElementType.METHOD)
+public @interface Rpc {
+  /**
+   * The route, as {@code "VERB /path/{variable}?key&key"}; by default {@code POST
+   * /<Interface>/<method>}. Parameters that it does not name are the fields of the body.
+   */
+  String value() default "";
+
+  /** How long a caller waits for the reply. */
+  long timeoutMillis() default 3000;
+
+  /**
+   * Whether a second run of the same request does no harm. A {@code GET} is always idempotent. Any
+   * other method runs at most once, unless this is set.
+   */
+  boolean idempotent() default false;
+
+  /** The one field of the reply that is the result; by default the whole reply is. */
+  String unwrap() default "";
+}

@@ -1,0 +1,22 @@
+package dev.podrpc.annotation;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Marks an interface {@code X} as a contract. The processor writes {@code XClient} and {@code
+ * XServer} beside it, and each abstract method, inherited ones too, becomes a remote call.
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.TYPE)
+public @interface RpcService {
+  /** The queue that all pods of the service share. At most 255 bytes of UTF-8. */
+  String queue();
+
+  /** The name of one pod's queue. It holds {@code {host}} once, and may hold {@code {queue}}. */
+  String podQueue() default "{queue}.{host}";
+}

@@ -1,0 +1,23 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.podrpc</groupId>
+    <artifactId>podrpc-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>rpc-processor</artifactId>
+  <name>rpc-processor</name>
+  <description>Writes the client and the server binding of each podrpc contract.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.podrpc</groupId>
+      <artifactId>rpc-annotations</artifactId>
+    </dependency>
+  </dependencies>
+</project>
