@@ -1,0 +1,104 @@
+package dev.podrpc.processor;
+
+import com.google.auto.service.AutoService;
+import dev.podrpc.annotation.RpcService;
+import dev.podrpc.processor.model.ContractModel;
+import dev.podrpc.processor.parse.ContractParser;
+import dev.podrpc.processor.parse.Placement;
+import dev.podrpc.processor.parse.Problem;
+import dev.podrpc.processor.parse.Report;
+import dev.podrpc.processor.write.ContractWriter;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import javax.annotation.processing.AbstractProcessor;
+import javax.annotation.processing.Processor;
+import javax.annotation.processing.RoundEnvironment;
+import javax.annotation.processing.SupportedAnnotationTypes;
+import javax.lang.model.SourceVersion;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ModuleElement;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.util.ElementFilter;
+import javax.lang.model.util.Elements;
+import org.jspecify.annotations.Nullable;
+
+/** Writes {@code XClient} and {@code XServer} for each {@code @RpcService} interface {@code X}. */
+@AutoService(Processor.class)
+@SupportedAnnotationTypes("dev.podrpc.annotation.*")
+// Left unclaimed, podrpc's own annotations would fail a build that has -Xlint:all -Werror.
+@SuppressWarnings("DoNotClaimAnnotations")
+public final class RpcProcessor extends AbstractProcessor {
+  /** A contract that waits for a type. It is kept by name, as elements last for one round. */
+  private record Waiting(@Nullable String module, String name) {}
+
+  private final List<Waiting> waiting = new ArrayList<>();
+  private final ErrorPrinter errors = new ErrorPrinter();
+
+  /** Called by the compiler. */
+  public RpcProcessor() {}
+
+  @Override
+  public SourceVersion getSupportedSourceVersion() {
+    return SourceVersion.latestSupported();
+  }
+
+  @Override
+  public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
+    errors.addSources(round.getRootElements());
+    List<TypeElement> contracts = takeWaiting();
+    for (TypeElement annotation : annotations) {
+      Set<? extends Element> annotated = round.getElementsAnnotatedWith(annotation);
+      if (annotation.getQualifiedName().contentEquals(RpcService.class.getName())) {
+        contracts.addAll(ElementFilter.typesIn(annotated));
+      } else {
+        annotated.forEach(element -> checkPlacement(element, annotation));
+      }
+    }
+    contracts.forEach(contract -> process(contract, round.processingOver()));
+    return true;
+  }
+
+  private void process(TypeElement contract, boolean lastRound) {
+    Report report = new Report();
+    Optional<ContractModel> model = ContractParser.parse(contract, processingEnv, report);
+    if (report.isWaiting() && !lastRound) {
+      ModuleElement module = processingEnv.getElementUtils().getModuleOf(contract);
+      waiting.add(
+          new Waiting(
+              module == null || module.isUnnamed() ? null : module.getQualifiedName().toString(),
+              contract.getQualifiedName().toString()));
+      return;
+    }
+    try {
+      if (model.isPresent()) {
+        ContractWriter.write(model.get(), contract, processingEnv.getFiler());
+      }
+    } catch (IOException e) {
+      report.add(Problem.FILE_NOT_WRITTEN, contract, String.valueOf(e.getMessage()));
+    }
+    errors.print(report, contract, processingEnv.getMessager());
+  }
+
+  private void checkPlacement(Element element, TypeElement annotation) {
+    Report report = new Report();
+    Placement.check(element, annotation, report);
+    errors.print(report, element, processingEnv.getMessager());
+  }
+
+  private List<TypeElement> takeWaiting() {
+    Elements elements = processingEnv.getElementUtils();
+    List<TypeElement> contracts = new ArrayList<>();
+    for (Waiting contract : waiting) {
+      contracts.add(
+          contract.module() == null
+              ? elements.getTypeElement(contract.name())
+              : elements.getTypeElement(
+                  elements.getModuleElement(contract.module()), contract.name()));
+    }
+    waiting.clear();
+    return contracts;
+  }
+}

@@ -1,0 +1,57 @@
+package dev.podrpc.processor.model;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * One remote method.
+ *
+ * @param route the verb and the path, without the query
+ */
+public record MethodModel(
+    String name,
+    String route,
+    List<ParameterModel> parameters,
+    Slot result,
+    Options options,
+    boolean varargs,
+    boolean deprecated) {
+
+  /** How a method is called. {@code staleSeconds} is 0 where no stale result is served. */
+  public record Options(
+      long timeoutMillis,
+      boolean idempotent,
+      String unwrap,
+      boolean breakerPerMethod,
+      long staleSeconds) {
+    public static final long DEFAULT_TIMEOUT_MILLIS = 3000;
+  }
+
+  public boolean isVoid() {
+    return result.type().equals(new TypeRef.Primitive("void"));
+  }
+
+  /** The type argument of the future that this method returns, if it returns one. */
+  public Optional<TypeRef> futureValue() {
+    TypeRef type = result.type();
+    boolean future =
+        type.is("java.util.concurrent.CompletableFuture")
+            || type.is("java.util.concurrent.CompletionStage");
+    return future ? ((TypeRef.Named) type).arguments().stream().findFirst() : Optional.empty();
+  }
+
+  /** The type of the host id, if this method is per-pod. */
+  public Optional<TypeRef> hostIdType() {
+    return parameters.stream()
+        .filter(parameter -> parameter.place() instanceof ParameterModel.HostId)
+        .map(parameter -> parameter.slot().type())
+        .findFirst();
+  }
+
+  /** Every type in the signature, at any depth. */
+  public Stream<TypeRef> types() {
+    return Stream.concat(Stream.of(result), parameters.stream().map(ParameterModel::slot))
+        .flatMap(slot -> slot.type().flatten());
+  }
+}

@@ -1,0 +1,24 @@
+package dev.podrpc.processor.model;
+
+import org.jspecify.annotations.Nullable;
+
+/** One parameter of a remote method, and where its value goes. */
+public record ParameterModel(String name, Slot slot, Place place, boolean breakerKey) {
+  /** Where a value goes in a request. */
+  public sealed interface Place {}
+
+  /** It names the pod, and is not sent. */
+  public record HostId() implements Place {}
+
+  /** It fills a variable of the path. */
+  public record Path(String variable) implements Place {}
+
+  /** It is the value of the key at {@code position} in the route's query. */
+  public record Query(int position, String key) implements Place {}
+
+  /** It is a field of the body. {@code include} names a constant of {@code JsonInclude.Include}. */
+  public record Field(String key, @Nullable String include) implements Place {}
+
+  /** It is the whole body. */
+  public record Body() implements Place {}
+}

@@ -1,0 +1,126 @@
+package dev.podrpc.processor.parse;
+
+import dev.podrpc.annotation.Rpc;
+import dev.podrpc.annotation.RpcService;
+import dev.podrpc.processor.model.ContractModel;
+import dev.podrpc.processor.model.MethodModel;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import javax.annotation.processing.ProcessingEnvironment;
+import javax.lang.model.element.AnnotationMirror;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
+
+/** Reads one type that is annotated with {@code @RpcService}. */
+public final class ContractParser {
+  /** A client takes some 25 of a class file's 65,535 constants for each method. */
+  private static final int MAX_METHODS = 2000;
+
+  private final TypeElement contract;
+  private final ProcessingEnvironment env;
+  private final Report report;
+  private final TypeRules rules;
+  private final List<Member> remote = new ArrayList<>();
+  private final List<MethodModel> methods = new ArrayList<>();
+  private final Map<String, Element> routes = new HashMap<>();
+
+  private ContractParser(TypeElement contract, ProcessingEnvironment env, Report report) {
+    this.contract = contract;
+    this.env = env;
+    this.report = report;
+    this.rules = new TypeRules(env.getElementUtils(), contract, report);
+  }
+
+  /** Returns the model if the contract adds nothing to {@code report}. */
+  public static Optional<ContractModel> parse(
+      TypeElement contract, ProcessingEnvironment env, Report report) {
+    int before = report.size();
+    return new ContractParser(contract, env, report)
+        .parse()
+        .filter(model -> report.size() == before);
+  }
+
+  private Optional<ContractModel> parse() {
+    if (contract.getKind() != ElementKind.INTERFACE) {
+      report.add(Problem.CONTRACT_NOT_INTERFACE, contract);
+      return Optional.empty();
+    }
+    ContextReader context = new ContextReader(contract, env.getElementUtils());
+    checkDeclaration(context);
+    Hierarchy hierarchy = new Hierarchy(contract, env.getTypeUtils(), report);
+    Map<String, List<Member>> members = hierarchy.members();
+    parseMethods(members);
+    AnnotationMirror service = Mirrors.find(contract, RpcService.class);
+    ContractModel model =
+        new ContractModel(
+            Mirrors.classRef(contract),
+            Mirrors.string(service, "queue", ""),
+            Mirrors.string(service, "podQueue", "{queue}.{host}"),
+            List.copyOf(methods),
+            context.read(hierarchy, remote));
+    if (Resolution.checkConstants(contract, report) && service != null) {
+      QueueRules.check(contract, service, model, report);
+    }
+    NameClashes.checkMethods(model, members, report);
+    NameClashes.checkTypes(contract, model, hierarchy, report);
+    return Optional.of(model);
+  }
+
+  private void checkDeclaration(ContextReader context) {
+    if (!contract.getTypeParameters().isEmpty()) {
+      report.add(Problem.CONTRACT_GENERIC, contract);
+    }
+    if (contract.getModifiers().contains(Modifier.SEALED)) {
+      report.add(Problem.CONTRACT_SEALED, contract);
+    }
+    if (!context.sees("dev.podrpc.RpcRuntime")) {
+      report.add(Problem.RUNTIME_MISSING, contract);
+    }
+    rules.checkAccess(contract, contract.asType());
+  }
+
+  private void parseMethods(Map<String, List<Member>> members) {
+    MethodParser parser = new MethodParser(contract, env, rules, report);
+    members.forEach(
+        (signature, declarations) -> {
+          Member member = declarations.get(0);
+          if (!NameClashes.isLocal(signature, member, report) && member.isAbstract()) {
+            parser.parse(member).ifPresent(method -> add(method, declarations, parser));
+          }
+        });
+    if (methods.size() > MAX_METHODS) {
+      report.add(
+          Problem.CONTRACT_TOO_LARGE,
+          contract,
+          MAX_METHODS + " methods",
+          "Split it into contracts that share the queue");
+    }
+  }
+
+  private void add(MethodModel method, List<Member> declarations, MethodParser parser) {
+    Element element = declarations.get(0).element();
+    for (Member other : declarations.subList(1, declarations.size())) {
+      if (parser.parse(other).filter(twin -> !twin.equals(method)).isPresent()) {
+        report.add(
+            Problem.INHERITANCE_AMBIGUOUS,
+            contract,
+            Mirrors.describe(element),
+            Mirrors.describe(other.element()));
+      }
+    }
+    String queue = method.hostIdType().isPresent() ? "pod " : "shared ";
+    Element rival =
+        routes.putIfAbsent(queue + RouteTemplate.split(method.route()).shape(), element);
+    if (rival != null) {
+      AnnotationMirror rpc = Mirrors.find(element, Rpc.class);
+      report.addOn(Problem.ROUTE_DUPLICATE, element, rpc, Mirrors.describe(rival), method.route());
+    }
+    remote.add(declarations.get(0));
+    methods.add(method);
+  }
+}

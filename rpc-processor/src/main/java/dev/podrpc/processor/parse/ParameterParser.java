@@ -1,0 +1,225 @@
+package dev.podrpc.processor.parse;
+
+import dev.podrpc.annotation.Body;
+import dev.podrpc.annotation.BreakerKey;
+import dev.podrpc.annotation.HostId;
+import dev.podrpc.annotation.PerPod;
+import dev.podrpc.annotation.Rpc;
+import dev.podrpc.processor.model.ParameterModel;
+import dev.podrpc.processor.model.ParameterModel.Place;
+import dev.podrpc.processor.model.Slot;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.TypeMirror;
+
+/** Gives each parameter of one method its one place in the request. */
+final class ParameterParser {
+  private final TypeElement contract;
+  private final Member member;
+  private final ExecutableElement method;
+  private final TypeRules rules;
+  private final Report report;
+  private final Map<Element, Place> places = new HashMap<>();
+  private final Map<String, Element> fields = new HashMap<>();
+  private boolean routeIsBound = true;
+
+  ParameterParser(TypeElement contract, Member member, TypeRules rules, Report report) {
+    this.contract = contract;
+    this.member = member;
+    this.method = member.element();
+    this.rules = rules;
+    this.report = report;
+  }
+
+  /** With no route, as when it is malformed, only what does not depend on it is checked. */
+  List<ParameterModel> parse(Optional<RouteTemplate> route) {
+    placeHostId();
+    placeBody();
+    if (lostItsNames()) {
+      report.add(Problem.PARAMETER_NAMES_MISSING, method, member.owner().getQualifiedName());
+      routeIsBound = false;
+    } else {
+      route.ifPresentOrElse(this::placeRoute, () -> routeIsBound = false);
+    }
+    checkOneBreakerKey();
+    List<ParameterModel> parameters = new ArrayList<>();
+    for (int i = 0; i < method.getParameters().size(); i++) {
+      parameters.add(
+          parse(method.getParameters().get(i), member.type().getParameterTypes().get(i)));
+    }
+    return List.copyOf(parameters);
+  }
+
+  private ParameterModel parse(VariableElement parameter, TypeMirror type) {
+    Slot slot = TypeReader.slot(parameter, parameter.asType(), member.arguments());
+    Place place = places.containsKey(parameter) ? places.get(parameter) : field(parameter);
+    checkType(parameter, type, slot, place);
+    rules.checkAccess(parameter, type);
+    JacksonAnnotations.check(parameter, place, report);
+    boolean breakerKey = Mirrors.has(parameter, BreakerKey.class);
+    if (breakerKey && !rules.isScalar(type)) {
+      report.add(Problem.BREAKER_KEY_TYPE, parameter, Mirrors.rawName(type));
+    }
+    return new ParameterModel(name(parameter), slot, place, breakerKey);
+  }
+
+  private void checkType(Element parameter, TypeMirror type, Slot slot, Place place) {
+    if (place instanceof ParameterModel.HostId) {
+      if (!slot.type().is("java.lang.String") && !slot.type().is("java.util.UUID")) {
+        report.add(Problem.HOST_ID_TYPE, parameter, Mirrors.rawName(type));
+      } else if (slot.nullable()) {
+        report.add(Problem.HOST_ID_NULLABLE, parameter);
+      }
+    } else if (place instanceof ParameterModel.Path) {
+      if (!rules.isScalar(type)) {
+        report.add(Problem.PATH_TYPE, parameter, Mirrors.rawName(type));
+      } else if (slot.nullable()) {
+        report.add(Problem.PATH_NULLABLE, parameter);
+      }
+    } else if (place instanceof ParameterModel.Query) {
+      if (!rules.isScalar(type) && !rules.isScalarList(type)) {
+        report.add(Problem.QUERY_TYPE, parameter, type);
+      }
+    } else {
+      rules.checkJson(parameter, type);
+    }
+  }
+
+  private void placeHostId() {
+    List<Element> hostIds = where(parameter -> Mirrors.has(parameter, HostId.class));
+    boolean perPod = member.inPerPodInterface() || Mirrors.has(method, PerPod.class);
+    if (perPod && hostIds.isEmpty()) {
+      report.add(Problem.HOST_ID_MISSING, method);
+    }
+    for (Element hostId : hostIds) {
+      if (!perPod) {
+        report.add(Problem.HOST_ID_NOT_PER_POD, hostId);
+      } else if (!hostId.equals(hostIds.get(0))) {
+        report.add(Problem.HOST_ID_DUPLICATE, hostId);
+      }
+      place(hostId, new ParameterModel.HostId());
+    }
+  }
+
+  private void placeBody() {
+    List<Element> bodies = bodies();
+    bodies.forEach(body -> place(body, new ParameterModel.Body()));
+    bodies.stream().skip(1).forEach(body -> report.add(Problem.BODY_DUPLICATE, body));
+  }
+
+  private void placeRoute(RouteTemplate route) {
+    List<String> unknown = new ArrayList<>();
+    for (String variable : route.variables()) {
+      named(variable, true)
+          .ifPresentOrElse(
+              parameter -> place(parameter, new ParameterModel.Path(variable)),
+              () -> unknown.add(variable));
+    }
+    for (String key : route.queryKeys()) {
+      Place query = new ParameterModel.Query(route.queryKeys().indexOf(key), key);
+      named(key, false)
+          .ifPresentOrElse(parameter -> place(parameter, query), () -> unknown.add(key));
+    }
+    routeIsBound = unknown.isEmpty();
+    List<String> free =
+        where(parameter -> !places.containsKey(parameter)).stream()
+            .map(ParameterParser::wireName)
+            .toList();
+    for (String name : unknown) {
+      String mend =
+          WireNames.nearest(name, free)
+              .map(nearest -> "Did you mean '" + nearest + "'?")
+              .orElse("Add that parameter.");
+      report.addOn(
+          Problem.ROUTE_PARAMETER_MISSING, method, Mirrors.find(method, Rpc.class), name, mend);
+    }
+  }
+
+  /** A query key is sent as it is written, so a renamed parameter has only its new name there. */
+  private Optional<Element> named(String name, boolean inPath) {
+    List<Element> matches = new ArrayList<>(where(parameter -> wireName(parameter).equals(name)));
+    matches.addAll(
+        where(
+            parameter ->
+                name(parameter).equals(name)
+                    && (inPath || JacksonAnnotations.rename(parameter).isEmpty())));
+    return matches.stream()
+        .filter(parameter -> !places.containsKey(parameter))
+        .findFirst()
+        .or(() -> matches.stream().findFirst());
+  }
+
+  private void place(Element parameter, Place place) {
+    Place earlier = places.putIfAbsent(parameter, place);
+    if (earlier != null) {
+      report.add(Problem.PARAMETER_CONFLICT, parameter, describe(earlier), describe(place));
+    }
+  }
+
+  private Place field(Element parameter) {
+    String key = wireName(parameter);
+    Element rival = fields.putIfAbsent(key, parameter);
+    List<Element> bodies = bodies();
+    if (routeIsBound && !bodies.isEmpty()) {
+      report.add(Problem.BODY_WITH_FIELDS, parameter, name(bodies.get(0)));
+    } else if (routeIsBound && rival != null) {
+      report.add(Problem.WIRE_NAME_DUPLICATE, parameter, key, name(rival));
+    }
+    List<Element> scopes = List.of(parameter, method, member.owner(), contract);
+    return new ParameterModel.Field(key, JacksonAnnotations.include(scopes, report));
+  }
+
+  private void checkOneBreakerKey() {
+    where(parameter -> Mirrors.has(parameter, BreakerKey.class)).stream()
+        .skip(Mirrors.has(method, BreakerKey.class) ? 0 : 1)
+        .forEach(parameter -> report.add(Problem.BREAKER_KEY_DUPLICATE, parameter));
+  }
+
+  /** A compiler calls the parameters of a class file arg0, arg1... where it kept no names. */
+  private boolean lostItsNames() {
+    List<? extends VariableElement> all = method.getParameters();
+    return !member.owner().equals(contract)
+        && all.stream()
+            .allMatch(parameter -> name(parameter).equals("arg" + all.indexOf(parameter)))
+        && all.stream()
+            .anyMatch(
+                parameter ->
+                    !places.containsKey(parameter)
+                        && JacksonAnnotations.rename(parameter).isEmpty());
+  }
+
+  private List<Element> bodies() {
+    return where(parameter -> Mirrors.has(parameter, Body.class));
+  }
+
+  private List<Element> where(Predicate<Element> test) {
+    return method.getParameters().stream().map(Element.class::cast).filter(test).toList();
+  }
+
+  private static String name(Element parameter) {
+    return parameter.getSimpleName().toString();
+  }
+
+  private static String wireName(Element parameter) {
+    return JacksonAnnotations.rename(parameter)
+        .orElseGet(() -> WireNames.snakeCase(name(parameter)));
+  }
+
+  private static String describe(Place place) {
+    if (place instanceof ParameterModel.Path path) {
+      return "the path variable {" + path.variable() + "}";
+    }
+    if (place instanceof ParameterModel.Query query) {
+      return "the query key '" + query.key() + "'";
+    }
+    return place instanceof ParameterModel.Body ? "the @Body" : "the @HostId";
+  }
+}

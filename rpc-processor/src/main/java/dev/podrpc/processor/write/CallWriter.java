@@ -1,0 +1,96 @@
+package dev.podrpc.processor.write;
+
+import static javax.lang.model.element.Modifier.DEFAULT;
+import static javax.lang.model.element.Modifier.PUBLIC;
+
+import com.squareup.javapoet.CodeBlock;
+import com.squareup.javapoet.MethodSpec;
+import com.squareup.javapoet.NameAllocator;
+import com.squareup.javapoet.ParameterSpec;
+import com.squareup.javapoet.TypeName;
+import dev.podrpc.processor.model.MethodModel;
+import dev.podrpc.processor.model.ParameterModel;
+import dev.podrpc.processor.model.TypeRef;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Writes the three forms that one method takes in a client: the call, its fallback, its delay. */
+final class CallWriter {
+  private final MethodModel method;
+  private final Names names;
+  private final List<ParameterSpec> parameters = new ArrayList<>();
+
+  CallWriter(MethodModel method, Names names) {
+    this.method = method;
+    this.names = names;
+    NameAllocator scope = new NameAllocator();
+    List.of("stub", "fallback", "failure", names.descriptors.simpleName()).forEach(scope::newName);
+    for (ParameterModel parameter : method.parameters()) {
+      parameters.add(
+          ParameterSpec.builder(
+                  TypeNames.of(parameter.slot().type()), scope.newName(parameter.name()))
+              .addAnnotations(TypeNames.annotations(parameter.slot().annotation()))
+              .build());
+    }
+  }
+
+  MethodSpec call() {
+    String call =
+        method.isVoid()
+            ? "stub.callVoid"
+            : method.futureValue().isPresent() ? "return stub.callAsync" : "return stub.call";
+    return withResult(start().addAnnotation(Override.class))
+        .addParameters(parameters)
+        .varargs(method.varargs())
+        .addStatement(
+            "$L($L,$Wfailure -> fallback.$N(failure$L)$L)",
+            call,
+            names.operation(method),
+            method.name(),
+            arguments(),
+            spreadArguments())
+        .build();
+  }
+
+  MethodSpec fallback() {
+    return withResult(start())
+        .addModifiers(DEFAULT)
+        .addParameter(Api.EXCEPTION, "failure")
+        .addParameters(parameters)
+        .addStatement("throw failure")
+        .build();
+  }
+
+  MethodSpec delayed() {
+    return start()
+        .addParameters(parameters)
+        .varargs(method.varargs())
+        .addStatement("stub.send($L$L)", names.operation(method), spreadArguments())
+        .build();
+  }
+
+  private MethodSpec.Builder start() {
+    MethodSpec.Builder builder = MethodSpec.methodBuilder(method.name()).addModifiers(PUBLIC);
+    return method.deprecated() ? builder.addAnnotation(Deprecated.class) : builder;
+  }
+
+  private MethodSpec.Builder withResult(MethodSpec.Builder builder) {
+    return builder
+        .addAnnotations(TypeNames.annotations(method.result().annotation()))
+        .returns(TypeNames.of(method.result().type()));
+  }
+
+  private CodeBlock arguments() {
+    return parameters.stream()
+        .map(parameter -> CodeBlock.of(",$W$N", parameter))
+        .collect(CodeBlock.joining(""));
+  }
+
+  /** A lone array would be taken for the whole of the stub's variable arguments. */
+  private CodeBlock spreadArguments() {
+    return parameters.size() == 1
+            && method.parameters().get(0).slot().type() instanceof TypeRef.Array
+        ? CodeBlock.of(",$W($T) $N", TypeName.OBJECT, parameters.get(0))
+        : arguments();
+  }
+}

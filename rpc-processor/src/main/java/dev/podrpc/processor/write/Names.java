@@ -1,0 +1,55 @@
+package dev.podrpc.processor.write;
+
+import com.squareup.javapoet.ClassName;
+import com.squareup.javapoet.CodeBlock;
+import dev.podrpc.processor.model.ContractModel;
+import dev.podrpc.processor.model.MethodModel;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** The names of the classes and constants that are written for one contract. */
+final class Names {
+  private static final Pattern WORD_START = Pattern.compile("(?<=[\\p{Ll}\\d])(?=\\p{Lu})");
+
+  final ClassName contract;
+  final ClassName descriptors;
+  final ClassName client;
+  final ClassName fallback;
+  final ClassName delayed;
+  final ClassName server;
+  private final Map<MethodModel, String> constants = new HashMap<>();
+
+  Names(ContractModel model) {
+    String packageName = model.name().packageName();
+    String prefix = String.join("_", model.name().simpleNames());
+    contract = TypeNames.of(model.name());
+    descriptors = ClassName.get(packageName, prefix + "_Contract");
+    client = ClassName.get(packageName, prefix + "Client");
+    fallback = client.nestedClass("Fallback");
+    delayed = client.nestedClass("Delayed");
+    server = ClassName.get(packageName, prefix + "Server");
+    Set<String> taken = new HashSet<>(Set.of("CONTRACT"));
+    for (MethodModel method : model.methods()) {
+      String base = WORD_START.matcher(method.name()).replaceAll("_").toUpperCase(Locale.ROOT);
+      String constant = base;
+      for (int n = 2; !taken.add(constant); n++) {
+        constant = base + "_" + n;
+      }
+      constants.put(method, constant);
+    }
+  }
+
+  String constant(MethodModel method) {
+    return Objects.requireNonNull(constants.get(method));
+  }
+
+  /** A method's descriptor, as an expression outside the class of descriptors. */
+  CodeBlock operation(MethodModel method) {
+    return CodeBlock.of("$T.$N", descriptors, constant(method));
+  }
+}
