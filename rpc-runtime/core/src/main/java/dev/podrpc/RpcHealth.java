@@ -1,0 +1,116 @@
+package dev.podrpc;
+
+import dev.podrpc.internal.amqp.Inbox;
+import dev.podrpc.internal.amqp.Problem;
+import dev.podrpc.internal.breaker.Phase;
+import dev.podrpc.internal.target.Glob;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A runtime's state at one moment. It is immutable. */
+public final class RpcHealth {
+  private final boolean live;
+  private final List<String> problems = new ArrayList<>();
+  private final Map<String, Boolean> connections = new LinkedHashMap<>();
+  private final Map<String, Boolean> consumers = new LinkedHashMap<>();
+  private final Map<String, Boolean> checks;
+  private final Map<String, BreakerState> breakers = new LinkedHashMap<>();
+
+  RpcHealth(
+      boolean live,
+      @Nullable Problem calls,
+      List<RpcServer> servers,
+      Map<String, Boolean> checks,
+      Map<String, Phase> phases,
+      List<Glob> critical) {
+    this.live = live;
+    this.checks = checks;
+    addConnection("calls", calls);
+    for (RpcServer server : servers) {
+      addConnection(server.job(), server.inbox().connectionProblem());
+      if (server.inbox().isDrained()) {
+        problems.add(server.job() + ": drained");
+      }
+      for (Inbox.Status status : server.inbox().statuses()) {
+        consumers.put(status.queue(), status.consuming());
+        if (status.problem() != null) {
+          problems.add(status.problem().text());
+        }
+      }
+    }
+    checks.forEach(
+        (name, passes) -> {
+          if (!passes) {
+            problems.add("the health check \"" + name + "\" fails");
+          }
+        });
+    phases.forEach(
+        (target, phase) -> {
+          breakers.put(target, BreakerState.of(phase));
+          if (phase == Phase.OPEN && critical.stream().anyMatch(glob -> glob.matches(target))) {
+            problems.add("the breaker of the critical target " + target + " is open");
+          }
+        });
+  }
+
+  /** For a liveness probe: true until the runtime is closed, since it recovers from all else. */
+  public boolean live() {
+    return live;
+  }
+
+  /** For a readiness probe: true when the runtime is live and has no {@link #problems}. */
+  public boolean ready() {
+    return live && problems.isEmpty();
+  }
+
+  /**
+   * Why the runtime is not ready: a connection that is down or blocked, a queue that cannot be
+   * served, a drained server, a failing check, or an open breaker on a critical target.
+   */
+  public List<String> problems() {
+    return Collections.unmodifiableList(problems);
+  }
+
+  /** Whether each connection can be used: the one for calls, and one for each server. */
+  public Map<String, Boolean> connections() {
+    return Collections.unmodifiableMap(connections);
+  }
+
+  /** Whether each served queue is being consumed. */
+  public Map<String, Boolean> consumers() {
+    return Collections.unmodifiableMap(consumers);
+  }
+
+  /** Whether each health check passed when it last ran. */
+  public Map<String, Boolean> checks() {
+    return Collections.unmodifiableMap(checks);
+  }
+
+  /** The state of each target's breaker. */
+  public Map<String, BreakerState> breakers() {
+    return Collections.unmodifiableMap(breakers);
+  }
+
+  @Override
+  public String toString() {
+    return ready() ? "ready" : "not ready: " + String.join("; ", problems);
+  }
+
+  private void addConnection(String name, @Nullable Problem problem) {
+    connections.put(name, problem == null);
+    if (problem != null) {
+      problems.add(name + ": " + problem.text());
+    }
+  }
+
+  /** The watching of a target's health. See {@link RpcRuntime#watchHealth}. */
+  public interface Watch extends AutoCloseable {
+    /** Stops watching, and releases the target if this watch holds it open. */
+    @Override
+    void close();
+  }
+}

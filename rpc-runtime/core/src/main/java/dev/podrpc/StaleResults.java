@@ -1,0 +1,62 @@
+package dev.podrpc;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.podrpc.internal.wire.Reply;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** The last good replies of {@code @ServeStale} methods, bounded by their bytes. */
+final class StaleResults {
+  private static final int ENTRY_OVERHEAD = 256;
+
+  private record Key(MethodCall.Name method, String queue, ByteBuffer request) {}
+
+  private record Kept(Reply reply, Duration maxAge) {}
+
+  private final Cache<Key, Kept> cache;
+
+  StaleResults(long maxBytes, LongSupplier clock) {
+    cache =
+        Caffeine.newBuilder()
+            .ticker(clock::getAsLong)
+            .executor(Runnable::run)
+            .maximumWeight(maxBytes)
+            .weigher(
+                (Key key, Kept kept) ->
+                    ENTRY_OVERHEAD
+                        + key.request().capacity()
+                        + (kept.reply().data() == null ? 0 : kept.reply().data().retainedBytes()))
+            .expireAfter(
+                com.github.benmanes.caffeine.cache.Expiry.writing(
+                    (Key key, Kept kept) -> kept.maxAge()))
+            .build();
+  }
+
+  Slot slot(MethodCall.Endpoint endpoint, String queue, byte[] request) {
+    return new Slot(
+        new Key(endpoint.name(), queue, ByteBuffer.wrap(request)), endpoint.signature().maxStale());
+  }
+
+  /** The place of one method's reply for one set of arguments. Each use decodes it afresh. */
+  final class Slot {
+    private final Key key;
+    private final Duration maxAge;
+
+    private Slot(Key key, Duration maxAge) {
+      this.key = key;
+      this.maxAge = maxAge;
+    }
+
+    void keep(Reply reply) {
+      cache.put(key, new Kept(reply, maxAge));
+    }
+
+    @Nullable Reply reply() {
+      Kept kept = cache.getIfPresent(key);
+      return kept == null ? null : kept.reply();
+    }
+  }
+}

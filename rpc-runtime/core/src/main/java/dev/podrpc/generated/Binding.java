@@ -1,0 +1,81 @@
+package dev.podrpc.generated;
+
+import dev.podrpc.internal.wire.Handler;
+import dev.podrpc.internal.wire.Service;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** An implementation of a contract, ready for {@code RpcRuntime.serve}. */
+public final class Binding {
+  private final Service service;
+  private final List<Handler> handlers = new ArrayList<>();
+
+  private Binding(Service service) {
+    this.service = service;
+  }
+
+  /** Starts a binding, to which generated code adds every method. */
+  public static Binding of(Contract contract) {
+    return new Binding(contract.service());
+  }
+
+  /** Adds a method that returns its result. */
+  public <R extends @Nullable Object> Binding handle(
+      Operation<R> operation, Function<Arguments, R> method) {
+    return add(
+        operation,
+        values -> CompletableFuture.completedFuture(method.apply(new Arguments(values))));
+  }
+
+  /** Adds a {@code void} method. */
+  public Binding handleVoid(Operation<?> operation, Consumer<Arguments> method) {
+    return add(
+        operation,
+        values -> {
+          method.accept(new Arguments(values));
+          return CompletableFuture.completedFuture(null);
+        });
+  }
+
+  /** Adds a method that returns a future. */
+  public <R extends @Nullable Object> Binding handleAsync(
+      Operation<R> operation, Function<Arguments, ? extends CompletionStage<? extends R>> method) {
+    return add(operation, values -> method.apply(new Arguments(values)));
+  }
+
+  /** For the runtime alone. */
+  @SuppressWarnings("exports")
+  public List<Handler> handlers() {
+    return List.copyOf(handlers);
+  }
+
+  @Override
+  public String toString() {
+    return "Binding[" + service.name() + "]";
+  }
+
+  private Binding add(Operation<?> operation, Handler.Method method) {
+    handlers.add(new Handler(operation.signature(), method));
+    return this;
+  }
+
+  /** The decoded arguments of one request, in the method's order. */
+  public static final class Arguments {
+    private final @Nullable Object[] values;
+
+    private Arguments(@Nullable Object[] values) {
+      this.values = values;
+    }
+
+    /** The argument at {@code index}, which has the type that its operation describes. */
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals", "NullAway"})
+    public <T extends @Nullable Object> T get(int index) {
+      return (T) values[index];
+    }
+  }
+}

@@ -1,0 +1,160 @@
+package dev.podrpc.generated;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.podrpc.internal.wire.Route;
+import dev.podrpc.internal.wire.Service;
+import dev.podrpc.internal.wire.Signature;
+import dev.podrpc.internal.wire.Signature.Param;
+import dev.podrpc.internal.wire.Signature.Place;
+import dev.podrpc.internal.wire.Types;
+import java.lang.reflect.Type;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Describes one method of a contract.
+ *
+ * @param <R> its result; for a method that returns a future, the future's value
+ */
+@SuppressWarnings("UnusedTypeParameter") // It ties the types of Stub and Binding to the method.
+public final class Operation<R extends @Nullable Object> {
+  private final Signature signature;
+
+  private Operation(Signature signature) {
+    this.signature = signature;
+  }
+
+  /** The type {@code raw<arguments...>}. */
+  public static Type generic(Class<?> raw, Type... arguments) {
+    return new Types.Generic(raw, List.of(arguments));
+  }
+
+  /** An array of a type that is generic or nullable, and so has no class literal. */
+  public static Type arrayOf(Type component) {
+    return new Types.Array(component);
+  }
+
+  /** A type that is marked {@code @Nullable}, whose null is not read as an empty value. */
+  public static Type nullable(Type type) {
+    return new Types.OrNull(type);
+  }
+
+  /** For the runtime alone. */
+  @SuppressWarnings("exports")
+  public Signature signature() {
+    return signature;
+  }
+
+  /** Takes the method's parameters in their order, its options in any, and its result last. */
+  public static final class Builder {
+    private final Service service;
+    private final String name;
+    private final Route route;
+    private final List<Param> params = new ArrayList<>();
+    private long timeoutMillis = 3000;
+    private boolean idempotent;
+    private String unwrap = "";
+    private int breakerKey = Signature.NO_KEY;
+    private long staleSeconds;
+
+    Builder(Service service, String name, String route) {
+      this.service = service;
+      this.name = name;
+      this.route = Route.parse(route);
+      this.idempotent = this.route.verb().equals("GET");
+    }
+
+    /** Adds the host id, which makes the method per-pod. */
+    public Builder hostId(Class<?> type) {
+      return add(Place.HOST, "host id", type, JsonInclude.Include.ALWAYS);
+    }
+
+    /** Adds the parameter that fills the route's {@code {variable}}. */
+    public Builder path(String variable, Type type) {
+      return add(Place.PATH, variable, type, JsonInclude.Include.ALWAYS);
+    }
+
+    /** Adds a query parameter. {@code position} is its key's place in the route's query, from 0. */
+    public Builder query(int position, String key, Type type) {
+      params.add(new Param(Place.QUERY, key, type, JsonInclude.Include.ALWAYS, position));
+      return this;
+    }
+
+    /** Adds a field of the body. */
+    public Builder field(String key, Type type) {
+      return field(key, type, JsonInclude.Include.USE_DEFAULTS);
+    }
+
+    /** Adds a field of the body, which is left out as {@code include} says. */
+    public Builder field(String key, Type type, JsonInclude.Include include) {
+      return add(Place.FIELD, key, type, include);
+    }
+
+    /** Adds the parameter that is the whole body. */
+    public Builder body(Type type) {
+      return add(Place.BODY, "", type, JsonInclude.Include.ALWAYS);
+    }
+
+    /** Sets the timeout; by default 3000. */
+    public Builder timeoutMillis(long timeoutMillis) {
+      this.timeoutMillis = timeoutMillis;
+      return this;
+    }
+
+    /** Marks the method idempotent, as a {@code GET} is already. */
+    public Builder idempotent() {
+      this.idempotent = true;
+      return this;
+    }
+
+    /** Names the field of the reply that is the result. */
+    public Builder unwrap(String field) {
+      this.unwrap = field;
+      return this;
+    }
+
+    /** Gives the method a breaker of its own. */
+    public Builder breakerPerMethod() {
+      this.breakerKey = Signature.METHOD_KEY;
+      return this;
+    }
+
+    /** Gives each value of the parameter that was added last a breaker of its own. */
+    public Builder breakerPerValue() {
+      this.breakerKey = params.size() - 1;
+      return this;
+    }
+
+    /** Lets the method fall back on a result of at most this age. */
+    public Builder serveStale(long maxAgeSeconds) {
+      this.staleSeconds = maxAgeSeconds;
+      return this;
+    }
+
+    /** Ends the description. {@code type} describes {@code R}: {@code void.class} for no result. */
+    @SuppressWarnings("TypeParameterUnusedInFormals")
+    public <R extends @Nullable Object> Operation<R> returns(Type type) {
+      Signature signature =
+          new Signature(
+              service,
+              name,
+              route,
+              List.copyOf(params),
+              type,
+              unwrap,
+              Duration.ofMillis(timeoutMillis),
+              idempotent,
+              breakerKey,
+              Duration.ofSeconds(staleSeconds));
+      service.add(route, signature.perPod());
+      return new Operation<>(signature);
+    }
+
+    private Builder add(Place place, String key, Type type, JsonInclude.Include include) {
+      params.add(new Param(place, key, type, include, 0));
+      return this;
+    }
+  }
+}

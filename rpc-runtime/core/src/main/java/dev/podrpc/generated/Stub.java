@@ -1,0 +1,41 @@
+package dev.podrpc.generated;
+
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a generated client delegates to. It is immutable and thread-safe. Arguments are the method's
+ * own, in their order.
+ *
+ * @param <E> the failure that a fallback is given
+ */
+public interface Stub<E extends RuntimeException> {
+  /** Calls and waits. A fallback declines by throwing the failure that it was given. */
+  <R extends @Nullable Object> R call(
+      Operation<R> operation, Function<E, R> fallback, @Nullable Object... arguments);
+
+  /** As {@link #call}, for a {@code void} method. */
+  void callVoid(Operation<?> operation, Consumer<E> fallback, @Nullable Object... arguments);
+
+  /** As {@link #call}, for a method that returns a future. Every failure fails the future. */
+  <R extends @Nullable Object> CompletableFuture<R> callAsync(
+      Operation<R> operation,
+      Function<E, ? extends CompletionStage<? extends R>> fallback,
+      @Nullable Object... arguments);
+
+  /** Hands the broker a request that falls due after the delay given to {@link #after}. */
+  void send(Operation<?> operation, @Nullable Object... arguments);
+
+  /** Throws unless that pod answers. */
+  void ping(String hostId);
+
+  /** A view whose calls all have this timeout. */
+  Stub<E> withTimeout(Duration timeout);
+
+  /** A view whose {@link #send} has this delay. */
+  Stub<E> after(Duration delay);
+}

@@ -1,0 +1,185 @@
+package dev.podrpc.internal.amqp;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.DefaultConsumer;
+import com.rabbitmq.client.ShutdownSignalException;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps one queue declared, and consumed while that is wanted, on a channel of its own. */
+final class Subscription {
+  private static final Logger log = LoggerFactory.getLogger(Subscription.class);
+  private static final Problem STARTING = new Problem("not consuming yet", false);
+  private static final long RETRY_NANOS = MILLISECONDS.toNanos(400);
+
+  private final QueueSpec spec;
+  private final Runnable changed;
+  private final Consumer<Incoming> intake;
+  private volatile @Nullable Feed feed;
+  private volatile @Nullable Problem failure;
+  private long retryAt = System.nanoTime();
+
+  Subscription(QueueSpec spec, Runnable changed, Consumer<Incoming> intake) {
+    this.spec = spec;
+    this.changed = changed;
+    this.intake = intake;
+  }
+
+  QueueSpec spec() {
+    return spec;
+  }
+
+  boolean isConsuming() {
+    Feed current = feed;
+    return current != null && current.confirmed && mayDeliver();
+  }
+
+  /** True from before the broker is asked to deliver until it has said that it has stopped. */
+  boolean mayDeliver() {
+    Feed current = feed;
+    return current != null && current.consumerTag != null && current.getChannel().isOpen();
+  }
+
+  /** Why the last try failed, if it did. */
+  @Nullable Problem failure() {
+    return failure;
+  }
+
+  /** Null if the queue is as it should be. */
+  @Nullable Problem problem(boolean wanted) {
+    Feed current = feed;
+    if (current != null
+        && current.declared
+        && current.getChannel().isOpen()
+        && (!wanted || isConsuming())) {
+      return null;
+    }
+    return Objects.requireNonNullElse(failure, STARTING.about(this));
+  }
+
+  /** Brings the queue to the wanted state. Only the failure of the whole connection is thrown. */
+  void maintain(Session session, BooleanSupplier wanted, Consumer<Replies.Finished> toWriter)
+      throws IOException {
+    Feed current = feed;
+    try {
+      if (current == null || !current.getChannel().isOpen()) {
+        if (retryAt - System.nanoTime() > 0) {
+          return;
+        }
+        retryAt = System.nanoTime() + RETRY_NANOS;
+        current = new Feed(session.openChannel(), toWriter);
+        feed = current;
+        current.getChannel().basicQos(spec.prefetch());
+      }
+      if (!current.declared || (wanted.getAsBoolean() && current.consumerTag == null)) {
+        declare(current.getChannel());
+        current.declared = true;
+      }
+      current.consume(wanted.getAsBoolean());
+      failure = null;
+    } catch (IOException | ShutdownSignalException e) {
+      report(Problem.of(e));
+      if (current == null
+          || current.getChannel().isOpen()
+          || !current.getChannel().getConnection().isOpen()) {
+        throw e;
+      }
+    }
+  }
+
+  /** Once this returns, the broker has handled all that was written to the channel. */
+  void close() throws IOException {
+    Feed current = feed;
+    if (current != null) {
+      current.getChannel().abort();
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "queue \"" + spec.name() + "\"";
+  }
+
+  private void declare(Channel channel) throws IOException {
+    boolean perPod = spec.kind() == QueueSpec.Kind.PER_POD;
+    Map<String, Object> arguments =
+        spec.kind() == QueueSpec.Kind.QUORUM ? Map.of("x-queue-type", "quorum") : Map.of();
+    channel.queueDeclare(spec.name(), !perPod, perPod, perPod, arguments);
+    if (spec.exchange() != null) {
+      channel.queueBind(spec.name(), spec.exchange(), spec.name());
+    }
+  }
+
+  private void report(Problem problem) {
+    Problem named = problem.about(this);
+    if (!named.equals(failure)) {
+      log.warn("Not serving, and will keep trying: {}", named.text());
+    }
+    failure = named;
+  }
+
+  /** One channel's life. */
+  private final class Feed extends DefaultConsumer {
+    private final Replies replies;
+    private volatile boolean declared;
+    private volatile boolean confirmed;
+    private volatile @Nullable String consumerTag;
+    private int consumers;
+
+    Feed(Channel channel, Consumer<Replies.Finished> toWriter) {
+      super(channel);
+      replies = new Replies(channel, spec.ackBatch(), toWriter);
+      // A request that was already on its way may arrive after its consumer is cancelled.
+      channel.setDefaultConsumer(this);
+      channel.addShutdownListener(
+          cause -> {
+            if (!cause.isInitiatedByApplication() && !cause.isHardError()) {
+              report(Problem.of(cause));
+              changed.run();
+            }
+          });
+    }
+
+    void consume(boolean wanted) throws IOException {
+      String tag = consumerTag;
+      if (wanted && tag == null) {
+        // Known before the broker answers, so that a cancel just behind the answer is not lost.
+        String next = "podrpc-" + ++consumers;
+        confirmed = false;
+        consumerTag = next;
+        getChannel().basicConsume(spec.name(), false, next, this);
+        confirmed = true;
+      } else if (!wanted && tag != null) {
+        getChannel().basicCancel(tag);
+        consumerTag = null;
+      }
+    }
+
+    @Override
+    public void handleDelivery(
+        String tag,
+        com.rabbitmq.client.Envelope envelope,
+        AMQP.BasicProperties properties,
+        byte[] body) {
+      intake.accept(new Incoming(replies, envelope, properties, body));
+    }
+
+    @Override
+    public void handleCancel(String tag) {
+      log.warn(
+          "The broker cancelled the consumer of {}, which will be declared again",
+          Subscription.this);
+      consumerTag = null;
+      changed.run();
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package dev.podrpc.internal.breaker;
+
+import java.util.function.LongSupplier;
+
+/** The breaker of one target. A closed or open one issues and refuses without a lock. */
+public final class Breaker {
+  /** Hears of each change, in order, under the breaker's lock. It must not block. */
+  public interface Listener {
+    void moved(Phase from, Phase to, String cause);
+  }
+
+  final Rules rules;
+  private final LongSupplier clock;
+  private final Listener listener;
+  private volatile State state;
+
+  /** {@code clock} gives monotonic nanoseconds. */
+  public Breaker(Rules rules, LongSupplier clock, Listener listener) {
+    this.rules = rules;
+    this.clock = clock;
+    this.listener = listener;
+    this.state = new Closed(this);
+  }
+
+  public Admission admit(Purpose purpose) {
+    while (true) {
+      Admission admission = state.admit(purpose);
+      if (admission != null) {
+        return admission;
+      }
+    }
+  }
+
+  public Phase phase() {
+    state.refresh();
+    return state.phase();
+  }
+
+  /** Opens the breaker until {@link #release}, whatever time passes. */
+  public synchronized void hold(String cause) {
+    move(state, new Held(this, cause), cause);
+  }
+
+  /** Ends a hold. The breaker is then half-open: only a probe can close it. */
+  public synchronized void release(String cause) {
+    if (state instanceof Held) {
+      move(state, new HalfOpen(this, rules.cooldown(), true), cause);
+    }
+  }
+
+  long now() {
+    return clock.getAsLong();
+  }
+
+  boolean isIn(State candidate) {
+    return state == candidate;
+  }
+
+  synchronized void move(State from, State to, String cause) {
+    if (state == from) {
+      state = to;
+      if (from.phase() != to.phase()) {
+        listener.moved(from.phase(), to.phase(), cause);
+      }
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package dev.podrpc.internal.breaker;
+
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Lets everything through, and counts failures until a rule trips. */
+final class Closed implements State {
+  /** The run of failures holds failed work in its high half, and failures to reach in its low. */
+  private static final long ONE_FAILED = 1L << 32;
+
+  private static final long ONE_UNREACHED = 1;
+
+  private final Breaker breaker;
+  private final Rules rules;
+  private final AtomicLong run = new AtomicLong();
+  private final @Nullable Window failures;
+  private final @Nullable Window latencies;
+
+  Closed(Breaker breaker) {
+    this.breaker = breaker;
+    this.rules = breaker.rules;
+    failures = rules.failureRate() == null ? null : new Window(rules.failureRate().window());
+    latencies = rules.latency() == null ? null : new Window(rules.latency().percentile().window());
+  }
+
+  @Override
+  public Phase phase() {
+    return Phase.CLOSED;
+  }
+
+  @Override
+  public Admission admit(Purpose purpose) {
+    boolean counts = purpose == Purpose.CALL || purpose == Purpose.PING;
+    return new Permit(breaker, counts ? this : null, purpose);
+  }
+
+  @Override
+  public void callEnded(Verdict verdict, long duration) {
+    if (verdict == Verdict.IGNORED) {
+      return;
+    }
+    if (verdict != Verdict.SUCCESS) {
+      extendRun(verdict == Verdict.FAILED ? ONE_FAILED : ONE_UNREACHED);
+    } else if (run.get() != 0) {
+      run.set(0); // Read first, so that healthy callers share the cache line and never write it.
+    }
+    Rules.Share rate = rules.failureRate();
+    if (failures != null && rate != null) {
+      Window.Totals totals =
+          failures.add(breaker.now(), verdict != Verdict.SUCCESS, verdict == Verdict.FAILED);
+      if (totals.calls() >= rate.minimumCalls()
+          && (double) totals.bad() / totals.calls() >= rate.share()) {
+        trip(
+            totals.badWork() > 0 || run.get() >= ONE_FAILED,
+            totals.bad() + " of " + totals.calls() + " recent calls failed");
+      }
+    }
+    Rules.Latency latency = rules.latency();
+    if (latencies != null && latency != null && verdict != Verdict.UNREACHED) {
+      Window.Totals totals = latencies.add(breaker.now(), duration > latency.limit(), false);
+      if (totals.calls() >= latency.percentile().minimumCalls()
+          && (double) (totals.calls() - totals.bad()) / totals.calls()
+              < latency.percentile().share()) {
+        trip(
+            true,
+            totals.bad() + " of " + totals.calls() + " recent calls were over the latency limit");
+      }
+    }
+  }
+
+  /** Pings stay out of the windows, where good ones would thin out failed work. */
+  @Override
+  public void pingEnded(Verdict verdict) {
+    if (verdict == Verdict.SUCCESS) {
+      run.updateAndGet(both -> both - (both % ONE_FAILED));
+    } else if (verdict == Verdict.UNREACHED) {
+      extendRun(ONE_UNREACHED);
+    }
+  }
+
+  private void extendRun(long one) {
+    long both = run.addAndGet(one);
+    long length = both / ONE_FAILED + both % ONE_FAILED;
+    if (length >= rules.consecutiveFailures()) {
+      trip(both >= ONE_FAILED, length == 1 ? "1 failure" : length + " consecutive failures");
+    }
+  }
+
+  private void trip(boolean byWork, String cause) {
+    breaker.move(this, new Open(breaker, rules.cooldown(), byWork, cause), cause);
+  }
+}

@@ -1,0 +1,47 @@
+package dev.podrpc.internal.breaker;
+
+import org.jspecify.annotations.Nullable;
+
+/** Refuses everything until its cooldown ends, which it finds out when it is next asked. */
+final class Open implements State {
+  private final Breaker breaker;
+  private final long cooldown;
+  private final long endsAt;
+  private final boolean byWork;
+  private final String cause;
+
+  /** {@code byWork} says that failed calls opened it, so that a ping cannot be its probe. */
+  Open(Breaker breaker, long cooldown, boolean byWork, String cause) {
+    this.breaker = breaker;
+    this.cooldown = cooldown;
+    this.endsAt = breaker.now() + cooldown;
+    this.byWork = byWork;
+    this.cause = cause;
+  }
+
+  @Override
+  public Phase phase() {
+    return Phase.OPEN;
+  }
+
+  @Override
+  public @Nullable Admission admit(Purpose purpose) {
+    long left = endsAt - breaker.now();
+    if (left > 0) {
+      return new Admission.Refusal(cause, left);
+    }
+    halfOpen();
+    return null;
+  }
+
+  @Override
+  public void refresh() {
+    if (endsAt - breaker.now() <= 0) {
+      halfOpen();
+    }
+  }
+
+  private void halfOpen() {
+    breaker.move(this, new HalfOpen(breaker, cooldown, byWork), "the cooldown ended");
+  }
+}

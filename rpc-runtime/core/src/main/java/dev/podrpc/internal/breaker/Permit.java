@@ -1,0 +1,53 @@
+package dev.podrpc.internal.breaker;
+
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import org.jspecify.annotations.Nullable;
+
+/** Leave to send one request. Only a breaker issues one, and it counts for the state that did. */
+public final class Permit implements Admission {
+  private static final AtomicIntegerFieldUpdater<Permit> SETTLED =
+      AtomicIntegerFieldUpdater.newUpdater(Permit.class, "settled");
+
+  private final Breaker breaker;
+  private final @Nullable State judge;
+  private final Purpose purpose;
+  private final long issuedAt;
+  private volatile int settled;
+
+  /** {@code judge} is null for a request that passes without deciding anything. */
+  Permit(Breaker breaker, @Nullable State judge, Purpose purpose) {
+    this.breaker = breaker;
+    this.judge = judge;
+    this.purpose = purpose;
+    this.issuedAt = breaker.rules.needsDurations() ? breaker.now() : 0;
+  }
+
+  public boolean isSettled() {
+    return settled != 0;
+  }
+
+  /** Whether the policy counts a reply with this status as a failure. */
+  public boolean failsOn(int statusCode) {
+    return purpose == Purpose.CALL
+        && statusCode >= 300
+        && breaker.rules.failOnStatus().test(statusCode);
+  }
+
+  /** Reports how the request ended. Only the first report counts, and only it returns true. */
+  public boolean settle(Verdict verdict) {
+    if (!SETTLED.compareAndSet(this, 0, 1)) {
+      return false;
+    }
+    if (judge == null) {
+      return true;
+    }
+    if (purpose == Purpose.PING) {
+      judge.pingEnded(verdict == Verdict.FAILED ? Verdict.UNREACHED : verdict);
+    } else {
+      long duration = breaker.rules.needsDurations() ? breaker.now() - issuedAt : 0;
+      boolean slow = verdict == Verdict.SUCCESS && duration > breaker.rules.slowCall();
+      judge.callEnded(slow ? Verdict.FAILED : verdict, duration);
+    }
+    return true;
+  }
+}

@@ -1,0 +1,21 @@
+package dev.podrpc.internal.breaker;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One stay of a breaker in one phase. A permit reports to the object that issued it, and only the
+ * current object can move the breaker, so a late result decides nothing.
+ */
+interface State {
+  Phase phase();
+
+  /** Returns null if the breaker has moved on, and the request must be put to its new state. */
+  @Nullable Admission admit(Purpose purpose);
+
+  /** Moves the breaker on if time alone calls for it. */
+  default void refresh() {}
+
+  default void callEnded(Verdict verdict, long duration) {}
+
+  default void pingEnded(Verdict verdict) {}
+}

@@ -1,0 +1,136 @@
+package dev.podrpc.internal.health;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.podrpc.internal.thread.Threads;
+import dev.podrpc.internal.thread.Ticker;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.ThreadPoolExecutor;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs each check at an interval on a thread of its own, so that one that hangs harms no other. */
+public final class Checks implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(Checks.class);
+  private static final int MAX_CHECKS = 100;
+
+  private final Ticker ticker;
+  private final Duration interval;
+  private final Duration timeout;
+  private final Runnable changed;
+  private final Map<String, Check> byName = new ConcurrentSkipListMap<>();
+
+  /** {@code changed} is told when a check starts or stops passing, and must not block. */
+  public Checks(Ticker ticker, Duration interval, Duration timeout, Runnable changed) {
+    this.ticker = ticker;
+    this.interval = interval;
+    this.timeout = timeout;
+    this.changed = changed;
+  }
+
+  /** Adds a check and waits for its first result, so that it never counts before it has run. */
+  public synchronized void add(String name, Callable<Boolean> body) {
+    if (byName.containsKey(name) || byName.size() == MAX_CHECKS) {
+      throw new IllegalArgumentException(
+          "cannot add the health check \""
+              + name
+              + "\": names must differ, and "
+              + MAX_CHECKS
+              + " checks are the most");
+    }
+    Check check = new Check(name, body);
+    check.start().completeOnTimeout(false, timeout.toNanos(), NANOSECONDS).join();
+    byName.put(name, check);
+    check.schedule = ticker.every(interval, check::start);
+    changed.run();
+  }
+
+  public boolean allPass() {
+    return byName.values().stream().allMatch(check -> check.passing);
+  }
+
+  public Map<String, Boolean> results() {
+    Map<String, Boolean> results = new LinkedHashMap<>();
+    byName.forEach((name, check) -> results.put(name, check.passing));
+    return results;
+  }
+
+  @Override
+  public void close() {
+    byName.values().forEach(Check::stop);
+  }
+
+  private final class Check {
+    private final String name;
+    private final Callable<Boolean> body;
+    private final ThreadPoolExecutor thread = Threads.pool("health", 1, 1);
+    private volatile boolean running;
+    private volatile boolean passing;
+    private boolean reported;
+    private volatile @Nullable Future<?> schedule;
+
+    Check(String name, Callable<Boolean> body) {
+      this.name = name;
+      this.body = body;
+    }
+
+    /** A run that still hangs keeps its thread, and the check stays failed until it returns. */
+    CompletableFuture<Boolean> start() {
+      CompletableFuture<Boolean> result = new CompletableFuture<>();
+      if (running) {
+        return result;
+      }
+      running = true;
+      Future<?> run = thread.submit(() -> run(result));
+      Future<?> unused =
+          ticker.at(
+              System.nanoTime() + timeout.toNanos(),
+              () -> {
+                if (report(result, false, "it did not answer within " + timeout)) {
+                  run.cancel(true);
+                }
+              });
+      return result;
+    }
+
+    void stop() {
+      Future<?> current = schedule;
+      if (current != null) {
+        current.cancel(false);
+      }
+      thread.shutdownNow();
+    }
+
+    private void run(CompletableFuture<Boolean> result) {
+      try {
+        report(result, body.call(), "it returned false");
+      } catch (Exception | Error e) {
+        report(result, false, e.toString());
+      } finally {
+        running = false;
+      }
+    }
+
+    private synchronized boolean report(
+        CompletableFuture<Boolean> result, boolean passed, String failure) {
+      if (result.isDone()) {
+        return false;
+      }
+      if (passed != passing || !reported) {
+        log.atLevel(passed ? org.slf4j.event.Level.INFO : org.slf4j.event.Level.WARN)
+            .log("The health check \"{}\" {}", name, passed ? "passes" : "fails: " + failure);
+        passing = passed;
+        reported = true;
+        changed.run();
+      }
+      return result.complete(passed);
+    }
+  }
+}

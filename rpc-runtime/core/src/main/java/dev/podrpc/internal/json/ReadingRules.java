@@ -1,0 +1,58 @@
+package dev.podrpc.internal.json;
+
+import tools.jackson.databind.BeanDescription;
+import tools.jackson.databind.DeserializationConfig;
+import tools.jackson.databind.ValueDeserializer;
+import tools.jackson.databind.deser.ValueDeserializerModifier;
+import tools.jackson.databind.deser.bean.BeanDeserializerBase;
+import tools.jackson.databind.type.ArrayType;
+import tools.jackson.databind.type.CollectionType;
+import tools.jackson.databind.type.MapType;
+
+/** Chooses which of Jackson's deserializers are wrapped, and in what. */
+final class ReadingRules extends ValueDeserializerModifier {
+  private static final long serialVersionUID = 1L;
+
+  @Override
+  public ValueDeserializer<?> modifyDeserializer(
+      DeserializationConfig config, BeanDescription.Supplier bean, ValueDeserializer<?> standard) {
+    Class<?> type = bean.getBeanClass();
+    if (type == String.class) {
+      return new ZeroForNull(standard, bean.getType());
+    }
+    if (ExactNumbers.handles(type)) {
+      return new ExactNumbers(standard);
+    }
+    if (standard instanceof BeanDeserializerBase && !type.isRecord()) {
+      return ZeroForUnset.wrap(standard, bean.get());
+    }
+    return standard;
+  }
+
+  @Override
+  public ValueDeserializer<?> modifyCollectionDeserializer(
+      DeserializationConfig config,
+      CollectionType type,
+      BeanDescription.Supplier bean,
+      ValueDeserializer<?> standard) {
+    return new ZeroForNull(standard, type);
+  }
+
+  @Override
+  public ValueDeserializer<?> modifyMapDeserializer(
+      DeserializationConfig config,
+      MapType type,
+      BeanDescription.Supplier bean,
+      ValueDeserializer<?> standard) {
+    return new ZeroForNull(standard, type);
+  }
+
+  @Override
+  public ValueDeserializer<?> modifyArrayDeserializer(
+      DeserializationConfig config,
+      ArrayType type,
+      BeanDescription.Supplier bean,
+      ValueDeserializer<?> standard) {
+    return new ZeroForNull(standard, type);
+  }
+}

@@ -1,0 +1,33 @@
+package dev.podrpc.internal.wire;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import tools.jackson.core.JsonParser;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The bytes of one JSON value within a message, which are neither copied nor parsed until used. */
+public final class Slice {
+  private final byte[] bytes;
+  private final int offset;
+  private final int length;
+
+  Slice(byte[] bytes, int offset, int length) {
+    this.bytes = bytes;
+    this.offset = offset;
+    this.length = length;
+  }
+
+  /** The size of the whole message, which this keeps in memory. */
+  public int retainedBytes() {
+    return bytes.length;
+  }
+
+  JsonParser parser(JsonMapper mapper) {
+    return mapper.createParser(bytes, offset, length);
+  }
+
+  @Override
+  public String toString() {
+    return new String(bytes, offset, length, UTF_8);
+  }
+}

@@ -1,0 +1,128 @@
+package dev.podrpc.rig;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Private RabbitMQ nodes on loopback, from the folder that {@code podrpc.rabbitmq.sbin} names. */
+public final class RabbitCluster implements AutoCloseable {
+  public static final String SBIN = "podrpc.rabbitmq.sbin";
+
+  // Below the ephemeral range, so that no client takes a node's port while the node is down.
+  private static final AtomicInteger PORTS = new AtomicInteger(21_000);
+
+  private final Path directory;
+  private final Map<String, String> environment;
+  private final Child epmd;
+  private final List<Node> nodes = new ArrayList<>();
+
+  public RabbitCluster(Path directory, int size, String... settings) {
+    this.directory = directory;
+    environment =
+        Map.of(
+            "RABBITMQ_SBIN", System.getProperty(SBIN), "ERL_EPMD_PORT", String.valueOf(freePort()));
+    epmd = script("epmd", 0, List.of());
+    List<String> lines = new ArrayList<>(List.of(settings));
+    for (int i = 0; i < size; i++) {
+      nodes.add(new Node(freePort(), lines));
+      if (size > 1) {
+        lines.add(
+            "cluster_formation.classic_config.nodes."
+                + (i + 1)
+                + " = node"
+                + nodes.get(i).port
+                + "@localhost");
+      }
+    }
+    try {
+      nodes.forEach(Node::start);
+    } catch (RuntimeException | AssertionError e) {
+      close();
+      throw e;
+    }
+  }
+
+  /** A port that is free, as is the one after it. */
+  public static int freePort() {
+    while (true) {
+      int port = PORTS.getAndAdd(2);
+      InetAddress loopback = InetAddress.getLoopbackAddress();
+      try (ServerSocket first = new ServerSocket(port, 1, loopback);
+          ServerSocket second = new ServerSocket(first.getLocalPort() + 1, 1, loopback)) {
+        return second.getLocalPort() - 1;
+      } catch (IOException taken) {
+        // Try the next pair.
+      }
+    }
+  }
+
+  public Node node(int index) {
+    return nodes.get(index);
+  }
+
+  public List<Node> nodes() {
+    return List.copyOf(nodes);
+  }
+
+  @Override
+  public void close() {
+    nodes.forEach(Node::kill);
+    epmd.close();
+  }
+
+  private Child script(String action, int port, List<String> arguments) {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Rig.root().resolve(".ci/rabbitmq-node").toString(),
+                action,
+                directory.toString(),
+                String.valueOf(port)));
+    command.addAll(arguments);
+    return new Child(command, environment, directory.resolve(action + port + ".log"));
+  }
+
+  /** One node, which keeps its data and its port across restarts. */
+  public final class Node {
+    private final int port;
+    private final List<String> settings;
+    private Child process;
+
+    private Node(int port, List<String> settings) {
+      this.port = port;
+      this.settings = settings;
+    }
+
+    public String uri() {
+      return "amqp://guest:guest@127.0.0.1:" + port;
+    }
+
+    public void start() {
+      process = script("run", port, settings);
+      process.awaitOutput("completed");
+    }
+
+    public void kill() {
+      if (process != null) {
+        process.close();
+      }
+    }
+
+    public String ctl(String... arguments) {
+      return script("ctl", port, List.of(arguments)).awaitSuccess();
+    }
+
+    public void raiseMemoryAlarm() {
+      ctl("set_vm_memory_high_watermark", "absolute", "1");
+    }
+
+    public void clearMemoryAlarm() {
+      ctl("set_vm_memory_high_watermark", "0.6");
+    }
+  }
+}

@@ -1,0 +1,114 @@
+package dev.podrpc.system;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.awaitility.Awaitility.await;
+
+import dev.podrpc.BreakerState;
+import dev.podrpc.RpcRuntime;
+import dev.podrpc.RpcServer;
+import dev.podrpc.rig.Rig;
+import dev.podrpc.testing.FakeClock;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** What the tests of {@link Lab} share: a rig, a fake clock, meters, and short ways to set up. */
+abstract class LabTest {
+  static final Duration SHORT = Duration.ofMillis(100);
+  static final Duration LONG = Duration.ofSeconds(30);
+  static final Duration COOLDOWN = Duration.ofSeconds(30);
+  static final String OK = "{\"status_code\":200,\"data\":\"ok\"}";
+
+  @RegisterExtension final Rig rig = newRig();
+  final FakeClock clock = new FakeClock();
+  final PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+  final Gate gate = new Gate();
+
+  Rig newRig() {
+    return new Rig();
+  }
+
+  @AfterEach
+  void releaseHandlers() {
+    gate.close();
+  }
+
+  static ConditionFactory eventually() {
+    return await().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(10)).atMost(LONG);
+  }
+
+  /** A connected caller, on the fake clock and the test's meters. */
+  RpcRuntime caller() {
+    return caller(options -> options);
+  }
+
+  RpcRuntime caller(UnaryOperator<RpcRuntime.Builder> options) {
+    RpcRuntime caller =
+        rig.runtime(
+            "lab-caller",
+            builder -> options.apply(builder.breakerClock(clock).meterRegistry(meters)));
+    eventually().until(() -> caller.health().ready());
+    return caller;
+  }
+
+  LabClient client() {
+    return new LabClient(caller());
+  }
+
+  Pod pod(String hostId) {
+    return pod(hostId, gate::holdSome);
+  }
+
+  Pod pod(String hostId, UnaryOperator<String> behaviour) {
+    return pod(hostId, behaviour, options -> options);
+  }
+
+  Pod pod(
+      String hostId, UnaryOperator<String> behaviour, UnaryOperator<RpcRuntime.Builder> options) {
+    RpcRuntime runtime =
+        rig.runtime("lab", builder -> options.apply(builder.hostId(hostId).meterRegistry(meters)));
+    LabService service = new LabService(behaviour);
+    return new Pod(runtime, rig.serve(runtime, LabServer.bind(service)), service.runs);
+  }
+
+  static BreakerState state(RpcRuntime caller, String target) {
+    return caller.health().breakers().get(target);
+  }
+
+  double count(String counter, String... tags) {
+    return meters.find(counter).tags(tags).counters().stream().mapToDouble(Counter::count).sum();
+  }
+
+  /** Makes a call that must fail with {@code type}, so many times. */
+  static void fails(int times, Class<? extends Throwable> type, Runnable call) {
+    for (int i = 0; i < times; i++) {
+      assertThatThrownBy(call::run).isInstanceOf(type);
+    }
+  }
+
+  static Throwable failureOf(CompletableFuture<?> future) {
+    return catchThrowable(() -> future.get(LONG.toSeconds(), SECONDS)).getCause();
+  }
+
+  static <T> List<T> many(int count, IntFunction<T> make) {
+    return IntStream.range(0, count).mapToObj(make).toList();
+  }
+
+  static <T> CompletableFuture<T> inBackground(Supplier<T> call) {
+    return CompletableFuture.supplyAsync(call, task -> new Thread(task).start());
+  }
+
+  record Pod(RpcRuntime runtime, RpcServer server, List<String> runs) {}
+}
