@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import javax.annotation.processing.AbstractProcessor;
+import javax.annotation.processing.FilerException;
 import javax.annotation.processing.Processor;
 import javax.annotation.processing.RoundEnvironment;
 import javax.annotation.processing.SupportedAnnotationTypes;
@@ -76,8 +77,13 @@ public final class RpcProcessor extends AbstractProcessor {
       if (model.isPresent()) {
         ContractWriter.write(model.get(), contract, processingEnv.getFiler());
       }
+    } catch (FilerException e) {
+      report.add(
+          Problem.FILE_NOT_WRITTEN,
+          contract,
+          "the name of its client, its server or its descriptors is taken. Rename that type or the contract");
     } catch (IOException e) {
-      report.add(Problem.FILE_NOT_WRITTEN, contract, String.valueOf(e.getMessage()));
+      report.add(Problem.FILE_NOT_WRITTEN, contract, e);
     }
     errors.print(report, contract, processingEnv.getMessager());
   }

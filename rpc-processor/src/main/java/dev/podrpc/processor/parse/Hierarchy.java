@@ -90,9 +90,7 @@ final class Hierarchy {
   private static boolean isAnnotated(Member member) {
     return Stream.concat(Stream.of(member.element()), member.element().getParameters().stream())
         .flatMap(element -> element.getAnnotationMirrors().stream())
-        .map(Mirrors::name)
-        .anyMatch(
-            name -> name.startsWith("dev.podrpc.") || name.startsWith("com.fasterxml.jackson."));
+        .anyMatch(Mirrors::shapesTheWire);
   }
 
   private void visit(TypeElement type, Map<String, TypeRef> arguments, boolean underPerPod) {

@@ -35,6 +35,12 @@ final class Mirrors {
     return element(annotation.getAnnotationType()).getQualifiedName().toString();
   }
 
+  /** Whether an annotation is podrpc's or Jackson's. */
+  static boolean shapesTheWire(AnnotationMirror annotation) {
+    String name = name(annotation);
+    return name.startsWith("dev.podrpc.annotation.") || name.startsWith("com.fasterxml.jackson.");
+  }
+
   /** The type and the types around it, innermost first. */
   static Stream<Element> nest(Element type) {
     return Stream.iterate(

@@ -67,9 +67,7 @@ public enum Problem {
   OVERRIDE_UNANNOTATED(
       "%s overrides %s, whose annotations are not inherited. Repeat them, or remove the override."),
   NAME_CLASH("%s clashes with %s. %s."),
-  FILE_NOT_WRITTEN(
-      "The code for %s could not be written (%s). If a type of that name exists, rename it or the"
-          + " contract."),
+  FILE_NOT_WRITTEN("The code for %s could not be written: %s."),
 
   TIMEOUT_INVALID("%s has timeoutMillis = %s. Use a value from 1 to 2147483647."),
   RESULT_MISSING("%s has %s, but returns nothing. Give it a result, or remove that."),

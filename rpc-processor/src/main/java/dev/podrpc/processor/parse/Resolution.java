@@ -4,7 +4,6 @@ import java.util.List;
 import javax.lang.model.element.AnnotationMirror;
 import javax.lang.model.element.AnnotationValue;
 import javax.lang.model.element.Element;
-import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 
 /** Finds the types and constants that the compiler does not know yet. */
@@ -28,7 +27,7 @@ final class Resolution {
   /** Returns whether the values in an element's annotations are known. */
   static boolean checkConstants(Element element, Report report) {
     for (AnnotationMirror annotation : element.getAnnotationMirrors()) {
-      if (annotation.getAnnotationType().getKind() == TypeKind.DECLARED
+      if (Mirrors.shapesTheWire(annotation)
           && annotation.getElementValues().values().stream().anyMatch(Resolution::isUnknown)) {
         report.addOn(Problem.TYPE_UNRESOLVED, element, annotation, "a constant");
         return false;

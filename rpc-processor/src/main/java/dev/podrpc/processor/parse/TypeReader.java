@@ -40,8 +40,7 @@ final class TypeReader {
               ((DeclaredType) type)
                   .getTypeArguments().stream().map(argument -> read(argument, arguments)).toList(),
               nullable);
-      case ARRAY ->
-          new TypeRef.Array(read(((ArrayType) type).getComponentType(), arguments), nullable);
+      case ARRAY -> array((ArrayType) type, arguments);
       case WILDCARD -> wildcard((WildcardType) type, arguments);
       case TYPEVAR -> {
         String variable = ((TypeVariable) type).asElement().getSimpleName().toString();
@@ -53,6 +52,16 @@ final class TypeReader {
 
   static String keyword(TypeMirror primitive) {
     return primitive.getKind().name().toLowerCase(Locale.ROOT);
+  }
+
+  /** {@code @Nullable byte[]} marks the byte, which cannot be null: its author means the array. */
+  private static TypeRef array(ArrayType type, Map<String, TypeRef> arguments) {
+    TypeMirror component = type.getComponentType();
+    ClassRef nullable = Mirrors.nullable(type);
+    if (nullable == null && component.getKind().isPrimitive()) {
+      nullable = Mirrors.nullable(component);
+    }
+    return new TypeRef.Array(read(component, arguments), nullable);
   }
 
   private static TypeRef wildcard(WildcardType type, Map<String, TypeRef> arguments) {

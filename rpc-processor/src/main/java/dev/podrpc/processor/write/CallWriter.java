@@ -16,6 +16,8 @@ import java.util.List;
 
 /** Writes the three forms that one method takes in a client: the call, its fallback, its delay. */
 final class CallWriter {
+  private static final int LINE_ROOM = 95;
+
   private final MethodModel method;
   private final Names names;
   private final List<ParameterSpec> parameters = new ArrayList<>();
@@ -42,13 +44,7 @@ final class CallWriter {
     return withResult(start().addAnnotation(Override.class))
         .addParameters(parameters)
         .varargs(method.varargs())
-        .addStatement(
-            "$L($L,$Wfailure -> fallback.$N(failure$L)$L)",
-            call,
-            names.operation(method),
-            method.name(),
-            arguments(),
-            spreadArguments())
+        .addStatement(invoke(call))
         .build();
   }
 
@@ -65,8 +61,21 @@ final class CallWriter {
     return start()
         .addParameters(parameters)
         .varargs(method.varargs())
-        .addStatement("stub.send($L$L)", names.operation(method), spreadArguments())
+        .addStatement("stub.send($L$L)", names.operation(method), spreadArguments(",$W"))
         .build();
+  }
+
+  /** Left to wrap by itself, a long call would break inside its lambda. */
+  private CodeBlock invoke(String call) {
+    CodeBlock operation = names.operation(method);
+    CodeBlock fallback =
+        CodeBlock.of("failure -> fallback.$N(failure$L)", method.name(), arguments(",$W"));
+    CodeBlock oneLine =
+        CodeBlock.of("$L($L, $L$L)", call, operation, fallback, spreadArguments(",$W"));
+    int qualifier = names.descriptors.packageName().length();
+    return oneLine.toString().length() - qualifier <= LINE_ROOM
+        ? oneLine
+        : CodeBlock.of("$L(\n$L,\n$L$L)", call, operation, fallback, spreadArguments(",\n"));
   }
 
   private MethodSpec.Builder start() {
@@ -80,17 +89,20 @@ final class CallWriter {
         .returns(TypeNames.of(method.result().type()));
   }
 
-  private CodeBlock arguments() {
-    return parameters.stream()
-        .map(parameter -> CodeBlock.of(",$W$N", parameter))
-        .collect(CodeBlock.joining(""));
+  /** The arguments, as the tail of a list that {@code separator} joins them to. */
+  private CodeBlock arguments(String separator) {
+    CodeBlock list =
+        parameters.stream()
+            .map(parameter -> CodeBlock.of("$N", parameter))
+            .collect(CodeBlock.joining(",$W"));
+    return list.isEmpty() ? list : CodeBlock.of(separator + "$L", list);
   }
 
   /** A lone array would be taken for the whole of the stub's variable arguments. */
-  private CodeBlock spreadArguments() {
+  private CodeBlock spreadArguments(String separator) {
     return parameters.size() == 1
             && method.parameters().get(0).slot().type() instanceof TypeRef.Array
-        ? CodeBlock.of(",$W($T) $N", TypeName.OBJECT, parameters.get(0))
-        : arguments();
+        ? CodeBlock.of(separator + "($T) $N", TypeName.OBJECT, parameters.get(0))
+        : arguments(separator);
   }
 }

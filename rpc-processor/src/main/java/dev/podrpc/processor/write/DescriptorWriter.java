@@ -33,7 +33,7 @@ final class DescriptorWriter {
             .addField(
                 FieldSpec.builder(Api.CONTRACT, "CONTRACT", STATIC, FINAL)
                     .initializer(
-                        "$T.of($>$>$S,$W$S,$W$S)$<$<",
+                        "$T.of($S,$W$S,$W$S)",
                         Api.CONTRACT,
                         model.name().simpleName(),
                         model.queue(),
