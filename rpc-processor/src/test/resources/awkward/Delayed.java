@@ -1,0 +1,3 @@
+package awkward;
+
+record Delayed(int value) {}

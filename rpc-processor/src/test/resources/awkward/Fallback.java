@@ -1,0 +1,3 @@
+package awkward;
+
+record Fallback(int value) {}

@@ -1,0 +1,3 @@
+package awkward;
+
+record Void(int value) {}

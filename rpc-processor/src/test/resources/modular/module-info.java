@@ -1,0 +1,8 @@
+module shop {
+  requires dev.podrpc;
+
+  exports shop;
+
+  opens shop to
+      tools.jackson.databind;
+}
