@@ -1,0 +1,101 @@
+package dev.podrpc.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.podrpc.RpcRuntime;
+import dev.podrpc.RpcStatusException;
+import dev.podrpc.conformance.Library.Book;
+import dev.podrpc.rig.Child;
+import dev.podrpc.rig.Rig;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIf;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+
+/** Talks to a peer in Python. The property {@code podrpc.python} names a Python that has pika. */
+@EnabledIf("dev.podrpc.rig.Rig#isRabbitMq")
+class PythonPeerTest {
+  private static final UUID KIOSK = new UUID(5, 6);
+
+  @RegisterExtension final Rig rig = new Rig();
+  @TempDir Path folder;
+
+  @Test
+  void pythonCallsAJavaServer() {
+    RpcRuntime runtime = rig.runtime("library");
+    rig.serve(runtime, Library_BooksServer.bind(new Shelf()));
+
+    Child peer =
+        start(
+            "call",
+            "library.books",
+            request(
+                "PUT",
+                "/v1/books/a%2Fb+c",
+                "{'isbn':'a/b+c','title':'Gr\\u00f6\\u00dfe','tags':null,'new':1}"),
+            request("GET", "/v1/books/a%2Fb%2Bc", "null"),
+            request("GET", "/v1/books/count", "null"),
+            request("GET", "/v1/books?", "null"),
+            request("PUT", "/v1/books/1", "{'page_count':1.5}"),
+            request("GET", "/v1/nowhere", "null"));
+    List<JsonNode> replies = peer.awaitSuccess().lines().map(Json.MAPPER::readTree).toList();
+
+    assertThat(replies)
+        .map(reply -> reply.get("status_code").asInt())
+        .containsExactly(200, 200, 200, 400, 400, 404);
+    assertThat(replies.get(1).get("data"))
+        .isEqualTo(Json.of("{'isbn':'a/b+c','title':'Größe','page_count':0,'tags':[]}"));
+    assertThat(replies.get(2).get("data")).isEqualTo(Json.of("{'count':1}"));
+    Json.assertHolds(
+        replies.get(3),
+        Json.of(
+            "{'data_type':'voipbin_error','data':{'status':'INVALID_ARGUMENT','reason':'NO_PAGE','domain':'library'}}"),
+        "reply");
+    assertThat(replies.get(4).at("/data/message").asString()).contains("page_count");
+  }
+
+  @Test
+  void pythonServesAJavaClient() {
+    rig.peer().declare("library.books"); // So that the rig deletes it afterwards.
+    start("serve", "library.books", KIOSK.toString()).awaitOutput("ready");
+    RpcRuntime runtime = rig.runtime("caller");
+    Library.Books books = new Library_BooksClient(runtime);
+    Library_KioskClient kiosks = new Library_KioskClient(runtime);
+    Book book = new Book("größe/1 +", "", 0, List.of("sea & sky"));
+
+    assertThat(books.put(book.isbn(), book).join()).isEqualTo(book);
+    assertThat(books.find(book.isbn())).contains(book);
+    assertThat(books.count()).isEqualTo(1);
+    assertThat(books.search(null, book.tags(), 5)).containsExactly(book);
+    assertThat(books.search(null, List.of("land"), 5)).isEmpty();
+    assertThatThrownBy(() -> books.find("2"))
+        .isInstanceOfSatisfying(
+            RpcStatusException.class, thrown -> assertThat(thrown.reason()).isEqualTo("NO_BOOK"));
+    kiosks.ping(KIOSK);
+    assertThat(kiosks.show(KIOSK, "hello")).isEqualTo(KIOSK + " shows hello");
+  }
+
+  private Child start(String... arguments) {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                System.getProperty("podrpc.python", "/usr/bin/python3"),
+                "src/test/python/peer.py",
+                rig.uri()));
+    command.addAll(List.of(arguments));
+    return rig.own(new Child(command, Map.of(), folder.resolve("peer.log")));
+  }
+
+  private static String request(String verb, String uri, String data) {
+    return "{'uri':'%s','method':'%s','publisher':'python','data_type':'application/json','data':%s}"
+        .formatted(uri, verb, data)
+        .replace('\'', '"');
+  }
+}
