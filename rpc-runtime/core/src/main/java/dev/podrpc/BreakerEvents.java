@@ -1,7 +1,7 @@
 package dev.podrpc;
 
 import dev.podrpc.internal.breaker.Phase;
-import dev.podrpc.internal.target.Targets;
+import dev.podrpc.internal.targets.Targets;
 import dev.podrpc.internal.thread.Threads;
 import java.util.List;
 import java.util.concurrent.ExecutorService;

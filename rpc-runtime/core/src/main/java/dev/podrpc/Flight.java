@@ -7,7 +7,7 @@ import dev.podrpc.internal.amqp.Ending;
 import dev.podrpc.internal.amqp.Outgoing;
 import dev.podrpc.internal.breaker.Permit;
 import dev.podrpc.internal.breaker.Verdict;
-import dev.podrpc.internal.target.Target;
+import dev.podrpc.internal.targets.Target;
 import io.micrometer.observation.Observation;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.podrpc;
 
-import dev.podrpc.internal.target.Targets;
+import dev.podrpc.internal.targets.Targets;
 import dev.podrpc.internal.wire.Text;
 
 /** One source of holds. Its holds are apart from any other's, even one of the same name. */

@@ -3,7 +3,7 @@ package dev.podrpc;
 import dev.podrpc.internal.amqp.Inbox;
 import dev.podrpc.internal.amqp.Problem;
 import dev.podrpc.internal.breaker.Phase;
-import dev.podrpc.internal.target.Glob;
+import dev.podrpc.internal.targets.Glob;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;

@@ -2,7 +2,7 @@ package dev.podrpc;
 
 import dev.podrpc.internal.amqp.Node;
 import dev.podrpc.internal.breaker.Rules;
-import dev.podrpc.internal.target.Glob;
+import dev.podrpc.internal.targets.Glob;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
 import java.time.Duration;

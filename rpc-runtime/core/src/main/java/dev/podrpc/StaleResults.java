@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class StaleResults {
   private static final int ENTRY_OVERHEAD = 256;
 
-  private record Key(MethodCall.Name method, String queue, ByteBuffer request) {}
+  private record Key(Call.Name method, String queue, ByteBuffer request) {}
 
   private record Kept(Reply reply, Duration maxAge) {}
 

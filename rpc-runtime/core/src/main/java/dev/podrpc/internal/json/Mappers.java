@@ -3,6 +3,7 @@ package dev.podrpc.internal.json;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
+import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamWriteConstraints;
 import tools.jackson.core.json.JsonFactory;
@@ -12,6 +13,8 @@ import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.PropertyNamingStrategies;
+import tools.jackson.databind.SerializationContext;
+import tools.jackson.databind.ValueSerializer;
 import tools.jackson.databind.cfg.CoercionAction;
 import tools.jackson.databind.cfg.CoercionInputShape;
 import tools.jackson.databind.cfg.DateTimeFeature;
@@ -60,6 +63,7 @@ public final class Mappers {
                 new SimpleModule("podrpc")
                     // Jackson's own serializer calls the zero UUID empty. Go's omitempty keeps it.
                     .addSerializer(UUID.class, ToStringSerializer.instance)
+                    .addKeySerializer(String.class, new WholeKeys())
                     .setDeserializerModifier(new ReadingRules()));
     adjust.accept(builder);
     return builder
@@ -71,7 +75,20 @@ public final class Mappers {
 
   /** A reader of {@code type}, within which null stays null for the {@code nullable} types. */
   public static ObjectReader reader(JsonMapper mapper, JavaType type, Set<JavaType> nullable) {
-    return mapper.readerFor(type).withAttribute(ZeroForNull.NULLABLE_IN_ROOT, nullable);
+    Set<JavaType> all = Nullness.inOptionals(type);
+    all.addAll(nullable);
+    return mapper.readerFor(type).withAttribute(ZeroForNull.NULLABLE_IN_ROOT, all);
+  }
+
+  /** Jackson writes a key that holds an unpaired surrogate, but refuses to read one. */
+  private static final class WholeKeys extends ValueSerializer<String> {
+    @Override
+    public void serialize(String key, JsonGenerator json, SerializationContext context) {
+      if (key.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE)) {
+        context.reportMappingProblem("a key holds an unpaired surrogate");
+      }
+      json.writeName(key);
+    }
   }
 
   /** Jackson asks a validator only about type ids that are class names. */

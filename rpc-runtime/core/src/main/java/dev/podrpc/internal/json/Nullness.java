@@ -22,7 +22,7 @@ final class Nullness {
 
   /** The types that are marked within a property's type, that type included. */
   static Set<JavaType> within(AnnotatedMember member, JavaType type) {
-    Set<JavaType> found = new HashSet<>();
+    Set<JavaType> found = inOptionals(type);
     if (member instanceof AnnotatedParameter parameter) {
       collect(
           ((Executable) parameter.getMember()).getParameters()[parameter.getIndex()], type, found);
@@ -35,6 +35,21 @@ final class Nullness {
     for (Field field : member.getDeclaringClass().getDeclaredFields()) {
       if (type.hasRawClass(field.getType()) && isSetBy(field, member)) {
         collect(field, field.getAnnotatedType(), type, found);
+      }
+    }
+    return found;
+  }
+
+  /** What an {@code Optional} holds needs no mark: its null is the empty {@code Optional}. */
+  static Set<JavaType> inOptionals(JavaType type) {
+    Set<JavaType> found = new HashSet<>();
+    // A class may be a collection of itself.
+    Set<JavaType> seen = new HashSet<>();
+    for (JavaType outer = type;
+        outer.getContentType() != null && seen.add(outer);
+        outer = outer.getContentType()) {
+      if (outer.isReferenceType()) {
+        found.add(outer.getContentType());
       }
     }
     return found;

@@ -1,5 +1,6 @@
 package dev.podrpc.internal.json;
 
+import java.time.Instant;
 import tools.jackson.databind.BeanDescription;
 import tools.jackson.databind.DeserializationConfig;
 import tools.jackson.databind.ValueDeserializer;
@@ -19,6 +20,9 @@ final class ReadingRules extends ValueDeserializerModifier {
     Class<?> type = bean.getBeanClass();
     if (type == String.class) {
       return new ZeroForNull(standard, bean.getType());
+    }
+    if (type == Instant.class) {
+      return new BareOffsets(standard);
     }
     if (ExactNumbers.handles(type)) {
       return new ExactNumbers(standard);

@@ -1,0 +1,160 @@
+package dev.podrpc.internal.targets;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.podrpc.internal.breaker.Phase;
+import dev.podrpc.internal.wire.Text;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** All the targets of a runtime. Idle ones are evicted; a hold outlives its queue's breakers. */
+public final class Targets {
+  private static final Logger log = LoggerFactory.getLogger(Targets.class);
+
+  /** Hears of each change of any breaker. It must not block. */
+  public interface Listener {
+    void moved(String target, Phase from, Phase to, String cause);
+  }
+
+  /** The bounds on a runtime's breakers. */
+  public record Limits(Duration idle, int targets, int keysPerQueue) {}
+
+  record Setup(
+      Policies policies,
+      LongSupplier clock,
+      MeterRegistry registry,
+      TargetMeters.Names meterNames,
+      Listener listener) {}
+
+  private final Setup setup;
+  private final Limits limits;
+  private final Cache<String, Target> byName;
+
+  // Guarded by "this", which is taken inside the cache's locks and so never held across the cache.
+  private final Map<String, List<Target>> byQueue = new HashMap<>();
+  private final Map<String, Map<Object, String>> holds = new LinkedHashMap<>();
+
+  public Targets(
+      String serviceName,
+      Policies policies,
+      Limits limits,
+      LongSupplier clock,
+      MeterRegistry registry,
+      Listener listener) {
+    this.setup = new Setup(policies, clock, registry, TargetMeters.Names.of(serviceName), listener);
+    this.limits = limits;
+    byName =
+        Caffeine.newBuilder()
+            .ticker(clock::getAsLong)
+            .expireAfterAccess(limits.idle())
+            .maximumSize(limits.targets())
+            .executor(Runnable::run)
+            // Runs before the name can be used again, so a new breaker never gets the old gauge.
+            .<String, Target>evictionListener(
+                (name, target, cause) -> retire(requireNonNull(target)))
+            .build();
+  }
+
+  /** The target of a queue, narrowed by {@code key} while the queue has room for another. */
+  public Target get(String queue, @Nullable String key) {
+    Target keyed = key == null ? null : find(queue + "#" + Text.oneLine(key), queue);
+    return keyed != null ? keyed : requireNonNull(find(queue, queue));
+  }
+
+  /** Opens all the breakers of a queue, until every holder has released it. */
+  public void hold(String queue, Object holder, String cause) {
+    get(queue, null);
+    synchronized (this) {
+      holds.computeIfAbsent(queue, name -> new HashMap<>(2)).put(holder, cause);
+      byQueue.getOrDefault(queue, List.of()).forEach(target -> target.breaker().hold(cause));
+      if (holds.size() > limits.targets()) {
+        String oldest = holds.keySet().iterator().next();
+        log.warn("Too many queues are held open (maxBreakers), so {} is released", oldest);
+        endHolds(oldest, "too many queues are held open");
+      }
+    }
+  }
+
+  public synchronized void release(String queue, Object holder, String cause) {
+    Map<Object, String> holders = holds.get(queue);
+    if (holders == null || holders.remove(holder) == null) {
+      return;
+    }
+    if (holders.isEmpty()) {
+      endHolds(queue, cause);
+    } else {
+      byQueue.getOrDefault(queue, List.of()).forEach(target -> applyHold(target));
+    }
+  }
+
+  /** The state of every breaker, and of every queue that is held open. It uses none of them. */
+  public Map<String, Phase> phases() {
+    evictIdle();
+    Map<String, Phase> phases = new TreeMap<>();
+    byName.asMap().forEach((name, target) -> phases.put(name, target.breaker().phase()));
+    synchronized (this) {
+      holds.keySet().forEach(queue -> phases.put(queue, Phase.OPEN));
+    }
+    return phases;
+  }
+
+  public void evictIdle() {
+    byName.cleanUp();
+  }
+
+  /** Removes every meter. */
+  public void close() {
+    byName.asMap().values().forEach(Target::retire);
+  }
+
+  @SuppressWarnings("NullAway") // The cache takes a null from its loader to mean "no entry".
+  private @Nullable Target find(String name, String queue) {
+    Target known = byName.getIfPresent(name);
+    return known != null ? known : byName.get(name, absent -> create(name, queue));
+  }
+
+  private synchronized @Nullable Target create(String name, String queue) {
+    List<Target> family = byQueue.computeIfAbsent(queue, absent -> new ArrayList<>(1));
+    if (!name.equals(queue)
+        && family.stream().filter(member -> !member.name().equals(queue)).count()
+            >= limits.keysPerQueue()) {
+      return null;
+    }
+    Target target = new Target(name, queue, setup);
+    family.add(target);
+    applyHold(target);
+    return target;
+  }
+
+  private void applyHold(Target target) {
+    holds.getOrDefault(target.queue(), Map.of()).values().stream()
+        .findAny()
+        .ifPresent(target.breaker()::hold);
+  }
+
+  private void endHolds(String queue, String cause) {
+    holds.remove(queue);
+    byQueue.getOrDefault(queue, List.of()).forEach(target -> target.breaker().release(cause));
+  }
+
+  private synchronized void retire(Target target) {
+    target.retire();
+    List<Target> family = requireNonNull(byQueue.get(target.queue()));
+    family.remove(target);
+    if (family.isEmpty()) {
+      byQueue.remove(target.queue());
+    }
+  }
+}

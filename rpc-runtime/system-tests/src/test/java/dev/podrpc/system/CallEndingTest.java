@@ -1,0 +1,148 @@
+package dev.podrpc.system;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Delivery;
+import dev.podrpc.BreakerState;
+import dev.podrpc.RpcProtocolException;
+import dev.podrpc.RpcRuntime;
+import dev.podrpc.RpcTimeoutException;
+import dev.podrpc.TooManyCallsException;
+import dev.podrpc.rig.Peer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.Test;
+
+class CallEndingTest extends LabTest {
+  @Test
+  void aQueueWithNoConsumerTimesBothKindsOfCallOut() {
+    rig.peer().declare(Lab.QUEUE);
+    LabClient lab = client().withTimeout(Duration.ofMillis(200));
+
+    assertThatThrownBy(() -> lab.work("x"))
+        .isInstanceOf(RpcTimeoutException.class)
+        .hasMessage("Lab.work on lab.request: no reply within 200 ms");
+    assertThat(failureOf(lab.workLater("x"))).isInstanceOf(RpcTimeoutException.class);
+  }
+
+  @Test
+  void lateDuplicateAndNamelessRepliesAreCountedAndDropped() {
+    Peer peer = rig.peer();
+    Peer.Requests requests = peer.listen(Lab.QUEUE);
+    LabClient lab = client().withTimeout(LONG);
+    CompletableFuture<String> first = lab.workLater("first");
+    Delivery abandoned = requests.next();
+    first.cancel(true);
+
+    CompletableFuture<String> second = lab.workLater("second");
+    Delivery waiting = requests.next();
+    peer.reply(abandoned, "{\"status_code\":200,\"data\":\"for the first\"}");
+    peer.publish(
+        waiting.getProperties().getReplyTo(),
+        new AMQP.BasicProperties(),
+        "{\"status_code\":200,\"data\":\"no id\"}".getBytes(UTF_8));
+    peer.reply(waiting, OK);
+    peer.reply(waiting, "{\"status_code\":200,\"data\":\"duplicate\"}");
+
+    assertThat(second.join()).isEqualTo("ok");
+    eventually().until(() -> count("podrpc.client.stray.replies") == 3);
+  }
+
+  @Test
+  void aHundredCancelledCallsLeaveRoomForTheNextHundred() {
+    rig.peer().declare(Lab.QUEUE);
+    RpcRuntime caller = caller(options -> options.maxCallsInFlight(100));
+    LabClient lab = new LabClient(caller).withTimeout(LONG);
+    List<CompletableFuture<String>> first = many(100, i -> lab.echoLater("first"));
+    assertThat(failureOf(lab.echoLater("one too many"))).isInstanceOf(TooManyCallsException.class);
+
+    first.forEach(call -> call.cancel(true));
+    List<CompletableFuture<String>> second = many(100, i -> lab.echoLater("second " + i));
+    pod("a");
+
+    assertThat(second.stream().map(CompletableFuture::join))
+        .isEqualTo(many(100, i -> "second " + i));
+    assertThat(state(caller, Lab.QUEUE)).isEqualTo(BreakerState.CLOSED);
+  }
+
+  @Test
+  void anInterruptEndsTheCallAndKeepsTheFlag() {
+    rig.peer().declare(Lab.QUEUE);
+    LabClient lab = client().withTimeout(LONG);
+
+    Thread.currentThread().interrupt();
+    Throwable thrown = catchThrowable(() -> lab.work("x"));
+
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(thrown).isInstanceOf(CancellationException.class);
+  }
+
+  @Test
+  void callbacksThatBlockOrCallAgainHoldUpNoOtherCall() {
+    pod("a", gate::holdSome);
+    LabClient lab = client().withTimeout(LONG);
+    Gate stuck = rig.own(new Gate());
+    Set<String> threads = ConcurrentHashMap.newKeySet();
+
+    List<CompletableFuture<String>> blocked =
+        many(
+            12,
+            i ->
+                lab.echoLater("hold")
+                    .thenApply(
+                        text -> {
+                          threads.add(Thread.currentThread().getName());
+                          return stuck.pass(lab.echoLater("nested").join());
+                        }));
+    gate.close();
+    stuck.awaitArrivals(12);
+
+    assertThat(lab.echoLater("free").join()).isEqualTo("free");
+    assertThat(threads).allMatch(name -> name.startsWith("podrpc-callback"));
+    stuck.close();
+    assertThat(blocked.stream().map(CompletableFuture::join)).containsOnly("nested");
+  }
+
+  @Test
+  void aReplyOfTheWrongTypeIsNotCountedButOneThatIsNoEnvelopeIs() {
+    Peer peer = rig.peer();
+    peer.answerAll(Lab.podQueue("odd"), "{\"status_code\":200,\"data\":[1]}");
+    peer.answerAll(Lab.podQueue("junk"), "<html>");
+    RpcRuntime caller = caller();
+    LabClient lab = new LabClient(caller);
+
+    fails(5, RpcProtocolException.class, () -> lab.session("odd", "x"));
+    fails(5, RpcProtocolException.class, () -> lab.session("junk", "x"));
+
+    assertThat(state(caller, Lab.podQueue("odd"))).isEqualTo(BreakerState.CLOSED);
+    assertThat(state(caller, Lab.podQueue("junk"))).isEqualTo(BreakerState.OPEN);
+  }
+
+  @Test
+  void finishedCallsLeaveNothingInMemoryHoweverLongTheirTimeout() {
+    pod("a", text -> text);
+    LabClient lab = client().withTimeout(Duration.ofHours(1));
+    List<java.lang.ref.WeakReference<Object>> made = new ArrayList<>();
+
+    for (int round = 0; round < 20; round++) {
+      List<CompletableFuture<String>> calls = many(500, i -> lab.echoLater("quick"));
+      calls.forEach(CompletableFuture::join);
+      calls.forEach(call -> made.add(new java.lang.ref.WeakReference<>(call)));
+    }
+
+    // A timer or an entry that stayed would hold its request.
+    eventually()
+        .pollInterval(Duration.ofMillis(200))
+        .until(() -> Heap.instancesOf("dev.podrpc.internal.amqp.Outgoing") == 0);
+    assertThat(made).hasSize(10_000).allMatch(call -> call.get() == null);
+  }
+}
