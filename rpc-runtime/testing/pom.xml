@@ -15,7 +15,7 @@
   <description>An embedded AMQP broker and its JUnit extension.</description>
 
   <properties>
-    <bouncycastle.version>1.79</bouncycastle.version>
+    <bouncycastle.version>1.87</bouncycastle.version>
     <qpid.version>9.2.1</qpid.version>
   </properties>
 

@@ -1,93 +1,31 @@
 package dev.podrpc.internal.amqp;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
-import com.rabbitmq.client.AMQP;
-import java.util.Objects;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** One request that a server has taken, and must {@link #finish} exactly once. */
-public final class Incoming {
-  final Replies replies;
-  final long tag;
-  final AMQP.BasicProperties properties;
+public interface Incoming {
+  byte[] body();
 
-  private final boolean redelivered;
-  private final byte[] body;
-  private final OptionalLong deadline;
+  boolean redelivered();
 
-  Incoming(
-      Replies replies,
-      com.rabbitmq.client.Envelope envelope,
-      AMQP.BasicProperties properties,
-      byte[] body) {
-    this.replies = replies;
-    this.tag = envelope.getDeliveryTag();
-    this.redelivered = envelope.isRedeliver();
-    this.properties = properties;
-    this.body = body;
-    long left =
-        millisLeft(
-            Headers.number(properties.getHeaders(), Headers.TIME_LEFT),
-            Headers.number(properties.getHeaders(), Headers.SENT_AT),
-            System.currentTimeMillis());
-    deadline =
-        left < 0
-            ? OptionalLong.empty()
-            : OptionalLong.of(System.nanoTime() + MILLISECONDS.toNanos(left));
-  }
-
-  /**
-   * Takes the time spent queued from the time that was left, where the two clocks give a plausible
-   * figure. The broker drops what has waited longer than it had, so such a figure means skew.
-   */
-  static long millisLeft(long leftWhenSent, long sentAt, long now) {
-    long left = Math.min(leftWhenSent, Integer.MAX_VALUE);
-    long waited = now - sentAt;
-    // One of the milliseconds between two readings may be no time at all.
-    return sentAt >= 0 && waited > 0 && waited < left ? left - waited + 1 : left;
-  }
-
-  public byte[] body() {
-    return body;
-  }
-
-  public boolean redelivered() {
-    return redelivered;
-  }
-
-  public boolean wantsReply() {
-    return properties.getReplyTo() != null && !properties.getReplyTo().isEmpty();
-  }
+  boolean wantsReply();
 
   /** A {@link System#nanoTime} instant. Go's requests and delayed ones have none. */
-  public OptionalLong deadline() {
-    return deadline;
-  }
-
-  public boolean isExpired() {
-    return deadline.isPresent() && deadline.getAsLong() - System.nanoTime() <= 0;
-  }
+  OptionalLong deadline();
 
   /** Whether its channel is gone, so that no reply can be sent and the broker has taken it back. */
-  public boolean isOrphaned() {
-    return !replies.isOpen();
-  }
+  boolean isOrphaned();
 
-  public int valueMask() {
-    long mask = Headers.number(properties.getHeaders(), Headers.VALUE_MASK);
-    return mask < 0 ? 0 : (int) mask;
-  }
+  /** The path's segments that the caller knows to be values. */
+  int valueMask();
 
-  public @Nullable String header(String name) {
-    return properties.getHeaders() == null
-        ? null
-        : Objects.toString(properties.getHeaders().get(name), null);
-  }
+  @Nullable String header(String name);
 
   /** Sends the reply, if there is one and an address for it, and then the ack. It never waits. */
-  public void finish(byte @Nullable [] reply) {
-    replies.finish(this, wantsReply() ? reply : null);
+  void finish(byte @Nullable [] reply);
+
+  default boolean isExpired() {
+    return deadline().isPresent() && deadline().getAsLong() - System.nanoTime() <= 0;
   }
 }

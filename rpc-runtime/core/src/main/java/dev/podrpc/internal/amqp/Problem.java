@@ -14,12 +14,15 @@ import java.util.regex.Pattern;
 public record Problem(String text, boolean refused) {
   private static final Pattern LOCKED = Pattern.compile("(?i)RESOURCE_LOCKED|exclusiv");
 
+  private static final Problem BAD_CREDENTIALS =
+      new Problem("the broker refused the user name or password", true);
+
   /** Puts a failure of the client in an operator's words. */
   static Problem of(Throwable failure) {
     String detail = failure.toString();
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof AuthenticationFailureException) {
-        return new Problem("the broker refused the user name or password", true);
+        return BAD_CREDENTIALS;
       }
       if (cause instanceof CertificateException) {
         return new Problem("the broker's TLS certificate was refused: " + cause.getMessage(), true);
@@ -52,6 +55,9 @@ public record Problem(String text, boolean refused) {
 
   private static Problem ofClose(int code, String text) {
     String said = " (the broker said " + code + " " + text + ")";
+    if (text.contains("Authentication failed")) {
+      return BAD_CREDENTIALS;
+    }
     if (text.contains("inequivalent")) {
       return new Problem(
           "it exists with other settings; delete it, or declare it alike everywhere" + said, true);

@@ -50,7 +50,7 @@ final class Replies {
     return channel.isOpen();
   }
 
-  void finish(Incoming request, byte @Nullable [] reply) {
+  void finish(Delivered request, byte @Nullable [] reply) {
     toWriter.accept(new Finished(this, request.tag, request.properties, reply));
   }
 

@@ -80,6 +80,9 @@ final class Subscription {
         feed = current;
         current.getChannel().basicQos(spec.prefetch());
       }
+      if (isConsuming() && !current.isToldOfCancels && declare(current.getChannel()) == 0) {
+        current.handleCancel(""); // Qpid deletes a queue without a word to its consumers.
+      }
       if (!current.declared || (wanted.getAsBoolean() && current.consumerTag == null)) {
         declare(current.getChannel());
         current.declared = true;
@@ -109,14 +112,17 @@ final class Subscription {
     return "queue \"" + spec.name() + "\"";
   }
 
-  private void declare(Channel channel) throws IOException {
+  /** Returns how many consumers the queue has. */
+  private int declare(Channel channel) throws IOException {
     boolean perPod = spec.kind() == QueueSpec.Kind.PER_POD;
     Map<String, Object> arguments =
         spec.kind() == QueueSpec.Kind.QUORUM ? Map.of("x-queue-type", "quorum") : Map.of();
-    channel.queueDeclare(spec.name(), !perPod, perPod, perPod, arguments);
+    int consumers =
+        channel.queueDeclare(spec.name(), !perPod, perPod, perPod, arguments).getConsumerCount();
     if (spec.exchange() != null) {
       channel.queueBind(spec.name(), spec.exchange(), spec.name());
     }
+    return consumers;
   }
 
   private void report(Problem problem) {
@@ -130,6 +136,7 @@ final class Subscription {
   /** One channel's life. */
   private final class Feed extends DefaultConsumer {
     private final Replies replies;
+    private final boolean isToldOfCancels;
     private volatile boolean declared;
     private volatile boolean confirmed;
     private volatile @Nullable String consumerTag;
@@ -137,6 +144,10 @@ final class Subscription {
 
     Feed(Channel channel, Consumer<Replies.Finished> toWriter) {
       super(channel);
+      isToldOfCancels =
+          channel.getConnection().getServerProperties().get("capabilities")
+                  instanceof Map<?, ?> offered
+              && offered.containsKey("consumer_cancel_notify");
       replies = new Replies(channel, spec.ackBatch(), toWriter);
       // A request that was already on its way may arrive after its consumer is cancelled.
       channel.setDefaultConsumer(this);
@@ -170,7 +181,7 @@ final class Subscription {
         com.rabbitmq.client.Envelope envelope,
         AMQP.BasicProperties properties,
         byte[] body) {
-      intake.accept(new Incoming(replies, envelope, properties, body));
+      intake.accept(new Delivered(replies, envelope, properties, body));
     }
 
     @Override

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class IncomingTest {
+class DeliveredTest {
   @ParameterizedTest(name = "{3}")
   @CsvSource({
     "10000, 11001, 2000, a plausible wait is subtracted",
@@ -15,6 +15,6 @@ class IncomingTest {
   })
   void aRequestIsNeverDroppedOnAnotherMachinesClock(
       long sentAt, long now, long left, String situation) {
-    assertThat(Incoming.millisLeft(3000, sentAt, now)).as(situation).isEqualTo(left);
+    assertThat(Delivered.millisLeft(3000, sentAt, now)).as(situation).isEqualTo(left);
   }
 }

@@ -1,0 +1,143 @@
+package dev.podrpc.chaos;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.podrpc.BreakerPolicy;
+import dev.podrpc.RpcRuntime;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.StringJoiner;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.CleanupMode;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The chaos run, which {@code .ci/chaos} starts. The seed fixes the faults, not the threads. */
+@EnabledIfSystemProperty(named = "podrpc.chaos.calls", matches = "\\d+")
+class ChaosTest {
+  private static final int CALLERS = 32;
+
+  private final long seed = Long.getLong("podrpc.chaos.seed");
+  private final Ledger ledger = new Ledger();
+  private final StringJoiner report = new StringJoiner("\n", "", "\n");
+  private volatile boolean calling = true;
+
+  @Test
+  @Timeout(value = 1, unit = TimeUnit.HOURS)
+  void everyCallEndsByItsDeadlineRunsAtMostOnceAndWorksAgainAfterEachFault(
+      @TempDir(cleanup = CleanupMode.ON_SUCCESS) Path directory) throws Exception {
+    BreakerPolicy quick = BreakerPolicy.builder().cooldown(Duration.ofSeconds(1)).build();
+    try (Fleet fleet = new Fleet(directory)) {
+      IntStream.range(0, Fleet.SIZE).forEach(fleet::startPod);
+      try (RpcRuntime runtime =
+          RpcRuntime.builder("chaos-caller").uri(fleet.uris(Fleet.SIZE)).breaker(quick).build()) {
+        run(fleet, new NumberedClient(runtime));
+      }
+      report.add(ledger.audit(fleet.filesOfRuns));
+    } finally {
+      Files.writeString(Path.of("target", "chaos.txt"), report.toString());
+    }
+  }
+
+  private void run(Fleet fleet, NumberedClient client) throws InterruptedException {
+    List<Thread> callers =
+        IntStream.range(0, CALLERS)
+            .mapToObj(i -> new Thread(() -> call(fleet, client, new Random(seed + i))))
+            .toList();
+    callers.forEach(Thread::start);
+    Footprint caller;
+    Footprint pod;
+    long channels;
+    try {
+      await().atMost(Duration.ofMinutes(2)).until(() -> ledger.size() > 2000);
+      caller = Footprint.take();
+      pod = client.footprint(fleet.hostIds().get(0));
+      channels = fleet.channels();
+      strike(fleet);
+      await()
+          .atMost(Duration.ofMinutes(30))
+          .until(() -> ledger.size() >= Integer.getInteger("podrpc.chaos.calls"));
+    } finally {
+      calling = false;
+      for (Thread thread : callers) {
+        thread.join();
+      }
+    }
+    await()
+        .atMost(Duration.ofSeconds(40))
+        .untilAsserted(
+            () -> {
+              assertThat(fleet.channels()).as("channels").isEqualTo(channels);
+              assertThat(Footprint.take())
+                  .matches(now -> now.isBackAt(caller), "back at " + caller);
+              assertThat(fleet.hostIds().stream().map(client::footprint))
+                  .allMatch(now -> now.isBackAt(pod), "back at " + pod);
+            });
+    report.add("caller before: %s; after: %s".formatted(caller, Footprint.take()));
+    report.add(
+        "a pod before: %s; pods after: %s"
+            .formatted(pod, fleet.hostIds().stream().map(client::footprint).toList()));
+    report.add("channels before and after: " + channels);
+  }
+
+  private void strike(Fleet fleet) throws InterruptedException {
+    Random random = new Random(seed);
+    List<Fault> faults = new ArrayList<>();
+    Collections.nCopies(Integer.getInteger("podrpc.chaos.rounds"), List.of(Fault.values()))
+        .forEach(faults::addAll);
+    Collections.shuffle(faults, random);
+    for (Fault fault : faults) {
+      if (fault == Fault.KILL_POD) {
+        Thread.sleep(Numbered.TIMEOUT_MILLIS); // Until the last fault's calls have all ended.
+      }
+      int failuresBefore = ledger.idempotentFailures.get();
+      fault.strike(fleet, random);
+      long ended = System.nanoTime();
+      await("calls succeeding again after " + fault)
+          .pollInterval(Duration.ofMillis(20))
+          .atMost(Duration.ofSeconds(10))
+          .until(
+              () ->
+                  Stream.concat(Stream.of("read", "write"), fleet.hostIds().stream())
+                      .allMatch(kind -> ledger.hasSucceededSince(ended, kind)));
+      report.add(
+          "%-16s all kinds of call succeeded %,5d ms after its end"
+              .formatted(fault, NANOSECONDS.toMillis(System.nanoTime() - ended)));
+      if (fault == Fault.KILL_POD) {
+        Thread.sleep(Numbered.TIMEOUT_MILLIS); // A call that the pod lost would time out by now.
+        assertThat(ledger.idempotentFailures)
+            .as("idempotent calls that a killed pod failed")
+            .hasValue(failuresBefore);
+      }
+    }
+  }
+
+  private void call(Fleet fleet, NumberedClient client, Random random) {
+    while (calling) {
+      String hostId = fleet.hostIds().get(random.nextInt(Fleet.SIZE));
+      boolean succeeded =
+          switch (random.nextInt(3)) {
+            case 0 -> ledger.call("read", client::read);
+            case 1 -> ledger.call("write", client::write);
+            default -> ledger.call(hostId, number -> client.writeOnPod(hostId, number).join());
+          };
+      if (!succeeded) {
+        // A refusal takes microseconds, and refusals alone would soon fill the ledger.
+        LockSupport.parkNanos(MILLISECONDS.toNanos(100));
+      }
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package dev.podrpc.chaos;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.podrpc.RpcException;
+import dev.podrpc.RpcStatusException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.IntFunction;
+
+/** What became of each numbered call. Its memory is taken up front, so that it hides no leak. */
+final class Ledger {
+  private static final int CAPACITY = 8_000_000;
+  private static final byte SUCCEEDED = 1;
+  private static final byte IDEMPOTENT = 2;
+
+  final AtomicInteger idempotentFailures = new AtomicInteger();
+
+  private final byte[] calls = new byte[CAPACITY];
+  private final AtomicInteger next = new AtomicInteger();
+  private final Map<String, LongAdder> endings = new ConcurrentSkipListMap<>();
+  private final Map<String, Long> latestGoodStart = new ConcurrentHashMap<>();
+  private final AtomicLong worstOverrun = new AtomicLong();
+  private final Queue<String> violations = new ArrayBlockingQueue<>(20);
+
+  /** Makes one call, and returns whether it succeeded. Its answer must be its kind and number. */
+  boolean call(String kind, IntFunction<String> call) {
+    int number = next.getAndIncrement();
+    boolean idempotent = kind.equals("read");
+    long start = System.nanoTime();
+    String ending = "success";
+    try {
+      String answer = call.apply(number);
+      if (!answer.equals(kind + " " + number)) {
+        violations.offer("call " + number + " got the answer " + answer);
+      }
+      latestGoodStart.merge(kind, start, Math::max);
+    } catch (RuntimeException e) {
+      Throwable failure = e instanceof CompletionException ? e.getCause() : e;
+      ending =
+          failure instanceof RpcStatusException status
+              ? status.reason()
+              : failure.getClass().getSimpleName();
+      if (!(failure instanceof RpcException)) {
+        violations.offer("call " + number + " ended in " + failure);
+      }
+      idempotentFailures.addAndGet(idempotent ? 1 : 0);
+    }
+    boolean succeeded = ending.equals("success");
+    worstOverrun.accumulateAndGet(
+        System.nanoTime() - start - MILLISECONDS.toNanos(Numbered.TIMEOUT_MILLIS), Math::max);
+    calls[number] = (byte) ((succeeded ? SUCCEEDED : 0) | (idempotent ? IDEMPOTENT : 0));
+    endings.computeIfAbsent(ending, absent -> new LongAdder()).increment();
+    return succeeded;
+  }
+
+  int size() {
+    return next.get();
+  }
+
+  boolean hasSucceededSince(long instant, String kind) {
+    return latestGoodStart.getOrDefault(kind, instant) - instant > 0;
+  }
+
+  /** Checks the calls against the pods' files of runs, and returns the figures. */
+  String audit(List<Path> files) throws IOException {
+    int[] runs = new int[size()];
+    for (Path file : files) {
+      for (ByteBuffer numbers = ByteBuffer.wrap(Files.readAllBytes(file));
+          numbers.remaining() >= Integer.BYTES; ) {
+        runs[numbers.getInt()]++;
+      }
+    }
+    int runAgain = 0;
+    for (int number = 0; number < runs.length; number++) {
+      if (runs[number] == 0 && (calls[number] & SUCCEEDED) != 0) {
+        violations.offer("call " + number + " succeeded without a run");
+      } else if (runs[number] > 1 && (calls[number] & IDEMPOTENT) == 0) {
+        violations.offer(
+            "call " + number + " is not idempotent, and ran " + runs[number] + " times");
+      }
+      runAgain += runs[number] > 1 ? 1 : 0;
+    }
+    assertThat(violations).isEmpty();
+    Duration overrun = Duration.ofNanos(worstOverrun.get());
+    assertThat(overrun).as("the latest end past a deadline").isLessThan(Duration.ofSeconds(1));
+    return "%,d calls: %s%n%d idempotent calls ran again; the latest end was %d ms past its deadline"
+        .formatted(size(), endings, runAgain, overrun.toMillis());
+  }
+}

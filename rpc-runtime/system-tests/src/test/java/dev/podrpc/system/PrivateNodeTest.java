@@ -1,0 +1,254 @@
+package dev.podrpc.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.rabbitmq.client.AMQP;
+import dev.podrpc.BrokerUnavailableException;
+import dev.podrpc.RpcException;
+import dev.podrpc.RpcRuntime;
+import dev.podrpc.rig.Child;
+import dev.podrpc.rig.Peer;
+import dev.podrpc.rig.RabbitCluster;
+import dev.podrpc.rig.Rig;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyStore;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What only a RabbitMQ that the test may restart, alarm and inspect can show. */
+@EnabledIfSystemProperty(named = RabbitCluster.SBIN, matches = ".+")
+class PrivateNodeTest extends LabTest {
+  private static RabbitCluster cluster;
+  private static RabbitCluster.Node node;
+  private static Certificate certificate;
+  private static int tlsPort;
+
+  @BeforeAll
+  static void startNode(@TempDir Path directory) throws Exception {
+    certificate = Certificate.make(directory, "localhost");
+    tlsPort = RabbitCluster.freePort();
+    cluster =
+        new RabbitCluster(
+            directory,
+            1,
+            "max_message_size = 134217728",
+            "listeners.ssl.default = 127.0.0.1:" + tlsPort,
+            "ssl_options.certfile = " + certificate.chain(),
+            "ssl_options.keyfile = " + certificate.key(),
+            "ssl_options.verify = verify_none");
+    node = cluster.node(0);
+  }
+
+  @AfterAll
+  static void stopNode() {
+    cluster.close();
+  }
+
+  @Override
+  Rig newRig() {
+    return new Rig(node::uri);
+  }
+
+  @Test
+  void aBrokerRestartFailsCallsInFlightAndKeepsDelayedRequests() {
+    Pod pod = pod("a");
+    RpcRuntime caller = caller();
+    LabClient lab = new LabClient(caller).withTimeout(Duration.ofHours(1));
+    CompletableFuture<String> inFlight = lab.workLater("hold");
+    gate.awaitArrivals(1);
+    try (RpcRuntime leaving = rig.runtime("leaving")) {
+      // Long enough to fall due only after the restart.
+      new LabClient(leaving).after(Duration.ofSeconds(15)).work("delayed");
+    }
+
+    node.ctl("stop_app");
+    assertThat(failureOf(inFlight)).isInstanceOf(BrokerUnavailableException.class);
+    assertThat(pod.runtime().health().ready()).isFalse();
+    assertThat(pod.runs()).containsExactly("hold");
+    node.ctl("start_app");
+    eventually().until(() -> caller.health().ready() && pod.runtime().health().ready());
+
+    assertThat(lab.work("shared")).isEqualTo("shared");
+    assertThat(lab.session("a", "own")).isEqualTo("a:own");
+    eventually()
+        .untilAsserted(
+            () ->
+                assertThat(pod.runs())
+                    .containsExactlyInAnyOrder("hold", "shared", "own", "delayed"));
+  }
+
+  @Test
+  void underAMemoryAlarmCallsEndClosingReturnsAndHealthSaysWhy() {
+    pod("a");
+    RpcRuntime caller = caller();
+    RpcRuntime closing = caller();
+    LabClient lab = new LabClient(caller).withTimeout(Duration.ofSeconds(1));
+    String megabyte = "x".repeat(1 << 20);
+
+    node.raiseMemoryAlarm();
+    try {
+      List<CompletableFuture<String>> calls =
+          many(40, i -> (i % 2 == 0 ? lab : new LabClient(closing)).workLater(megabyte));
+      calls.forEach(
+          call -> assertThat(failureOf(call)).isInstanceOf(BrokerUnavailableException.class));
+      fails(1, BrokerUnavailableException.class, () -> lab.work("x"));
+      assertThat(caller.health().toString()).contains("blocking", "memory");
+      closing.close();
+    } finally {
+      node.clearMemoryAlarm();
+    }
+
+    eventually().until(() -> caller.health().ready());
+    assertThat(lab.withTimeout(LONG).work("after")).isEqualTo("after");
+    assertThat(count("lab_caller.circuitbreaker.state.transitions")).isZero();
+  }
+
+  @Test
+  void fiveHundredCallsAtOnceOpenNoChannelAndConnectionsAreNamed() {
+    pod("a", gate::pass);
+    LabClient lab = client().withTimeout(LONG);
+
+    List<CompletableFuture<String>> calls = many(500, i -> lab.workLater("x"));
+    gate.awaitArrivals(64);
+    List<String> connections =
+        node.ctl("list_connections", "--no-table-headers", "channels", "client_properties")
+            .lines()
+            .toList();
+    gate.close();
+
+    assertThat(connections)
+        .map(line -> line.replaceAll("\t.*\"connection_name\",\"([^\"]*)\".*", " $1"))
+        .containsExactlyInAnyOrder(
+            "1 lab-caller calls", "1 lab@a calls", "2 lab@a serves lab.request");
+    assertThat(calls.stream().map(CompletableFuture::join)).containsOnly("x");
+  }
+
+  @Test
+  void aMessageTooLargeToReadIsNamedAndTheServerBacksOff() {
+    Logs logs = rig.own(new Logs());
+    Peer peer = rig.peer();
+    Pod pod = pod("a");
+    Supplier<Long> connections =
+        () ->
+            logs.lines().stream()
+                .filter(line -> line.startsWith("Connected \"lab@a serves"))
+                .count();
+
+    peer.publish(Lab.QUEUE, new AMQP.BasicProperties(), new byte[65 << 20]);
+    eventually()
+        .until(() -> logs.lines().stream().anyMatch(line -> line.contains("max_message_size")));
+
+    // Pauses of at least 50, 100, 200, 400, 800 and 1,500 ms come between the tries.
+    eventually().during(Duration.ofSeconds(2)).until(() -> connections.get() <= 7);
+    assertThat(peer.tryDelete(Lab.QUEUE)).isTrue();
+    eventually().until(() -> pod.runtime().health().ready());
+    LabClient lab = client();
+    eventually()
+        .ignoreExceptionsInstanceOf(RpcException.class)
+        .until(
+            () -> {
+              clock.advance(COOLDOWN);
+              return lab.work("after").equals("after");
+            });
+  }
+
+  @Test
+  void tlsTakesTheRightCertificateAndRefusesAWrongHostNameOrAStranger() throws Exception {
+    pod("a");
+    SSLContext trusting = certificate.trustingContext();
+    String rightName = "amqps://guest:guest@localhost:" + tlsPort;
+    String wrongName = "amqps://guest:guest@127.0.0.1:" + tlsPort;
+
+    assertThat(
+            overTls(options -> options.uri(rightName).sslContext(trusting))
+                .work("x".repeat(100_000)))
+        .hasSize(100_000);
+    assertThatThrownBy(
+            () -> overTls(options -> options.uri(wrongName).sslContext(trusting)).work("x"))
+        .isInstanceOf(BrokerUnavailableException.class)
+        .hasMessageContainingAll(
+            "certificate was refused", "No subject alternative names matching");
+    assertThatThrownBy(() -> overTls(options -> options.uri(rightName)).work("x"))
+        .hasMessageContainingAll("certificate was refused", "certification path");
+  }
+
+  private LabClient overTls(UnaryOperator<RpcRuntime.Builder> options) {
+    return new LabClient(rig.runtime("secure", options)).withTimeout(LONG);
+  }
+
+  /** A self-signed certificate, in the files that RabbitMQ reads. */
+  private record Certificate(KeyStore store, Path chain, Path key) {
+    private static final String PASSWORD = "for-this-test";
+
+    static Certificate make(Path directory, String hostName) throws Exception {
+      Path file = directory.resolve("node.p12");
+      String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
+      new Child(
+              List.of(
+                  keytool,
+                  "-genkeypair",
+                  "-alias",
+                  "node",
+                  "-keyalg",
+                  "RSA",
+                  "-dname",
+                  "CN=" + hostName,
+                  "-ext",
+                  "san=dns:" + hostName,
+                  "-keystore",
+                  file.toString(),
+                  "-storepass",
+                  PASSWORD),
+              Map.of(),
+              directory.resolve("keytool.log"))
+          .awaitSuccess();
+      KeyStore store = KeyStore.getInstance(file.toFile(), PASSWORD.toCharArray());
+      return new Certificate(
+          store,
+          pem(
+              directory.resolve("chain.pem"),
+              "CERTIFICATE",
+              store.getCertificate("node").getEncoded()),
+          pem(
+              directory.resolve("key.pem"),
+              "PRIVATE KEY",
+              store.getKey("node", PASSWORD.toCharArray()).getEncoded()));
+    }
+
+    SSLContext trustingContext() throws Exception {
+      TrustManagerFactory trust =
+          TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+      trust.init(store);
+      SSLContext context = SSLContext.getInstance("TLS");
+      context.init(null, trust.getTrustManagers(), null);
+      return context;
+    }
+
+    private static Path pem(Path file, String kind, byte[] der) throws IOException {
+      return Files.writeString(
+          file,
+          "-----BEGIN "
+              + kind
+              + "-----\n"
+              + Base64.getMimeEncoder().encodeToString(der)
+              + "\n-----END "
+              + kind
+              + "-----\n");
+    }
+  }
+}
