@@ -28,6 +28,7 @@
     <module>rpc-runtime/testing</module>
     <module>rpc-runtime/core</module>
     <module>rpc-processor</module>
+    <module>rpc-runtime/kubernetes</module>
     <module>rpc-runtime/system-tests</module>
   </modules>
 
