@@ -30,6 +30,9 @@
     <module>rpc-processor</module>
     <module>rpc-runtime/kubernetes</module>
     <module>rpc-runtime/system-tests</module>
+    <module>rpc-runtime/benchmarks</module>
+    <module>examples/inference</module>
+    <module>examples/pipecat</module>
   </modules>
 
   <properties>

@@ -9,6 +9,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /** Logs transitions, and hands them to users' listeners, each on a thread of its own. */
 final class BreakerEvents implements Targets.Listener, AutoCloseable {
@@ -30,7 +31,7 @@ final class BreakerEvents implements Targets.Listener, AutoCloseable {
 
   @Override
   public void moved(String target, Phase from, Phase to, String cause) {
-    log.atLevel(to == Phase.OPEN ? org.slf4j.event.Level.WARN : org.slf4j.event.Level.INFO)
+    log.atLevel(to == Phase.OPEN ? Level.WARN : Level.INFO)
         .log("The breaker of {} went from {} to {}: {}", target, from.label(), to.label(), cause);
     BreakerTransition transition =
         new BreakerTransition(target, BreakerState.of(from), BreakerState.of(to), cause);

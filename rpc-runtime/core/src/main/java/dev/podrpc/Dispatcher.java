@@ -23,7 +23,7 @@ final class Dispatcher implements AutoCloseable {
     this.routes = routes;
     this.parts = parts;
     prefetch = parts.settings.prefetch(routes.perPod());
-    // Each new consumer has a fresh prefetch, while the last one's requests may still be here.
+    // A new consumer has a fresh prefetch, while as many of the last one's may still be here.
     pool = Threads.pool("handler", parts.settings.handlers, 2 * prefetch);
     sweep = parts.ticker.every(Duration.ofMillis(250), this::dropPointless);
   }
@@ -54,8 +54,9 @@ final class Dispatcher implements AutoCloseable {
     if (request.body().length > SMALL_BYTES || job.route()) {
       try {
         pool.execute(job);
-      } catch (RejectedExecutionException e) {
-        job.refuse(Refusal.OVERLOADED, "the pod has no room for the request, which did not run");
+      } catch (RejectedExecutionException | OutOfMemoryError noRoomOrNoThread) {
+        pool.remove(job);
+        job.turnAway();
       }
     }
   }

@@ -109,6 +109,7 @@ final class Flight<R extends @Nullable Object> implements Pending<R> {
         .thenAccept(
             ending -> {
               timer.cancel(false);
+              permit.stopClock(); // The wait for a callback thread is not the target's doing.
               Runnable complete = () -> Pending.complete(future, () -> conclude(ending), recover);
               if (ending == Ending.Plain.ABANDONED) {
                 complete.run(); // On the canceller's thread, so that its permit is back on return.
@@ -136,8 +137,9 @@ final class Flight<R extends @Nullable Object> implements Pending<R> {
   }
 
   private void release(Verdict verdict, String outcome, @Nullable Throwable failure) {
-    if (permit.settle(verdict)) {
+    if (!permit.isSettled()) {
       target.leave();
+      permit.settle(verdict);
       Telemetry.stop(observation, outcome, failure);
     }
   }

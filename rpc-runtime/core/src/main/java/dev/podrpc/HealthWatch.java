@@ -64,7 +64,7 @@ final class HealthWatch implements RpcHealth.Watch {
     asking.set(false);
     long now = parts.clock.getAsLong();
     boolean missing = failure instanceof TargetUnavailableException;
-    if (response != null || failure instanceof RpcTimeoutException) {
+    if (!missing && !(failure instanceof CircuitOpenException)) {
       lastFound = now;
     }
     if (closed

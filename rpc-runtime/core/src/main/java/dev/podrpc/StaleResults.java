@@ -2,6 +2,7 @@ package dev.podrpc;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Expiry;
 import dev.podrpc.internal.wire.Reply;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -29,9 +30,7 @@ final class StaleResults {
                     ENTRY_OVERHEAD
                         + key.request().capacity()
                         + (kept.reply().data() == null ? 0 : kept.reply().data().retainedBytes()))
-            .expireAfter(
-                com.github.benmanes.caffeine.cache.Expiry.writing(
-                    (Key key, Kept kept) -> kept.maxAge()))
+            .expireAfter(Expiry.writing((Key key, Kept kept) -> kept.maxAge()))
             .build();
   }
 

@@ -4,6 +4,7 @@ import dev.podrpc.internal.amqp.Incoming;
 import io.micrometer.common.KeyValue;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import io.micrometer.core.instrument.observation.DefaultMeterObservationHandler;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
@@ -22,10 +23,7 @@ final class Telemetry {
   private final Counter strayReplies;
 
   Telemetry(@Nullable MeterRegistry meters, @Nullable ObservationRegistry observations) {
-    this.meters =
-        meters != null
-            ? meters
-            : new io.micrometer.core.instrument.composite.CompositeMeterRegistry();
+    this.meters = meters != null ? meters : new CompositeMeterRegistry();
     this.observations =
         observations != null
             ? observations

@@ -1,6 +1,7 @@
 package dev.podrpc.system;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -13,6 +14,7 @@ import dev.podrpc.RpcRuntime;
 import dev.podrpc.RpcTimeoutException;
 import dev.podrpc.TooManyCallsException;
 import dev.podrpc.rig.Peer;
+import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -113,6 +115,33 @@ class CallEndingTest extends LabTest {
   }
 
   @Test
+  void hundredsOfCallbacksThatEachWaitForACallDoNotDeadlock() {
+    pod("a", gate::holdSome, options -> options.prefetch(1000));
+    LabClient lab = client().withTimeout(LONG);
+    Gate together = rig.own(new Gate());
+
+    List<CompletableFuture<String>> calls =
+        many(
+            400,
+            i ->
+                lab.echoLater("hold")
+                    .thenApply(text -> lab.echoLater(together.pass("nested")).join()));
+    gate.close();
+    together.awaitArrivals(256);
+    together.close();
+
+    assertThat(calls.stream().map(call -> call.orTimeout(30, SECONDS).join()))
+        .containsOnly("nested");
+    eventually()
+        .until(
+            () ->
+                Thread.getAllStackTraces().keySet().stream()
+                        .filter(thread -> thread.getName().startsWith("podrpc-callback"))
+                        .count()
+                    <= 4);
+  }
+
+  @Test
   void aReplyOfTheWrongTypeIsNotCountedButOneThatIsNoEnvelopeIs() {
     Peer peer = rig.peer();
     peer.answerAll(Lab.podQueue("odd"), "{\"status_code\":200,\"data\":[1]}");
@@ -131,12 +160,12 @@ class CallEndingTest extends LabTest {
   void finishedCallsLeaveNothingInMemoryHoweverLongTheirTimeout() {
     pod("a", text -> text);
     LabClient lab = client().withTimeout(Duration.ofHours(1));
-    List<java.lang.ref.WeakReference<Object>> made = new ArrayList<>();
+    List<WeakReference<Object>> made = new ArrayList<>();
 
     for (int round = 0; round < 20; round++) {
       List<CompletableFuture<String>> calls = many(500, i -> lab.echoLater("quick"));
       calls.forEach(CompletableFuture::join);
-      calls.forEach(call -> made.add(new java.lang.ref.WeakReference<>(call)));
+      calls.forEach(call -> made.add(new WeakReference<>(call)));
     }
 
     // A timer or an entry that stayed would hold its request.

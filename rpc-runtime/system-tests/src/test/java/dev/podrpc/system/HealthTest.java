@@ -3,6 +3,7 @@ package dev.podrpc.system;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.rabbitmq.client.Delivery;
 import dev.podrpc.BreakerState;
 import dev.podrpc.CircuitOpenException;
 import dev.podrpc.RpcHealth;
@@ -117,7 +118,7 @@ class HealthTest extends LabTest {
     for (int status : new int[] {503, 503, 404, 503, 503}) {
       peer.reply(checks.next(), "{\"status_code\":" + status + "}");
     }
-    com.rabbitmq.client.Delivery third = checks.next();
+    Delivery third = checks.next();
     assertThat(count("lab_caller.circuitbreaker.state.transitions")).isZero();
     peer.reply(third, "{\"status_code\":503}");
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Delivery;
 import dev.podrpc.BreakerPolicy;
 import dev.podrpc.BreakerState;
 import dev.podrpc.BrokerUnavailableException;
@@ -24,12 +25,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.slf4j.MDC;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.PropertyNamingStrategies;
 
 class ServingTest extends LabTest {
   private static final String WORK =
@@ -175,7 +179,7 @@ class ServingTest extends LabTest {
         Lab.QUEUE,
         "{\"uri\":\"/v1/work\",\"method\":\"POST\",\"request_id\":\"r\\n1\"}".getBytes(UTF_8),
         Map.of("podrpc-timeout-ms", 20_000));
-    com.rabbitmq.client.Delivery nested = inner.next();
+    Delivery nested = inner.next();
     peer.reply(nested, OK);
 
     assertThat(Peer.json(nested).get("request_id").asString()).isEqualTo("r\n1");
@@ -264,6 +268,50 @@ class ServingTest extends LabTest {
   }
 
   @Test
+  void aStuckPodWhoseHealthFlapsLeavesTheBacklogInTheBroker() {
+    AtomicBoolean well = new AtomicBoolean(true);
+    Pod pod =
+        pod("a", gate::pass, options -> options.handlers(1).healthInterval(Duration.ofMillis(10)));
+    pod.runtime().addHealthCheck("flapping", well::get);
+    Peer go = rig.peer();
+    IntStream.range(0, 20)
+        .forEach(
+            i ->
+                go.publish(
+                    Lab.QUEUE, new AMQP.BasicProperties(), WORK.formatted(i).getBytes(UTF_8)));
+    gate.awaitArrivals(1);
+
+    for (int flap = 0; flap < 6; flap++) {
+      well.set(false);
+      eventually()
+          .until(
+              () ->
+                  !pod.runtime().health().checks().get("flapping")
+                      && !pod.runtime().health().consumers().get(Lab.QUEUE));
+      well.set(true);
+      eventually().until(() -> pod.runtime().health().checks().get("flapping"));
+    }
+    gate.close();
+
+    eventually().until(() -> pod.runs().size() == 20);
+    assertThat(count("podrpc.server.refusals")).isZero();
+  }
+
+  @Test
+  void aFutureThatNeverCompletesGivesItsPlaceUpAtItsDeadline() {
+    rig.serve(
+        rig.runtime("lab", options -> options.prefetch(1)),
+        ServingTest_PromisingServer.bind(
+            keep -> keep ? CompletableFuture.completedFuture(1) : new CompletableFuture<>()));
+    ServingTest_PromisingClient client = new ServingTest_PromisingClient(caller());
+
+    assertThat(failureOf(client.withTimeout(Duration.ofMillis(300)).promise(false)))
+        .isInstanceOf(RpcTimeoutException.class);
+
+    assertThat(client.promise(true).join()).isEqualTo(1);
+  }
+
+  @Test
   void servingRefusesWhatCouldNotWork() {
     Binding lab = LabServer.bind(new LabService(text -> text));
     RpcRuntime pod = rig.runtime("lab", options -> options.hostId("a"));
@@ -298,9 +346,7 @@ class ServingTest extends LabTest {
     UnaryOperator<RpcRuntime.Builder> shouting =
         options ->
             options.json(
-                json ->
-                    json.propertyNamingStrategy(
-                        tools.jackson.databind.PropertyNamingStrategies.UPPER_SNAKE_CASE));
+                json -> json.propertyNamingStrategy(PropertyNamingStrategies.UPPER_SNAKE_CASE));
     pod("a", text -> text, shouting);
 
     assertThat(
@@ -310,6 +356,11 @@ class ServingTest extends LabTest {
                 .asString())
         .isEqualTo("x");
     assertThat(new LabClient(caller(shouting)).item("x").name()).isEqualTo("x");
+  }
+
+  @RpcService(queue = Lab.QUEUE)
+  interface Promising {
+    CompletableFuture<Integer> promise(boolean keep);
   }
 
   @RpcService(queue = Lab.QUEUE)

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import ch.qos.logback.classic.Level;
 import dev.podrpc.BreakerPolicy;
 import dev.podrpc.BreakerTransition;
 import dev.podrpc.BrokerUnavailableException;
@@ -22,6 +23,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.time.Duration;
+import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -124,7 +126,7 @@ class SharedBreakerTest extends LabTest {
     clock.advance(COOLDOWN);
     pod("a");
     List<String> explosive =
-        new java.util.AbstractList<>() {
+        new AbstractList<>() {
           @Override
           public String get(int index) {
             throw new LinkageError();
@@ -204,7 +206,7 @@ class SharedBreakerTest extends LabTest {
     int baseline = meters.getMeters().size();
     ch.qos.logback.classic.Logger events =
         (ch.qos.logback.classic.Logger) LoggerFactory.getLogger("dev.podrpc.BreakerEvents");
-    events.setLevel(ch.qos.logback.classic.Level.OFF);
+    events.setLevel(Level.OFF);
     rig.own(() -> events.setLevel(null));
 
     List<CompletableFuture<List<Throwable>>> callers =

@@ -3,6 +3,7 @@ package dev.podrpc.system;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.rabbitmq.client.Delivery;
 import dev.podrpc.BrokerUnavailableException;
 import dev.podrpc.rig.Peer;
 import java.time.Duration;
@@ -40,10 +41,16 @@ class ShutdownTest extends LabTest {
         pod("a", text -> own.get().session("inner", text), options -> options.closeTimeout(LONG));
     own.set(new LabClient(pod.runtime()).withTimeout(LONG));
     CompletableFuture<String> outer = client().withTimeout(LONG).workLater("x");
-    com.rabbitmq.client.Delivery nested = inner.next();
+    Delivery nested = inner.next();
 
     CompletableFuture<Void> closing =
-        CompletableFuture.runAsync(pod.runtime()::close, task -> new Thread(task).start());
+        CompletableFuture.runAsync(
+            () -> {
+              Thread.currentThread().interrupt(); // As at many a shutdown.
+              pod.runtime().close();
+              assertThat(Thread.interrupted()).isTrue();
+            },
+            task -> new Thread(task).start());
     eventually().until(() -> peer.inspect(Lab.QUEUE).getConsumerCount() == 0);
     assertThat(closing).isNotDone();
     peer.reply(nested, OK);

@@ -1,5 +1,7 @@
 package dev.podrpc.internal.amqp;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.BuiltinExchangeType;
 import com.rabbitmq.client.Channel;
@@ -26,6 +28,9 @@ final class DelayLane implements Sender.Lane {
   private static final long TICK_MILLIS = 100;
   private static final int BITS = 23; // 9.7 days
   private static final int PERSISTENT = 2;
+  private static final long REDECLARE_NANOS = SECONDS.toNanos(30);
+
+  private long declaredAt;
 
   @Override
   public Sender.Publisher open(
@@ -91,7 +96,16 @@ final class DelayLane implements Sender.Lane {
     };
   }
 
-  private static void declareChain(Channel channel) throws IOException {
+  /** Nothing tells of a deleted queue, without which requests fall due early or not at all. */
+  @Override
+  public void maintain(Channel channel) throws IOException {
+    if (System.nanoTime() - declaredAt > REDECLARE_NANOS) {
+      declareChain(channel);
+    }
+  }
+
+  private void declareChain(Channel channel) throws IOException {
+    declaredAt = System.nanoTime();
     // Dead-lettering to the default exchange routes by the first routing key: the target queue.
     channel.exchangeDeclare(DUE, BuiltinExchangeType.FANOUT, true);
     declareQueue(channel, DUE, 0, "");

@@ -3,6 +3,7 @@ package dev.podrpc.internal.amqp;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Envelope;
 import java.util.Objects;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -17,11 +18,7 @@ final class Delivered implements Incoming {
   private final byte[] body;
   private final OptionalLong deadline;
 
-  Delivered(
-      Replies replies,
-      com.rabbitmq.client.Envelope envelope,
-      AMQP.BasicProperties properties,
-      byte[] body) {
+  Delivered(Replies replies, Envelope envelope, AMQP.BasicProperties properties, byte[] body) {
     this.replies = replies;
     this.tag = envelope.getDeliveryTag();
     this.redelivered = envelope.isRedeliver();

@@ -1,15 +1,12 @@
 package dev.podrpc.internal.amqp;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
+import dev.podrpc.internal.thread.Threads;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -20,7 +17,7 @@ public final class Inbox {
   private final Link link;
   private final List<Subscription> subscriptions = new ArrayList<>();
   private final BooleanSupplier takesShared;
-  private final AtomicInteger taken = new AtomicInteger();
+
   private final Object progress = new Object();
   private volatile boolean drained;
   private volatile boolean stopped;
@@ -35,23 +32,15 @@ public final class Inbox {
     // A pod must be reachable before it starts a session, so its own queue comes first.
     queues.stream()
         .sorted(Comparator.comparing(queue -> queue.kind() != QueueSpec.Kind.PER_POD))
-        .forEach(
-            queue ->
-                subscriptions.add(
-                    new Subscription(
-                        queue,
-                        link::wake,
-                        request -> {
-                          taken.incrementAndGet();
-                          queue.intake().accept(request);
-                        })));
+        .forEach(queue -> subscriptions.add(new Subscription(queue, link::wake)));
     link.start(true);
   }
 
   /** Waits until every queue is served, the broker refuses, or the deadline. Null means served. */
   public @Nullable Problem awaitServing(long deadline) {
     AtomicReference<@Nullable Problem> last = new AtomicReference<>();
-    await(
+    Threads.await(
+        progress,
         () -> {
           Problem problem = problem();
           last.set(problem);
@@ -82,8 +71,8 @@ public final class Inbox {
   public int finish(long deadline) {
     stopIntake();
     awaitLeaving(deadline);
-    await(() -> taken.get() == 0, deadline);
-    return taken.get();
+    Threads.await(progress, () -> unfinished() == 0, deadline);
+    return unfinished();
   }
 
   /** Writes the last replies, if that can be done by the deadline, and disconnects. */
@@ -135,30 +124,16 @@ public final class Inbox {
 
   private void awaitLeaving(long deadline) {
     link.wake();
-    await(
+    Threads.await(
+        progress,
         () ->
             link.problem() != null
                 || subscriptions.stream().noneMatch(each -> each.mayDeliver() && !wants(each)),
         deadline);
   }
 
-  private void await(BooleanSupplier condition, long deadline) {
-    synchronized (progress) {
-      try {
-        for (long left; !condition.getAsBoolean() && (left = deadline - System.nanoTime()) > 0; ) {
-          // An alarm is not announced here, so look again now and then.
-          NANOSECONDS.timedWait(progress, Math.min(left, MILLISECONDS.toNanos(100)));
-        }
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-      }
-    }
-  }
-
-  private void progressed() {
-    synchronized (progress) {
-      progress.notifyAll();
-    }
+  private int unfinished() {
+    return subscriptions.stream().mapToInt(Subscription::unfinished).sum();
   }
 
   private final class Owner implements Link.Owner {
@@ -171,13 +146,7 @@ public final class Inbox {
       // The prefetch bounds this queue.
       BlockingQueue<Replies.Finished> queue = new LinkedBlockingQueue<>();
       writer = new Writer<>(session, queue, new Replies.Sink());
-      toWriter =
-          finished -> {
-            queue.add(finished);
-            if (taken.decrementAndGet() == 0 && stopped) {
-              progressed();
-            }
-          };
+      toWriter = queue::add;
     }
 
     @Override
@@ -191,7 +160,7 @@ public final class Inbox {
         }
       }
       hasServed |= allServed;
-      progressed();
+      Threads.signal(progress);
     }
 
     @Override
@@ -205,7 +174,7 @@ public final class Inbox {
     @Override
     public void ended(Problem problem) throws InterruptedException {
       stopWriter();
-      progressed();
+      Threads.signal(progress);
     }
 
     private void stopWriter() throws InterruptedException {

@@ -2,7 +2,6 @@ package dev.podrpc.internal.amqp;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.podrpc.internal.thread.Threads;
@@ -47,6 +46,8 @@ final class Link {
   private final Thread thread;
   private final Semaphore wake = new Semaphore(0);
   private final CountDownLatch closed = new CountDownLatch(1);
+  private final Object stopped = new Object();
+  private volatile boolean hasStopped;
   private volatile @Nullable Session session;
   private volatile @Nullable Problem problem = new Problem("still connecting", false);
 
@@ -83,12 +84,8 @@ final class Link {
   void close(long deadline) {
     closed.countDown();
     wake();
-    try {
-      if (problem() == null) {
-        NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+    if (problem == null) {
+      Threads.await(stopped, () -> hasStopped, deadline);
     }
     Session current = session;
     if (current != null) {
@@ -118,6 +115,8 @@ final class Link {
     } catch (InterruptedException e) {
       log.error("The connection \"{}\" was interrupted, and will not recover", name);
     }
+    hasStopped = true;
+    Threads.signal(stopped);
   }
 
   /** Runs one session to its end, and returns how long it was up. */
@@ -135,7 +134,7 @@ final class Link {
         log.info("Connected \"{}\" to {}", name, node);
         tend(current);
       }
-    } catch (IOException | TimeoutException | RuntimeException e) {
+    } catch (IOException | TimeoutException | RuntimeException | Error e) {
       current.fail(e);
     } finally {
       watch.cancel(false);

@@ -1,5 +1,7 @@
 package dev.podrpc.internal.amqp;
 
+import static java.util.Objects.requireNonNull;
+
 import com.rabbitmq.client.Channel;
 import dev.podrpc.internal.breaker.Permit;
 import java.io.IOException;
@@ -24,6 +26,9 @@ public final class Sender {
     Publisher open(
         Session session, Channel channel, Function<@Nullable String, @Nullable Outgoing> pending)
         throws IOException;
+
+    /** Called twice a second while the channel is open. */
+    default void maintain(Channel channel) throws IOException {}
   }
 
   /** Writes one request. */
@@ -87,7 +92,8 @@ public final class Sender {
   public void close(long deadline) {
     closed = true;
     failAll(Link.CLOSED);
-    link.close(deadline);
+    // Nothing is left to write, so an alarm is not worth waiting out.
+    link.close(link.problem() == null ? deadline : System.nanoTime());
   }
 
   void forget(Outgoing request, boolean written) {
@@ -110,6 +116,7 @@ public final class Sender {
   private final class Owner implements Link.Owner {
     private final Lane lane;
     private final Runnable reconnected;
+    private @Nullable Channel channel;
     private @Nullable Writer<Outgoing> writer;
 
     Owner(Lane lane, Runnable reconnected) {
@@ -119,7 +126,7 @@ public final class Sender {
 
     @Override
     public void opened(Session session) throws IOException {
-      Channel channel = session.openChannel();
+      channel = session.openChannel();
       Publisher publisher = lane.open(session, channel, id -> id == null ? null : pending.get(id));
       channel.addShutdownListener(session::channelClosed);
       if (!waitsForFirst) {
@@ -129,8 +136,9 @@ public final class Sender {
     }
 
     @Override
-    public void maintain(Session session) {
+    public void maintain(Session session) throws IOException {
       waitsForFirst = false;
+      lane.maintain(requireNonNull(channel));
     }
 
     @Override

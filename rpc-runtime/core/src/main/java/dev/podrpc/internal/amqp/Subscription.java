@@ -5,10 +5,13 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.DefaultConsumer;
+import com.rabbitmq.client.Envelope;
 import com.rabbitmq.client.ShutdownSignalException;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -18,20 +21,24 @@ import org.slf4j.LoggerFactory;
 /** Keeps one queue declared, and consumed while that is wanted, on a channel of its own. */
 final class Subscription {
   private static final Logger log = LoggerFactory.getLogger(Subscription.class);
-  private static final Problem STARTING = new Problem("not consuming yet", false);
+  private static final Problem STARTING = new Problem("not consuming", false);
   private static final long RETRY_NANOS = MILLISECONDS.toNanos(400);
 
   private final QueueSpec spec;
   private final Runnable changed;
-  private final Consumer<Incoming> intake;
+  private final AtomicInteger unfinished = new AtomicInteger();
   private volatile @Nullable Feed feed;
   private volatile @Nullable Problem failure;
   private long retryAt = System.nanoTime();
 
-  Subscription(QueueSpec spec, Runnable changed, Consumer<Incoming> intake) {
+  Subscription(QueueSpec spec, Runnable changed) {
     this.spec = spec;
     this.changed = changed;
-    this.intake = intake;
+  }
+
+  /** How many requests were taken, on this channel or an earlier one, and are still at work. */
+  int unfinished() {
+    return unfinished.get();
   }
 
   QueueSpec spec() {
@@ -75,7 +82,8 @@ final class Subscription {
         if (retryAt - System.nanoTime() > 0) {
           return;
         }
-        retryAt = System.nanoTime() + RETRY_NANOS;
+        retryAt =
+            System.nanoTime() + ThreadLocalRandom.current().nextLong(RETRY_NANOS, 2 * RETRY_NANOS);
         current = new Feed(session.openChannel(), toWriter);
         feed = current;
         current.getChannel().basicQos(spec.prefetch());
@@ -87,7 +95,7 @@ final class Subscription {
         declare(current.getChannel());
         current.declared = true;
       }
-      current.consume(wanted.getAsBoolean());
+      current.consume(wanted);
       failure = null;
     } catch (IOException | ShutdownSignalException e) {
       report(Problem.of(e));
@@ -148,7 +156,9 @@ final class Subscription {
           channel.getConnection().getServerProperties().get("capabilities")
                   instanceof Map<?, ?> offered
               && offered.containsKey("consumer_cancel_notify");
-      replies = new Replies(channel, spec.ackBatch(), toWriter);
+      replies =
+          new Replies(
+              channel, spec.ackBatch(), toWriter.andThen(finished -> unfinished.decrementAndGet()));
       // A request that was already on its way may arrive after its consumer is cancelled.
       channel.setDefaultConsumer(this);
       channel.addShutdownListener(
@@ -160,16 +170,22 @@ final class Subscription {
           });
     }
 
-    void consume(boolean wanted) throws IOException {
+    void consume(BooleanSupplier wanted) throws IOException {
       String tag = consumerTag;
-      if (wanted && tag == null) {
-        // Known before the broker answers, so that a cancel just behind the answer is not lost.
+      // Each consumer has a fresh prefetch, which would add up without end at a pod that is stuck.
+      if (tag == null && unfinished() <= spec.prefetch()) {
+        // Set first, so that neither a close at this moment nor a cancel just behind the broker's
+        // answer can miss it.
         String next = "podrpc-" + ++consumers;
         confirmed = false;
         consumerTag = next;
-        getChannel().basicConsume(spec.name(), false, next, this);
-        confirmed = true;
-      } else if (!wanted && tag != null) {
+        if (wanted.getAsBoolean()) {
+          getChannel().basicConsume(spec.name(), false, next, this);
+          confirmed = true;
+        } else {
+          consumerTag = null;
+        }
+      } else if (tag != null && !wanted.getAsBoolean()) {
         getChannel().basicCancel(tag);
         consumerTag = null;
       }
@@ -177,11 +193,9 @@ final class Subscription {
 
     @Override
     public void handleDelivery(
-        String tag,
-        com.rabbitmq.client.Envelope envelope,
-        AMQP.BasicProperties properties,
-        byte[] body) {
-      intake.accept(new Delivered(replies, envelope, properties, body));
+        String tag, Envelope envelope, AMQP.BasicProperties properties, byte[] body) {
+      unfinished.incrementAndGet();
+      spec.intake().accept(new Delivered(replies, envelope, properties, body));
     }
 
     @Override

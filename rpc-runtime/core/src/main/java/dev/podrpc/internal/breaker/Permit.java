@@ -12,6 +12,7 @@ public final class Permit implements Admission {
   private final @Nullable State judge;
   private final Purpose purpose;
   private final long issuedAt;
+  private long duration = -1;
   private volatile int settled;
 
   /** {@code judge} is null for a request that passes without deciding anything. */
@@ -33,21 +34,24 @@ public final class Permit implements Admission {
         && breaker.rules.failOnStatus().test(statusCode);
   }
 
-  /** Reports how the request ended. Only the first report counts, and only it returns true. */
-  public boolean settle(Verdict verdict) {
-    if (!SETTLED.compareAndSet(this, 0, 1)) {
-      return false;
+  /** Takes the request's duration now, and not when it is settled. */
+  public void stopClock() {
+    if (duration < 0) {
+      duration = breaker.rules.needsDurations() ? breaker.now() - issuedAt : 0;
     }
-    if (judge == null) {
-      return true;
+  }
+
+  /** Reports how the request ended. Only the first report counts. */
+  public void settle(Verdict verdict) {
+    if (!SETTLED.compareAndSet(this, 0, 1) || judge == null) {
+      return;
     }
     if (purpose == Purpose.PING) {
       judge.pingEnded(verdict == Verdict.FAILED ? Verdict.UNREACHED : verdict);
     } else {
-      long duration = breaker.rules.needsDurations() ? breaker.now() - issuedAt : 0;
+      stopClock();
       boolean slow = verdict == Verdict.SUCCESS && duration > breaker.rules.slowCall();
       judge.callEnded(slow ? Verdict.FAILED : verdict, duration);
     }
-    return true;
   }
 }

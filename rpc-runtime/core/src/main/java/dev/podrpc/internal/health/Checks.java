@@ -15,6 +15,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /** Runs each check at an interval on a thread of its own, so that one that hangs harms no other. */
 public final class Checks implements AutoCloseable {
@@ -26,6 +27,7 @@ public final class Checks implements AutoCloseable {
   private final Duration timeout;
   private final Runnable changed;
   private final Map<String, Check> byName = new ConcurrentSkipListMap<>();
+  private volatile boolean closed;
 
   /** {@code changed} is told when a check starts or stops passing, and must not block. */
   public Checks(Ticker ticker, Duration interval, Duration timeout, Runnable changed) {
@@ -37,6 +39,9 @@ public final class Checks implements AutoCloseable {
 
   /** Adds a check and waits for its first result, so that it never counts before it has run. */
   public synchronized void add(String name, Callable<Boolean> body) {
+    if (closed) {
+      throw new IllegalStateException("the runtime is closed");
+    }
     if (byName.containsKey(name) || byName.size() == MAX_CHECKS) {
       throw new IllegalArgumentException(
           "cannot add the health check \""
@@ -46,7 +51,8 @@ public final class Checks implements AutoCloseable {
               + " checks are the most");
     }
     Check check = new Check(name, body);
-    check.start().completeOnTimeout(false, timeout.toNanos(), NANOSECONDS).join();
+    // The timer ends the wait, unless the runtime closes at this moment.
+    check.start().completeOnTimeout(false, timeout.plusSeconds(1).toNanos(), NANOSECONDS).join();
     byName.put(name, check);
     check.schedule = ticker.every(interval, check::start);
     changed.run();
@@ -64,6 +70,7 @@ public final class Checks implements AutoCloseable {
 
   @Override
   public void close() {
+    closed = true;
     byName.values().forEach(Check::stop);
   }
 
@@ -73,6 +80,7 @@ public final class Checks implements AutoCloseable {
     private final ThreadPoolExecutor thread = Threads.pool("health", 1, 1);
     private volatile boolean running;
     private volatile boolean passing;
+    private volatile @Nullable Thread runner;
     private boolean reported;
     private volatile @Nullable Future<?> schedule;
 
@@ -88,15 +96,9 @@ public final class Checks implements AutoCloseable {
         return result;
       }
       running = true;
-      Future<?> run = thread.submit(() -> run(result));
-      Future<?> unused =
-          ticker.at(
-              System.nanoTime() + timeout.toNanos(),
-              () -> {
-                if (report(result, false, "it did not answer within " + timeout)) {
-                  run.cancel(true);
-                }
-              });
+
+      thread.execute(() -> run(result));
+      Future<?> unused = ticker.at(System.nanoTime() + timeout.toNanos(), () -> timeOut(result));
       return result;
     }
 
@@ -108,7 +110,14 @@ public final class Checks implements AutoCloseable {
       thread.shutdownNow();
     }
 
+    private synchronized void timeOut(CompletableFuture<Boolean> result) {
+      if (report(result, false, "it did not answer within " + timeout) && runner != null) {
+        runner.interrupt();
+      }
+    }
+
     private void run(CompletableFuture<Boolean> result) {
+      runner = Thread.currentThread();
       try {
         report(result, body.call(), "it returned false");
       } catch (Exception | Error e) {
@@ -124,7 +133,7 @@ public final class Checks implements AutoCloseable {
         return false;
       }
       if (passed != passing || !reported) {
-        log.atLevel(passed ? org.slf4j.event.Level.INFO : org.slf4j.event.Level.WARN)
+        log.atLevel(passed ? Level.INFO : Level.WARN)
             .log("The health check \"{}\" {}", name, passed ? "passes" : "fails: " + failure);
         passing = passed;
         reported = true;

@@ -41,6 +41,7 @@ public final class Targets {
   private final Setup setup;
   private final Limits limits;
   private final Cache<String, Target> byName;
+  private volatile boolean closed;
 
   // Guarded by "this", which is taken inside the cache's locks and so never held across the cache.
   private final Map<String, List<Target>> byQueue = new HashMap<>();
@@ -116,6 +117,7 @@ public final class Targets {
 
   /** Removes every meter. */
   public void close() {
+    closed = true;
     byName.asMap().values().forEach(Target::retire);
   }
 
@@ -134,6 +136,9 @@ public final class Targets {
     }
     Target target = new Target(name, queue, setup);
     family.add(target);
+    if (closed) {
+      target.retire();
+    }
     applyHold(target);
     return target;
   }

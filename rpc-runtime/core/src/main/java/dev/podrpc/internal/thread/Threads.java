@@ -1,5 +1,7 @@
 package dev.podrpc.internal.thread;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.util.concurrent.LinkedBlockingQueue;
@@ -7,8 +9,9 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 
-/** Makes named daemon threads, and pools that give theirs up when idle. */
+/** Makes the runtime's threads and pools, and waits on them. */
 public final class Threads {
   private Threads() {}
 
@@ -20,6 +23,33 @@ public final class Threads {
       thread.setDaemon(true);
       return thread;
     };
+  }
+
+  /**
+   * Waits for a condition, or a {@link System#nanoTime} deadline. It looks when {@code monitor} is
+   * signalled, and ten times a second. An interrupt is kept for later: it is common at shutdown,
+   * and must not cost the replies that closing waits for.
+   */
+  public static void await(Object monitor, BooleanSupplier condition, long deadline) {
+    boolean interrupted = false;
+    synchronized (monitor) {
+      for (long left; !condition.getAsBoolean() && (left = deadline - System.nanoTime()) > 0; ) {
+        try {
+          NANOSECONDS.timedWait(monitor, Math.min(left, MILLISECONDS.toNanos(100)));
+        } catch (InterruptedException e) {
+          interrupted = true;
+        }
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  public static void signal(Object monitor) {
+    synchronized (monitor) {
+      monitor.notifyAll();
+    }
   }
 
   /** A pool that throws {@link RejectedExecutionException} once {@code backlog} tasks wait. */

@@ -41,7 +41,7 @@ public final class Ticker implements AutoCloseable {
     return () -> {
       try {
         task.run();
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | Error e) {
         log.error("A timer task failed", e);
       }
     };

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.StringTokenizer;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -92,8 +93,7 @@ final class UriCodec {
       return;
     }
     Map<String, StringJoiner> given = new HashMap<>();
-    for (java.util.StringTokenizer pairs = new java.util.StringTokenizer(match.query(), "&");
-        pairs.hasMoreTokens(); ) {
+    for (StringTokenizer pairs = new StringTokenizer(match.query(), "&"); pairs.hasMoreTokens(); ) {
       String[] pair = pairs.nextToken().split("=", 2);
       QueryKey key = query.get(Escapes.decodeQuery(pair[0]));
       // A repeated key adds to a list. For one value the first wins, as in Go.

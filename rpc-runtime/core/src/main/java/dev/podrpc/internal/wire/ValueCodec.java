@@ -20,6 +20,7 @@ import tools.jackson.core.JsonToken;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.ObjectWriter;
+import tools.jackson.databind.SerializationFeature;
 import tools.jackson.databind.exc.InvalidDefinitionException;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.util.BeanUtil;
@@ -48,8 +49,7 @@ final class ValueCodec {
         type.isContainerType() || type.isReferenceType() || type.hasGenericTypes()
             ? mapper.writerFor(type)
             : mapper.writer();
-    this.writer =
-        plain.without(tools.jackson.databind.SerializationFeature.FLUSH_AFTER_WRITE_VALUE);
+    this.writer = plain.without(SerializationFeature.FLUSH_AFTER_WRITE_VALUE);
   }
 
   JavaType type() {

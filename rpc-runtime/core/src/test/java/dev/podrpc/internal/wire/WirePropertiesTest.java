@@ -10,6 +10,7 @@ import dev.podrpc.generated.Operation;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -98,7 +99,7 @@ class WirePropertiesTest {
     OffsetDateTime local =
         instant.atOffset(
             ZoneOffset.ofTotalSeconds(random.nextInt(-2, 3) * random.nextInt(24) * 900));
-    String json = "'" + java.time.format.DateTimeFormatter.ofPattern(pattern).format(local) + "'";
+    String json = "'" + DateTimeFormatter.ofPattern(pattern).format(local) + "'";
 
     assertThat(Codecs.result(Instant.class, json)).isEqualTo(instant);
     assertThat(Codecs.result(OffsetDateTime.class, json)).isEqualTo(local);

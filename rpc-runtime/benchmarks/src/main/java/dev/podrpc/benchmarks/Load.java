@@ -1,0 +1,75 @@
+package dev.podrpc.benchmarks;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import org.HdrHistogram.Histogram;
+
+/** Drives calls from threads that block, and records how long each took. */
+final class Load {
+  /** One call. */
+  interface Action {
+    void run() throws Exception;
+  }
+
+  private Load() {}
+
+  /** Each caller makes its next call as soon as its last has ended. */
+  static Histogram closed(Action call, int callers, Duration time) {
+    return run(call, callers, time, 0);
+  }
+
+  /** Calls are due at a fixed rate, and each is timed from when it was due. */
+  static Histogram atRate(Action call, int callers, Duration time, double perSecond) {
+    return run(call, callers, time, (long) (1e9 / perSecond));
+  }
+
+  static double micros(Histogram times, double percentile) {
+    return times.getValueAtPercentile(percentile) / 1e3;
+  }
+
+  private static Histogram run(Action call, int callers, Duration time, long gap) {
+    ExecutorService threads = Executors.newFixedThreadPool(callers);
+    long start = System.nanoTime() + MILLISECONDS.toNanos(50); // Once all threads are up.
+    long end = start + time.toNanos();
+    try {
+      List<Future<Histogram>> parts =
+          IntStream.range(0, callers)
+              .mapToObj(
+                  caller ->
+                      threads.submit(() -> drive(call, start + caller * gap, end, callers * gap)))
+              .toList();
+      Histogram all = new Histogram(3);
+      for (Future<Histogram> part : parts) {
+        all.add(part.get());
+      }
+      return all;
+    } catch (InterruptedException | ExecutionException e) {
+      throw new IllegalStateException(e);
+    } finally {
+      threads.shutdownNow();
+    }
+  }
+
+  private static Histogram drive(Action call, long first, long end, long gap) throws Exception {
+    Histogram times = new Histogram(SECONDS.toNanos(60), 2);
+    for (long due = first; due - end < 0; ) {
+      while (due - System.nanoTime() > 0) {
+        LockSupport.parkNanos(due - System.nanoTime());
+      }
+      call.run();
+      long now = System.nanoTime();
+      times.recordValue(now - due);
+      due = gap == 0 ? now : due + gap;
+    }
+    return times;
+  }
+}

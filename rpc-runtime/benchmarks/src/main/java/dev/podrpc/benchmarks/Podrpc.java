@@ -1,0 +1,52 @@
+package dev.podrpc.benchmarks;
+
+import dev.podrpc.BreakerPolicy;
+import dev.podrpc.RpcRuntime;
+import dev.podrpc.TargetUnavailableException;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+
+/** Generated code on the default settings, with the breaker and Prometheus meters on both sides. */
+final class Podrpc implements Contender {
+  final RpcRuntime caller;
+  final EchoClient client;
+  private final RpcRuntime pod;
+
+  Podrpc(String uri) {
+    this(uri, BreakerPolicy.builder());
+  }
+
+  Podrpc(String uri, BreakerPolicy.Builder policy) {
+    pod = builder(uri).hostId("pod").build();
+    pod.serve(EchoServer.bind(new Echo.Service()));
+    caller = builder(uri).breaker(policy.build()).build();
+    client = new EchoClient(caller);
+  }
+
+  static RpcRuntime.Builder builder(String uri) {
+    return RpcRuntime.builder("bench")
+        .uri(uri)
+        .meterRegistry(new PrometheusMeterRegistry(PrometheusConfig.DEFAULT));
+  }
+
+  @Override
+  public void call() {
+    Contender.check(client.echo(NOTE).id().equals(NOTE.id()));
+  }
+
+  /** Calls a pod that does not exist. */
+  void callDeadPod(String hostId) {
+    try {
+      client.echoOn(hostId, NOTE);
+      Contender.check(false);
+    } catch (TargetUnavailableException expected) {
+      Contender.check(expected.target().endsWith(hostId));
+    }
+  }
+
+  @Override
+  public void close() {
+    caller.close();
+    pod.close();
+  }
+}
