@@ -32,6 +32,7 @@
     <module>rpc-runtime/system-tests</module>
     <module>rpc-runtime/benchmarks</module>
     <module>examples/inference</module>
+    <module>examples/quickstart</module>
     <module>examples/pipecat</module>
   </modules>
 
@@ -294,7 +295,7 @@
                   <compilerArgs combine.children="append">
                     <!-- "processing" only says that no processor claimed an annotation such as @NullMarked. -->
                     <arg>-Xlint:all,-processing</arg>
-                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.podrpc</arg>
+                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.podrpc,quickstart</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
