@@ -51,7 +51,9 @@ class BreakerModelTest {
       } else if (action < 84 && !open.isEmpty()) {
         Map.Entry<Permit, Ticket> ending = open.remove(random.nextInt(open.size()));
         Verdict verdict =
-            random.nextBoolean() ? Verdict.SUCCESS : Verdict.values()[random.nextInt(4)];
+            random.nextBoolean()
+                ? Verdict.SUCCESS
+                : List.of(Verdict.values()).get(random.nextInt(4));
         ending.getKey().settle(verdict);
         ending.getKey().settle(Verdict.FAILED); // A second report must count for nothing.
         reference.settle(ending.getValue(), verdict);

@@ -10,7 +10,6 @@ import dev.podrpc.internal.amqp.Incoming;
 import dev.podrpc.internal.wire.Reply;
 import dev.podrpc.internal.wire.WireException;
 import java.math.BigDecimal;
-import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +23,7 @@ import java.util.stream.Stream;
 
 /** A server's whole path from bytes to reply, for the fuzzer. It throws if a request goes wrong. */
 public final class FuzzedServer {
+  @SuppressWarnings("ArrayRecordComponent")
   record Order(
       UUID id,
       Instant at,
@@ -68,7 +68,7 @@ public final class FuzzedServer {
   /** Returns the status of the one reply, which is never the server's own failure. */
   static int answer(byte[] message, int valueMask) {
     List<byte[]> replies = new ArrayList<>();
-    Job job = new Job(new Fed(ByteBuffer.wrap(message), valueMask, replies::add), ROUTES, PARTS);
+    Job job = new Job(new Fed(message, valueMask, replies::add), ROUTES, PARTS);
     job.run();
     int status = replies.size() == 1 ? PARTS.envelopes.readReply(replies.get(0)).statusCode() : 0;
     if (status != 200 && status != 400 && status != 404) {
@@ -107,12 +107,8 @@ public final class FuzzedServer {
     return Routes.of(List.of(binding), PARTS, new Servers(PARTS).checks()).get(0);
   }
 
-  private record Fed(ByteBuffer message, int valueMask, Consumer<byte[]> replies)
-      implements Incoming {
-    @Override
-    public byte[] body() {
-      return message.array();
-    }
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Fed(byte[] body, int valueMask, Consumer<byte[]> replies) implements Incoming {
 
     @Override
     public boolean redelivered() {

@@ -23,8 +23,7 @@ import java.util.stream.IntStream;
 
 /** How time and memory grow with bodies, calls in flight and targets. */
 final class Growth {
-  private static final ThreadMXBean THREADS =
-      (ThreadMXBean) ManagementFactory.getThreadMXBean();
+  private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
   private final Plan plan;
   private final Results results;

@@ -81,9 +81,7 @@ final class RoundTrips {
   }
 
   private <T> void alternate(
-      String measure,
-      List<Map.Entry<String, T>> subjects,
-      ToDoubleFunction<T> trial) {
+      String measure, List<Map.Entry<String, T>> subjects, ToDoubleFunction<T> trial) {
     for (int run = 0; run < plan.runs(); run++) {
       subjects.forEach(
           each -> results.add(measure, each.getKey(), trial.applyAsDouble(each.getValue())));

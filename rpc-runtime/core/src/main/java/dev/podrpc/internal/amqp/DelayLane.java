@@ -67,7 +67,7 @@ final class DelayLane implements Sender.Lane {
                 multiple,
                 new Ending.NoBroker("the broker could not store the request", true)));
     return (request, content) -> {
-      long ticks = (request.delay.plusMillis(TICK_MILLIS).minusNanos(1).toMillis()) / TICK_MILLIS;
+      long ticks = request.delay.plusMillis(TICK_MILLIS).minusNanos(1).toMillis() / TICK_MILLIS;
       for (int bit = 0; bit < BITS; bit++) {
         if ((ticks >>> bit & 1) != 0) {
           content.headers().put(BIT_HEADER + bit, true);

@@ -51,10 +51,12 @@ public final class Checks implements AutoCloseable {
               + " checks are the most");
     }
     Check check = new Check(name, body);
+    CompletableFuture<Boolean> first = new CompletableFuture<>();
+    check.start(first);
     // The timer ends the wait, unless the runtime closes at this moment.
-    check.start().completeOnTimeout(false, timeout.plusSeconds(1).toNanos(), NANOSECONDS).join();
+    first.completeOnTimeout(false, timeout.plusSeconds(1).toNanos(), NANOSECONDS).join();
     byName.put(name, check);
-    check.schedule = ticker.every(interval, check::start);
+    check.schedule = ticker.every(interval, () -> check.start(new CompletableFuture<>()));
     changed.run();
   }
 
@@ -90,16 +92,14 @@ public final class Checks implements AutoCloseable {
     }
 
     /** A run that still hangs keeps its thread, and the check stays failed until it returns. */
-    CompletableFuture<Boolean> start() {
-      CompletableFuture<Boolean> result = new CompletableFuture<>();
+    void start(CompletableFuture<Boolean> result) {
       if (running) {
-        return result;
+        return;
       }
       running = true;
 
       thread.execute(() -> run(result));
       Future<?> unused = ticker.at(System.nanoTime() + timeout.toNanos(), () -> timeOut(result));
-      return result;
     }
 
     void stop() {
