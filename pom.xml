@@ -29,6 +29,8 @@
     <module>rpc-runtime/core</module>
     <module>rpc-processor</module>
     <module>rpc-runtime/kubernetes</module>
+    <module>rpc-runtime/spring-boot</module>
+    <module>examples/spring-boot</module>
     <module>rpc-runtime/system-tests</module>
     <module>rpc-runtime/benchmarks</module>
     <module>examples/inference</module>

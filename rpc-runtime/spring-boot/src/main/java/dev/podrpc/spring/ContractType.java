@@ -1,0 +1,66 @@
+package dev.podrpc.spring;
+
+import dev.podrpc.annotation.RpcService;
+import dev.podrpc.generated.Binding;
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.Objects;
+import org.springframework.core.annotation.MergedAnnotations;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
+
+/** An interface marked {@link RpcService}, and the way to the classes generated for it. */
+record ContractType(Class<?> type) {
+  ContractType {
+    if (!type.isAnnotationPresent(RpcService.class)) {
+      throw new IllegalArgumentException(type.getName() + " is not marked @RpcService");
+    }
+  }
+
+  /** Every contract that a class implements, through its superclasses and their interfaces too. */
+  static List<ContractType> implementedBy(Class<?> implementation) {
+    return MergedAnnotations.from(implementation, MergedAnnotations.SearchStrategy.TYPE_HIERARCHY)
+        .stream(RpcService.class)
+        .map(found -> new ContractType((Class<?>) Objects.requireNonNull(found.getSource())))
+        .distinct()
+        .toList();
+  }
+
+  boolean isExtendedBy(ContractType other) {
+    return !equals(other) && type.isAssignableFrom(other.type);
+  }
+
+  Class<?> client() {
+    return generated("Client");
+  }
+
+  boolean hasAsClient(Class<?> candidate) {
+    return candidate.getName().equals(generatedName("Client"));
+  }
+
+  Binding bind(Object service) {
+    Method bind = ClassUtils.getMethod(generated("Server"), "bind", type);
+    return (Binding) Objects.requireNonNull(ReflectionUtils.invokeMethod(bind, null, service));
+  }
+
+  private Class<?> generated(String suffix) {
+    try {
+      return ClassUtils.forName(generatedName(suffix), type.getClassLoader());
+    } catch (ClassNotFoundException e) {
+      throw new IllegalStateException(
+          generatedName(suffix)
+              + " was not generated: add dev.podrpc:rpc-processor to the annotation processors of"
+              + " the build that compiles "
+              + type.getName());
+    }
+  }
+
+  private String generatedName(String suffix) {
+    return flatName(type) + suffix;
+  }
+
+  private static String flatName(Class<?> type) {
+    Class<?> outer = type.getEnclosingClass();
+    return outer == null ? type.getName() : flatName(outer) + "_" + type.getSimpleName();
+  }
+}

@@ -1,0 +1,106 @@
+package dev.podrpc.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.podrpc.internal.amqp.Node;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyStore;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.boot.ssl.DefaultSslBundleRegistry;
+import org.springframework.boot.ssl.SslBundle;
+import org.springframework.boot.ssl.SslBundleKey;
+import org.springframework.boot.ssl.SslOptions;
+import org.springframework.boot.ssl.SslStoreBundle;
+import org.springframework.mock.env.MockEnvironment;
+
+/** These tests only read properties, and connect to nothing. */
+class RabbitSettingsTest {
+  private static final String ODD = "p@ss:w/o?r#d %2F+é";
+
+  @Test
+  void oddCharactersReachTheRuntimeUnchanged() {
+    assertThat(
+            nodes(
+                "host=rabbit_1",
+                "port=5673",
+                "username=a:b",
+                "password=" + ODD,
+                "virtual-host=/x y"))
+        .containsExactly(new Node(false, "a:b", ODD, "rabbit_1", 5673, "/x y"));
+  }
+
+  @Test
+  void tlsChangesTheDefaultPort() {
+    assertThat(nodes("host=::1", "ssl.enabled=true"))
+        .containsExactly(new Node(true, "guest", "guest", "[::1]", 5671, "/"));
+  }
+
+  @Test
+  void addressesReplaceTheHostAndTakeTheOtherProperties() {
+    assertThat(
+            nodes("host=unused", "addresses=a:1, b", "username=u", "password=p", "virtual-host=v"))
+        .containsExactly(
+            new Node(false, "u", "p", "a", 1, "v"), new Node(false, "u", "p", "b", 5672, "v"));
+  }
+
+  @Test
+  void theFirstAddressSpeaksForAll() {
+    assertThat(nodes("addresses=amqps://me:" + ODD + "@a/v,b:2", "username=unused"))
+        .containsExactly(
+            new Node(true, "me", ODD, "a", 5671, "v"), new Node(true, "me", ODD, "b", 2, "v"));
+  }
+
+  @Test
+  void aMalformedAddressIsRefusedWithoutItsPassword() {
+    assertThatThrownBy(() -> nodes("addresses=amqp://me:secret@"))
+        .hasMessageContaining("spring.rabbitmq.addresses")
+        .hasMessageNotContaining("secret");
+  }
+
+  @Test
+  void aBundleTurnsTlsOnAndGivesTheContext() {
+    RabbitSettings settings = settings("host=a", "ssl.bundle=broker");
+    SslBundle bundle =
+        SslBundle.of(SslStoreBundle.NONE, SslBundleKey.NONE, SslOptions.NONE, "TLSv1.2");
+    assertThat(settings.uris()).singleElement().asString().startsWith("amqps://");
+    assertThat(
+            settings
+                .sslContext(settings.uris(), () -> new DefaultSslBundleRegistry("broker", bundle))
+                .getProtocol())
+        .isEqualTo("TLSv1.2");
+  }
+
+  @Test
+  void aTrustStoreIsOpenedOnlyForTls(@TempDir Path folder) throws Exception {
+    KeyStore store = KeyStore.getInstance("JKS");
+    store.load(null, null);
+    try (OutputStream out = Files.newOutputStream(folder.resolve("trust.jks"))) {
+      store.store(out, "right".toCharArray());
+    }
+    String location = "ssl.trust-store=" + folder.resolve("trust.jks").toUri();
+    RabbitSettings right = settings(location, "ssl.trust-store-password=right");
+    RabbitSettings wrong = settings(location, "ssl.trust-store-password=wrong");
+    assertThat(right.sslContext(List.of("amqps://a"), DefaultSslBundleRegistry::new)).isNotNull();
+    assertThat(wrong.sslContext(List.of("amqp://a"), DefaultSslBundleRegistry::new)).isNull();
+    assertThatThrownBy(() -> wrong.sslContext(List.of("amqps://a"), DefaultSslBundleRegistry::new))
+        .hasStackTraceContaining("password");
+  }
+
+  private static List<Node> nodes(String... properties) {
+    return settings(properties).uris().stream().map(Node::parse).toList();
+  }
+
+  private static RabbitSettings settings(String... properties) {
+    MockEnvironment environment = new MockEnvironment();
+    for (String property : properties) {
+      String[] parts = property.split("=", 2);
+      environment.setProperty("spring.rabbitmq." + parts[0], parts[1]);
+    }
+    return RabbitSettings.in(environment);
+  }
+}
