@@ -59,6 +59,10 @@ final class PodFeed {
     return tracker.hasListed();
   }
 
+  synchronized boolean isWatching() {
+    return informer.isWatching();
+  }
+
   void check() {
     PodTracker current = tracker;
     current.releaseExpired();

@@ -65,6 +65,11 @@ public final class PodWatch implements AutoCloseable {
     feed.close();
   }
 
+  /** Whether the informer has gone on from its list to its watch, for tests. */
+  boolean isWatching() {
+    return feed.isWatching();
+  }
+
   /** Runs the periodic check now, for tests. */
   void check() {
     feed.check();

@@ -80,7 +80,8 @@ abstract class WatchFixture {
 
   PodWatch synced(PodWatch.Builder builder) {
     PodWatch watch = test.closeAfter(builder.start());
-    await().until(watch::isSynced);
+    // The mock server, unlike a real one, loses what is deleted between a list and its watch.
+    await().until(() -> watch.isSynced() && watch.isWatching());
     return watch;
   }
 
