@@ -99,7 +99,8 @@ class RabbitSettingsTest {
     MockEnvironment environment = new MockEnvironment();
     for (String property : properties) {
       String[] parts = property.split("=", 2);
-      environment.setProperty("spring.rabbitmq." + parts[0], parts[1]);
+      // Spring 6 also has an overload for a String, which a class compiled there would miss on 7.
+      environment.setProperty("spring.rabbitmq." + parts[0], (Object) parts[1]);
     }
     return RabbitSettings.in(environment);
   }
