@@ -225,7 +225,6 @@
         <version>3.12.0</version>
         <configuration>
           <doclint>all,-missing</doclint>
-          <excludePackageNames>dev.podrpc.internal.*</excludePackageNames>
           <failOnWarnings>true</failOnWarnings>
           <detectOfflineLinks>false</detectOfflineLinks>
           <notimestamp>true</notimestamp>

@@ -60,6 +60,8 @@ final class SpringAmqp implements Contender {
     template = new RabbitTemplate(calling);
     if (!tuning.directReplyTo()) {
       template.setReplyAddress(QUEUE + ".replies");
+      template
+          .expectedQueueNames(); // It is how a container introduces itself, and this kind does not.
       listen(calling, QUEUE + ".replies", 1, AcknowledgeMode.NONE, template);
     }
   }

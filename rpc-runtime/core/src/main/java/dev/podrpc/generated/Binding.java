@@ -48,7 +48,11 @@ public final class Binding {
     return add(operation, values -> method.apply(new Arguments(values)));
   }
 
-  /** For the runtime alone. */
+  /**
+   * For the runtime alone.
+   *
+   * @hidden
+   */
   @SuppressWarnings("exports")
   public List<Handler> handlers() {
     return List.copyOf(handlers);

@@ -23,7 +23,11 @@ public final class Contract {
     return new Operation.Builder(service, name, route);
   }
 
-  /** For the runtime alone. */
+  /**
+   * For the runtime alone.
+   *
+   * @hidden
+   */
   @SuppressWarnings("exports")
   public Service service() {
     return service;

@@ -41,7 +41,11 @@ public final class Operation<R extends @Nullable Object> {
     return new Types.OrNull(type);
   }
 
-  /** For the runtime alone. */
+  /**
+   * For the runtime alone.
+   *
+   * @hidden
+   */
   @SuppressWarnings("exports")
   public Signature signature() {
     return signature;
