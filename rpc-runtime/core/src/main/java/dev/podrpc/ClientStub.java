@@ -135,16 +135,8 @@ final class ClientStub implements Stub<RpcException> {
       parts.telemetry.fellBack(call.name, "stale");
       return fromStale.apply(call.read(stale));
     }
-    boolean used = true;
-    try {
-      return fallback.apply(failure);
-    } catch (RpcException e) {
-      used = e != failure;
-      throw e;
-    } finally {
-      if (used) {
-        parts.telemetry.fellBack(call.name, "custom");
-      }
-    }
+    T answer = fallback.apply(failure);
+    parts.telemetry.fellBack(call.name, "custom");
+    return answer;
   }
 }

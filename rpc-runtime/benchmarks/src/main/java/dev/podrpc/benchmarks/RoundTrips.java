@@ -2,6 +2,7 @@ package dev.podrpc.benchmarks;
 
 import dev.podrpc.BreakerPolicy;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,9 +38,7 @@ final class RoundTrips {
               Map.entry(SPRING, spring),
               Map.entry(HAND, hand),
               Map.entry(PER_CALL, perCall));
-      all.subList(0, 3)
-          .forEach(
-              each -> Load.closed(each.getValue()::call, CALLERS, plan.warmUp().multipliedBy(2)));
+      all.subList(0, 3).forEach(each -> warmUp(each.getValue(), plan.warmUp().multipliedBy(2)));
       Load.closed(perCall::call, CALLERS, plan.trial());
       alternate(THROUGHPUT, all, this::throughput);
       double rate = results.median(THROUGHPUT, SPRING) / 2;
@@ -68,16 +67,21 @@ final class RoundTrips {
             ? SpringAmqp.Tuning.CANDIDATES.subList(1, 3)
             : SpringAmqp.Tuning.CANDIDATES) {
       try (Contender spring = new SpringAmqp(plan.uri(), tuning)) {
-        Load.closed(
-            spring::call,
-            CALLERS,
-            rates.isEmpty() ? plan.warmUp().multipliedBy(2) : plan.warmUp().dividedBy(2));
+        warmUp(
+            spring, rates.isEmpty() ? plan.warmUp().multipliedBy(2) : plan.warmUp().dividedBy(2));
         double rate = throughput(spring);
         rates.put(tuning, rate);
         results.add("Spring's settings, calls/s", tuning.toString(), rate);
       }
     }
     return Collections.max(rates.entrySet(), Map.Entry.comparingByValue()).getKey();
+  }
+
+  /** Starts gently, since 64 callers on a small machine leave the JIT compiler no core. */
+  private static void warmUp(Contender contender, Duration time) {
+    Load.closed(contender::call, 4, time.dividedBy(2));
+    Load.closed(contender::call, CALLERS, time.dividedBy(4));
+    Load.closed(contender::call, 1, time.dividedBy(4));
   }
 
   private <T> void alternate(

@@ -44,7 +44,7 @@ final class DelayLane implements Sender.Lane {
       session.abort(
           problem.refused()
               ? problem.about(
-                  "this broker cannot delay requests, which takes queues with a TTL and a dead-letter exchange, and leave to declare "
+                  "this broker cannot delay requests, which takes queues with a TTL and a dead-letter exchange, and all permissions on "
                       + PREFIX
                       + "*")
               : problem);

@@ -1,5 +1,6 @@
 package dev.podrpc.internal.amqp;
 
+import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -115,7 +116,7 @@ final class LinkSocket extends Socket {
 
   @Override
   public InputStream getInputStream() throws IOException {
-    return top.getInputStream();
+    return new BufferedInputStream(top.getInputStream(), BUFFER_BYTES);
   }
 
   @Override

@@ -14,6 +14,7 @@ import java.util.concurrent.BlockingQueue;
  */
 final class Writer<T> {
   private static final int MAX_BATCH = 256;
+  private static final int MAX_YIELDS = 2;
 
   /** What is done with the items, always on the writer's thread. */
   interface Sink<T> {
@@ -66,13 +67,25 @@ final class Writer<T> {
     }
   }
 
+  /**
+   * On a busy machine, giving way lets those who are about to send join this batch, which saves
+   * both ends a system call for each. On an idle one it returns at once.
+   */
+  @SuppressWarnings("ThreadPriorityCheck")
+  private void gather(List<T> batch) {
+    int rounds = 0;
+    do {
+      Thread.yield();
+    } while (queue.drainTo(batch, MAX_BATCH) > 0 && ++rounds < MAX_YIELDS);
+  }
+
   /** Returns false when asked to stop, with all that is left in the batch. */
   private boolean take(List<T> batch, long patience) {
     try {
       T first = queue.poll(patience, NANOSECONDS);
       if (first != null) {
         batch.add(first);
-        queue.drainTo(batch, MAX_BATCH);
+        gather(batch);
       }
       return true;
     } catch (InterruptedException stopped) {

@@ -1,5 +1,7 @@
 package dev.podrpc.internal.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -27,6 +29,9 @@ import tools.jackson.databind.type.LogicalType;
 
 /** Builds the one mapper of a runtime. */
 public final class Mappers {
+  /** Jackson keeps thousands of the keys that it has read, so their length bounds that memory. */
+  private static final int MAX_KEY_BYTES = 4096;
+
   private Mappers() {}
 
   /** The wire's settings, then the user's, then those that the user may not undo. */
@@ -37,7 +42,7 @@ public final class Mappers {
                 StreamReadConstraints.builder()
                     .maxNestingDepth(maxDepth)
                     .maxStringLength(maxBytes)
-                    .maxNameLength(maxBytes)
+                    .maxNameLength(MAX_KEY_BYTES)
                     .build())
             .streamWriteConstraints(
                 StreamWriteConstraints.builder().maxNestingDepth(maxDepth).build())
@@ -80,12 +85,15 @@ public final class Mappers {
     return mapper.readerFor(type).withAttribute(ZeroForNull.NULLABLE_IN_ROOT, all);
   }
 
-  /** Jackson writes a key that holds an unpaired surrogate, but refuses to read one. */
+  /** Refuses to write the keys that Jackson would refuse to read. */
   private static final class WholeKeys extends ValueSerializer<String> {
     @Override
     public void serialize(String key, JsonGenerator json, SerializationContext context) {
       if (key.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE)) {
         context.reportMappingProblem("a key holds an unpaired surrogate");
+      }
+      if (key.length() > MAX_KEY_BYTES / 3 && key.getBytes(UTF_8).length > MAX_KEY_BYTES) {
+        context.reportMappingProblem("a key is over %d bytes", MAX_KEY_BYTES);
       }
       json.writeName(key);
     }

@@ -35,6 +35,10 @@ final class ZeroForUnset extends DelegatingDeserializer {
             .filter(
                 property -> !property.hasConstructorParameter() && property.getMutator() != null)
             .filter(property -> hasEmptyValue(property.getRawPrimaryType()))
+            .filter(
+                property ->
+                    !Nullness.within(property.getMutator(), property.getPrimaryType())
+                        .contains(property.getPrimaryType()))
             .map(BeanPropertyDefinition::getInternalName)
             .collect(Collectors.toSet());
     if (names.isEmpty()) {

@@ -47,7 +47,7 @@ final class ValueCodec {
     // A declared container keeps its elements' type ids; for the rest, a subclass keeps its fields.
     ObjectWriter plain =
         type.isContainerType() || type.isReferenceType() || type.hasGenericTypes()
-            ? mapper.writerFor(type)
+            ? mapper.writer().forType(type)
             : mapper.writer();
     this.writer = plain.without(SerializationFeature.FLUSH_AFTER_WRITE_VALUE);
   }

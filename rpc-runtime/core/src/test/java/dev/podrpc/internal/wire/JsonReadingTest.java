@@ -78,6 +78,12 @@ class JsonReadingTest {
     public String preset = "kept";
     private @Nullable String note = "unset";
 
+    private String remark = "unset";
+
+    public void setRemark(@Nullable String remark) {
+      this.remark = remark;
+    }
+
     public void setNote(String note) {
       this.note = note;
     }
@@ -117,10 +123,10 @@ class JsonReadingTest {
 
   @Test
   void aBeanIsReadLikeARecord() {
-    Bean bean = (Bean) result(Bean.class, "{'note':null}");
+    Bean bean = (Bean) result(Bean.class, "{'note':null,'remark':null}");
 
-    assertThat(Arrays.asList(bean.name, bean.tags, bean.preset, bean.note))
-        .containsExactly("", List.of(), "kept", null);
+    assertThat(Arrays.asList(bean.name, bean.tags, bean.preset, bean.note, bean.remark))
+        .containsExactly("", List.of(), "kept", null, null);
   }
 
   @Test
@@ -187,6 +193,40 @@ class JsonReadingTest {
 
     assertThat(List.<Object>of(read.i(), read.l(), read.s(), read.open()))
         .containsExactly(3, 9007199254740993L, (short) 100, Open.OTHER);
+  }
+
+  @Test
+  void aSubclassKeepsItsFieldsInsideAContainer() {
+    class Animal {
+      @JsonProperty int legs = 4;
+    }
+    class Dog extends Animal {
+      @JsonProperty boolean barks = true;
+    }
+    Operation<?> operation =
+        Codecs.operation("POST /v1")
+            .field("all", generic(List.class, Animal.class))
+            .field("any", generic(Optional.class, Animal.class))
+            .returns(void.class);
+
+    assertThat(Codecs.request(operation, List.of(new Dog()), Optional.of(new Dog())).data())
+        .hasToString(
+            "{'all':[{'barks':true,'legs':4}],'any':{'barks':true,'legs':4}}".replace('\'', '"'));
+  }
+
+  @Test
+  void aKeyTooLongToReadIsRefusedBeforeItIsSent() {
+    Operation<?> operation =
+        Codecs.operation("POST /v1")
+            .body(generic(Map.class, String.class, Object.class))
+            .returns(void.class);
+    Map<String, Integer> longest = Map.of("é".repeat(2048), 1);
+
+    assertThat(Codecs.arguments(operation, Codecs.request(operation, longest)))
+        .containsExactly(longest);
+    assertThatThrownBy(() -> Codecs.request(operation, Map.of("é".repeat(2049), 1)))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("over 4096 bytes");
   }
 
   @Test
