@@ -27,20 +27,15 @@ public final class RabbitCluster implements AutoCloseable {
         Map.of(
             "RABBITMQ_SBIN", System.getProperty(SBIN), "ERL_EPMD_PORT", String.valueOf(freePort()));
     epmd = script("epmd", 0, List.of());
-    List<String> lines = new ArrayList<>(List.of(settings));
+
     for (int i = 0; i < size; i++) {
-      nodes.add(new Node(freePort(), lines));
-      if (size > 1) {
-        lines.add(
-            "cluster_formation.classic_config.nodes."
-                + (i + 1)
-                + " = node"
-                + nodes.get(i).port
-                + "@localhost");
-      }
+      nodes.add(new Node(freePort(), List.of(settings)));
     }
     try {
       nodes.forEach(Node::start);
+      nodes.stream()
+          .skip(1)
+          .forEach(node -> node.ctl("join_cluster", "node" + node(0).port + "@localhost"));
     } catch (RuntimeException | AssertionError e) {
       close();
       throw e;
