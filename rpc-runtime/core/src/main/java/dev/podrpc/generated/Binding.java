@@ -53,7 +53,7 @@ public final class Binding {
    *
    * @hidden
    */
-  @SuppressWarnings("exports")
+  @SuppressWarnings({"exports", "InvalidBlockTag"}) // Error Prone does not know @hidden.
   public List<Handler> handlers() {
     return List.copyOf(handlers);
   }

@@ -28,7 +28,7 @@ public final class Contract {
    *
    * @hidden
    */
-  @SuppressWarnings("exports")
+  @SuppressWarnings({"exports", "InvalidBlockTag"}) // Error Prone does not know @hidden.
   public Service service() {
     return service;
   }

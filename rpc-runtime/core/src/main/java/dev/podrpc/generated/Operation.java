@@ -46,7 +46,7 @@ public final class Operation<R extends @Nullable Object> {
    *
    * @hidden
    */
-  @SuppressWarnings("exports")
+  @SuppressWarnings({"exports", "InvalidBlockTag"}) // Error Prone does not know @hidden.
   public Signature signature() {
     return signature;
   }

@@ -195,14 +195,16 @@ class JsonReadingTest {
         .containsExactly(3, 9007199254740993L, (short) 100, Open.OTHER);
   }
 
+  static class Animal {
+    @JsonProperty int legs = 4;
+  }
+
+  static class Dog extends Animal {
+    @JsonProperty boolean barks = true;
+  }
+
   @Test
   void aSubclassKeepsItsFieldsInsideAContainer() {
-    class Animal {
-      @JsonProperty int legs = 4;
-    }
-    class Dog extends Animal {
-      @JsonProperty boolean barks = true;
-    }
     Operation<?> operation =
         Codecs.operation("POST /v1")
             .field("all", generic(List.class, Animal.class))
