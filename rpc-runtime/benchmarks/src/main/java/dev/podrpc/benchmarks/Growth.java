@@ -4,7 +4,6 @@ import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
 import com.sun.management.ThreadMXBean;
-import dev.podrpc.BreakerPolicy;
 import dev.podrpc.RpcRuntime;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
@@ -119,8 +118,7 @@ final class Growth {
   }
 
   private void targets(int count) {
-    try (Podrpc podrpc =
-        new Podrpc(plan.uri(), BreakerPolicy.builder().consecutiveFailures(Integer.MAX_VALUE))) {
+    try (Podrpc podrpc = Podrpc.neverOpening(plan.uri())) {
       podrpc.callDeadPod("first");
       long heap = liveHeap();
       String[] pods =

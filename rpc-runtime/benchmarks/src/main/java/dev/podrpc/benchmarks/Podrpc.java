@@ -8,8 +8,8 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 
 /** Generated code on the default settings, with the breaker and Prometheus meters on both sides. */
 final class Podrpc implements Contender {
-  final RpcRuntime caller;
   final EchoClient client;
+  private final RpcRuntime caller;
   private final RpcRuntime pod;
 
   Podrpc(String uri) {
@@ -21,6 +21,11 @@ final class Podrpc implements Contender {
     pod.serve(EchoServer.bind(new Echo.Service()));
     caller = builder(uri).breaker(policy.build()).build();
     client = new EchoClient(caller);
+  }
+
+  /** Its breakers stay closed, so that each call to a dead pod is a trip to the broker. */
+  static Podrpc neverOpening(String uri) {
+    return new Podrpc(uri, BreakerPolicy.builder().consecutiveFailures(Integer.MAX_VALUE));
   }
 
   static RpcRuntime.Builder builder(String uri) {

@@ -1,6 +1,5 @@
 package dev.podrpc.benchmarks;
 
-import dev.podrpc.BreakerPolicy;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
@@ -48,9 +47,7 @@ final class RoundTrips {
           each -> Load.micros(Load.atRate(each::call, CALLERS, plan.trial(), rate), 99));
       alternate("p50, one caller, µs", all.subList(0, 3), each -> alone(each::call));
     }
-    // The breaker must stay closed, so that each call is a trip to the broker.
-    try (Podrpc patient =
-        new Podrpc(plan.uri(), BreakerPolicy.builder().consecutiveFailures(Integer.MAX_VALUE))) {
+    try (Podrpc patient = Podrpc.neverOpening(plan.uri())) {
       alternate(
           "p50 of a per-pod call, µs",
           List.<Map.Entry<String, Load.Action>>of(
