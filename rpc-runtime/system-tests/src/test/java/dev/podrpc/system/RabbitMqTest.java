@@ -9,8 +9,10 @@ import dev.podrpc.RpcRuntime;
 import dev.podrpc.rig.Peer;
 import dev.podrpc.testing.BrokerLink;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
 
@@ -33,6 +35,7 @@ class RabbitMqTest extends LabTest {
     Peer peer = rig.peer();
     LabClient lab = client();
     link.cut();
+    awaitRelease(peer, "a");
     assertThat(peer.tryDelete(Lab.QUEUE)).isTrue();
     peer.declare(Lab.QUEUE, Map.of("x-max-length", 10));
 
@@ -43,6 +46,27 @@ class RabbitMqTest extends LabTest {
 
     eventually().until(() -> pod.runtime().health().ready());
     assertThat(lab.work("back")).isEqualTo("back");
+  }
+
+  /** Pauses between tries are random, so one pod alone could get the order right by luck. */
+  @RepeatedTest(5)
+  void afterAQuickReconnectAPodHasItsOwnQueueBeforeItTakesSharedWork() {
+    BrokerLink link = rig.link();
+    Peer peer = rig.peer();
+    List<Pod> pods = many(8, i -> pod("p" + i, text -> text, options -> options.uri(link.uri())));
+    link.cut();
+    for (int i = 0; i < pods.size(); i++) {
+      awaitRelease(peer, "p" + i);
+      RpcRuntime runtime = pods.get(i).runtime();
+      eventually().until(() -> !runtime.health().consumers().get(Lab.QUEUE));
+    }
+
+    link.restore();
+
+    for (Pod pod : pods) {
+      eventually().until(() -> pod.runtime().health().consumers().get(Lab.QUEUE));
+      assertThat(pod.runtime().health().consumers()).hasSize(2).doesNotContainValue(false);
+    }
   }
 
   @Test
@@ -86,5 +110,10 @@ class RabbitMqTest extends LabTest {
 
     eventually()
         .untilAsserted(() -> assertThat(pod.runs()).containsExactlyInAnyOrder("shared", "own"));
+  }
+
+  /** Waits until the broker has let go of a pod's queue. Until then it refuses to delete it. */
+  private static void awaitRelease(Peer peer, String hostId) {
+    eventually().until(() -> peer.tryDelete(Lab.podQueue(hostId)));
   }
 }

@@ -147,6 +147,8 @@ public final class Inbox {
       BlockingQueue<Replies.Finished> queue = new LinkedBlockingQueue<>();
       writer = new Writer<>(session, queue, new Replies.Sink());
       toWriter = queue::add;
+      // A random pause left from the last connection could put a shared queue before the pod's own.
+      subscriptions.forEach(Subscription::endPause);
     }
 
     @Override

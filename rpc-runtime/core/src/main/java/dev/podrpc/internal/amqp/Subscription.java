@@ -73,6 +73,11 @@ final class Subscription {
     return Objects.requireNonNullElse(failure, STARTING.about(this));
   }
 
+  /** Lets the next try come at once. The pause only paces channels on one connection. */
+  void endPause() {
+    retryAt = System.nanoTime();
+  }
+
   /** Brings the queue to the wanted state. Only the failure of the whole connection is thrown. */
   void maintain(Session session, BooleanSupplier wanted, Consumer<Replies.Finished> toWriter)
       throws IOException {
