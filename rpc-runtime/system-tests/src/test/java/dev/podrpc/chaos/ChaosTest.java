@@ -1,6 +1,5 @@
 package dev.podrpc.chaos;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -16,9 +15,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.StringJoiner;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -28,12 +25,9 @@ import org.junit.jupiter.api.io.TempDir;
 /** The chaos run, which {@code .ci/chaos} starts. The seed fixes the faults, not the threads. */
 @EnabledIfSystemProperty(named = "podrpc.chaos.calls", matches = "\\d+")
 class ChaosTest {
-  private static final int CALLERS = 32;
-
   private final long seed = Long.getLong("podrpc.chaos.seed");
   private final Ledger ledger = new Ledger();
   private final StringJoiner report = new StringJoiner("\n", "", "\n");
-  private volatile boolean calling = true;
 
   @Test
   @Timeout(value = 1, unit = TimeUnit.HOURS)
@@ -53,28 +47,18 @@ class ChaosTest {
   }
 
   private void run(Fleet fleet, NumberedClient client) throws InterruptedException {
-    List<Thread> callers =
-        IntStream.range(0, CALLERS)
-            .mapToObj(i -> new Thread(() -> call(fleet, client, new Random(seed + i))))
-            .toList();
-    callers.forEach(Thread::start);
     Footprint caller;
     Footprint pod;
     long channels;
-    try {
+    try (Callers callers = new Callers(fleet, client, ledger, seed)) {
       await().atMost(Duration.ofMinutes(2)).until(() -> ledger.size() > 2000);
       caller = Footprint.take();
       pod = client.footprint(fleet.hostIds().get(0));
       channels = fleet.channels();
-      strike(fleet);
+      strike(fleet, callers);
       await()
           .atMost(Duration.ofMinutes(30))
           .until(() -> ledger.size() >= Integer.getInteger("podrpc.chaos.calls"));
-    } finally {
-      calling = false;
-      for (Thread thread : callers) {
-        thread.join();
-      }
     }
     await()
         .atMost(Duration.ofSeconds(40))
@@ -93,7 +77,7 @@ class ChaosTest {
     report.add("channels before and after: " + channels);
   }
 
-  private void strike(Fleet fleet) throws InterruptedException {
+  private void strike(Fleet fleet, Callers callers) throws InterruptedException {
     Random random = new Random(seed);
     List<Fault> faults = new ArrayList<>();
     Collections.nCopies(Integer.getInteger("podrpc.chaos.rounds"), List.of(Fault.values()))
@@ -109,10 +93,7 @@ class ChaosTest {
       await("calls succeeding again after " + fault)
           .pollInterval(Duration.ofMillis(20))
           .atMost(Duration.ofSeconds(10))
-          .until(
-              () ->
-                  Stream.concat(Stream.of("read", "write"), fleet.hostIds().stream())
-                      .allMatch(kind -> ledger.hasSucceededSince(ended, kind)));
+          .until(() -> callers.haveAllSucceededSince(ended));
       report.add(
           "%-16s all kinds of call succeeded %,5d ms after its end"
               .formatted(fault, NANOSECONDS.toMillis(System.nanoTime() - ended)));
@@ -121,22 +102,6 @@ class ChaosTest {
         assertThat(ledger.idempotentFailures)
             .as("idempotent calls that a killed pod failed")
             .hasValue(failuresBefore);
-      }
-    }
-  }
-
-  private void call(Fleet fleet, NumberedClient client, Random random) {
-    while (calling) {
-      String hostId = fleet.hostIds().get(random.nextInt(Fleet.SIZE));
-      boolean succeeded =
-          switch (random.nextInt(3)) {
-            case 0 -> ledger.call("read", client::read);
-            case 1 -> ledger.call("write", client::write);
-            default -> ledger.call(hostId, number -> client.writeOnPod(hostId, number).join());
-          };
-      if (!succeeded) {
-        // A refusal takes microseconds, and refusals alone would soon fill the ledger.
-        LockSupport.parkNanos(MILLISECONDS.toNanos(100));
       }
     }
   }

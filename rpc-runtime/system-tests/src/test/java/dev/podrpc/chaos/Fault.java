@@ -50,7 +50,11 @@ enum Fault {
         Thread.sleep(random.nextInt(3000, 8000));
         node.clearMemoryAlarm();
       }
-      case DELETE_QUEUE -> node.ctl("delete_queue", Numbered.QUEUE);
+      case DELETE_QUEUE -> {
+        // Lets a restarted member catch up. One that lags is the subject of LaggingMemberTest.
+        Thread.sleep(10_000);
+        node.ctl("delete_queue", Numbered.QUEUE);
+      }
     }
   }
 }

@@ -33,9 +33,7 @@ public final class RabbitCluster implements AutoCloseable {
     }
     try {
       nodes.forEach(Node::start);
-      nodes.stream()
-          .skip(1)
-          .forEach(node -> node.ctl("join_cluster", "node" + node(0).port + "@localhost"));
+      nodes.stream().skip(1).forEach(node -> node.ctl("join_cluster", node(0).name()));
     } catch (RuntimeException | AssertionError e) {
       close();
       throw e;
@@ -93,6 +91,10 @@ public final class RabbitCluster implements AutoCloseable {
       this.settings = settings;
     }
 
+    public String name() {
+      return "node" + port + "@localhost";
+    }
+
     public String uri() {
       return "amqp://guest:guest@127.0.0.1:" + port;
     }
@@ -106,6 +108,11 @@ public final class RabbitCluster implements AutoCloseable {
       if (process != null) {
         process.close();
       }
+    }
+
+    /** Sends a signal, such as STOP or CONT, to the node's Erlang VM. */
+    public void signal(String signal) {
+      script("signal", port, List.of(signal)).awaitSuccess();
     }
 
     public String ctl(String... arguments) {

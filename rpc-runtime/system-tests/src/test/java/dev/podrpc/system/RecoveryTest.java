@@ -8,6 +8,7 @@ import dev.podrpc.BrokerUnavailableException;
 import dev.podrpc.CircuitOpenException;
 import dev.podrpc.RpcException;
 import dev.podrpc.RpcRuntime;
+import dev.podrpc.RpcTimeoutException;
 import dev.podrpc.TargetUnavailableException;
 import dev.podrpc.rig.Peer;
 import dev.podrpc.rig.Rig;
@@ -119,6 +120,32 @@ class RecoveryTest extends LabTest {
     link.restore();
     eventually().until(() -> caller.health().ready());
     assertThat(lab.work("after")).isEqualTo("after");
+  }
+
+  @Test
+  void aTimeoutEndsAConnectionThatTheBrokerNoLongerReadsAndNoOther() {
+    pod("a", gate::holdSome);
+    BrokerLink link = rig.link();
+    Duration never = Duration.ofMinutes(5);
+    RpcRuntime caller = caller(options -> options.uri(link.uri()).heartbeat(never));
+    LabClient unread = new LabClient(caller);
+    LabClient sound = client();
+    CompletableFuture<String> lost = unread.withTimeout(never).workLater("hold");
+    CompletableFuture<String> kept = sound.withTimeout(never).workLater("hold");
+    gate.awaitArrivals(2);
+    fails(1, RpcTimeoutException.class, () -> sound.withTimeout(SHORT).work("hold"));
+
+    link.stall();
+    fails(1, RpcTimeoutException.class, () -> unread.withTimeout(Duration.ofSeconds(2)).work("x"));
+
+    assertThat(failureOf(lost))
+        .isInstanceOf(BrokerUnavailableException.class)
+        .hasMessageContaining("stopped reading");
+    gate.close();
+    assertThat(kept.join()).isEqualTo("hold");
+    link.restore();
+    eventually().until(() -> caller.health().ready());
+    assertThat(unread.work("after")).isEqualTo("after");
   }
 
   @Test

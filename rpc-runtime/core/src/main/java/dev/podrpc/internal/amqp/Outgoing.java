@@ -60,6 +60,7 @@ public final class Outgoing {
     if (problem != null) {
       fail(problem.text());
     } else {
+      sender.doubt();
       end(
           sent ->
               sent

@@ -41,6 +41,7 @@ public final class Sender {
   private final BlockingQueue<Outgoing> unwritten = new LinkedBlockingQueue<>();
   private final AtomicLong ids = new AtomicLong();
   private final AtomicBoolean started = new AtomicBoolean();
+  private final AtomicBoolean inDoubt = new AtomicBoolean();
   private volatile boolean waitsForFirst = true;
   private volatile boolean closed;
 
@@ -96,6 +97,11 @@ public final class Sender {
     link.close(link.problem() == null ? deadline : System.nanoTime());
   }
 
+  /** A request has timed out, and the fault may be the connection's. */
+  void doubt() {
+    inDoubt.set(true);
+  }
+
   void forget(Outgoing request, boolean written) {
     pending.remove(request.id);
     if (!written) {
@@ -138,7 +144,11 @@ public final class Sender {
     @Override
     public void maintain(Session session) throws IOException {
       waitsForFirst = false;
-      lane.maintain(requireNonNull(channel));
+      Channel open = requireNonNull(channel);
+      lane.maintain(open);
+      if (inDoubt.getAndSet(false)) {
+        session.probe(open);
+      }
     }
 
     @Override

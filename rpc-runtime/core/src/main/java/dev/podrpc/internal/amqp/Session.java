@@ -1,7 +1,9 @@
 package dev.podrpc.internal.amqp;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
@@ -11,6 +13,7 @@ import dev.podrpc.internal.thread.Threads;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.AbstractExecutorService;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
@@ -29,6 +32,8 @@ final class Session {
   private volatile @Nullable Connection connection;
   private volatile @Nullable String blockedBy;
   private volatile boolean closing;
+  private volatile boolean asking;
+  private volatile long askedAt;
 
   /** {@code changed} is told, on any thread, when the session ends or is unblocked. */
   Session(Broker broker, Node node, Runnable changed) {
@@ -92,11 +97,30 @@ final class Session {
     return blockedBy;
   }
 
+  /**
+   * Asks a harmless question, and the session ends if no answer comes. Heartbeats do not show that
+   * the broker reads: it goes on sending them while one queue that takes nothing holds up the rest.
+   */
+  void probe(Channel channel) throws IOException {
+    if (!asking) {
+      askedAt = System.nanoTime();
+      asking = true;
+      Future<?> unused =
+          channel
+              .asyncCompletableRpc(new AMQP.Basic.Qos.Builder().build())
+              .thenRun(() -> asking = false);
+    }
+  }
+
   /** The client cannot report a lost connection while a write is stuck, so this is polled. */
   void endIfLost() {
     Connection current = connection;
     if (current != null && !closing && !current.isOpen()) {
       fail(current.getCloseReason());
+    } else if (blockedBy != null) {
+      askedAt = System.nanoTime(); // The answer will come when the alarm ends.
+    } else if (asking && System.nanoTime() - askedAt > MILLISECONDS.toNanos(ANSWER_MILLIS)) {
+      abort(new Problem("the broker has stopped reading from this connection", false));
     }
   }
 

@@ -24,6 +24,12 @@ final class Subscription {
   private static final Problem STARTING = new Problem("not consuming", false);
   private static final long RETRY_NANOS = MILLISECONDS.toNanos(400);
 
+  /**
+   * A deleted quorum queue waits up to 5 s for a member that lags. Meanwhile it accepts consumers,
+   * which get neither a request nor a cancel, ever. So one that stays idle for longer is replaced.
+   */
+  private static final long TRIAL_NANOS = MILLISECONDS.toNanos(7000);
+
   private final QueueSpec spec;
   private final Runnable changed;
   private final AtomicInteger unfinished = new AtomicInteger();
@@ -101,6 +107,7 @@ final class Subscription {
         current.declared = true;
       }
       current.consume(wanted);
+      current.replaceIfUnproven();
       failure = null;
     } catch (IOException | ShutdownSignalException e) {
       report(Problem.of(e));
@@ -153,6 +160,8 @@ final class Subscription {
     private volatile boolean declared;
     private volatile boolean confirmed;
     private volatile @Nullable String consumerTag;
+    private volatile @Nullable String onTrial;
+    private long trialEnds;
     private int consumers;
 
     Feed(Channel channel, Consumer<Replies.Finished> toWriter) {
@@ -181,11 +190,13 @@ final class Subscription {
       if (tag == null && unfinished() <= spec.prefetch()) {
         // Set first, so that neither a close at this moment nor a cancel just behind the broker's
         // answer can miss it.
-        String next = "podrpc-" + ++consumers;
+        String next = nextTag();
         confirmed = false;
         consumerTag = next;
         if (wanted.getAsBoolean()) {
+          onTrial = spec.kind() == QueueSpec.Kind.QUORUM ? next : null;
           getChannel().basicConsume(spec.name(), false, next, this);
+          trialEnds = System.nanoTime() + TRIAL_NANOS;
           confirmed = true;
         } else {
           consumerTag = null;
@@ -196,9 +207,28 @@ final class Subscription {
       }
     }
 
+    /** The queue counts as consumed throughout, so that readiness does not flicker. */
+    void replaceIfUnproven() throws IOException {
+      String tag = onTrial;
+      if (tag != null && tag.equals(consumerTag) && System.nanoTime() - trialEnds > 0) {
+        declare(getChannel());
+        getChannel().basicCancel(tag);
+        String next = nextTag();
+        consumerTag = next;
+        getChannel().basicConsume(spec.name(), false, next, this);
+      }
+    }
+
+    private String nextTag() {
+      return "podrpc-" + ++consumers;
+    }
+
     @Override
     public void handleDelivery(
         String tag, Envelope envelope, AMQP.BasicProperties properties, byte[] body) {
+      if (tag.equals(onTrial)) {
+        onTrial = null;
+      }
       unfinished.incrementAndGet();
       spec.intake().accept(new Delivered(replies, envelope, properties, body));
     }

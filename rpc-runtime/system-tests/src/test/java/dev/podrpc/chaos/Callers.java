@@ -1,0 +1,61 @@
+package dev.podrpc.chaos;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Threads that make every kind of call, into a ledger, until they are closed. */
+final class Callers implements AutoCloseable {
+  private static final int THREADS = 32;
+
+  private final Fleet fleet;
+  private final NumberedClient client;
+  private final Ledger ledger;
+  private final List<Thread> threads;
+  private volatile boolean calling = true;
+
+  Callers(Fleet fleet, NumberedClient client, Ledger ledger, long seed) {
+    this.fleet = fleet;
+    this.client = client;
+    this.ledger = ledger;
+    threads =
+        IntStream.range(0, THREADS)
+            .mapToObj(i -> new Thread(() -> call(new Random(seed + i))))
+            .toList();
+    threads.forEach(Thread::start);
+  }
+
+  /** Whether each kind of call, started after a {@link System#nanoTime} instant, has succeeded. */
+  boolean haveAllSucceededSince(long instant) {
+    return Stream.concat(Stream.of("read", "write"), fleet.hostIds().stream())
+        .allMatch(kind -> ledger.hasSucceededSince(instant, kind));
+  }
+
+  @Override
+  public void close() throws InterruptedException {
+    calling = false;
+    for (Thread thread : threads) {
+      thread.join();
+    }
+  }
+
+  private void call(Random random) {
+    while (calling) {
+      String hostId = fleet.hostIds().get(random.nextInt(Fleet.SIZE));
+      boolean succeeded =
+          switch (random.nextInt(3)) {
+            case 0 -> ledger.call("read", client::read);
+            case 1 -> ledger.call("write", client::write);
+            default -> ledger.call(hostId, number -> client.writeOnPod(hostId, number).join());
+          };
+      if (!succeeded) {
+        // A refusal takes microseconds, and refusals alone would soon fill the ledger.
+        LockSupport.parkNanos(MILLISECONDS.toNanos(100));
+      }
+    }
+  }
+}

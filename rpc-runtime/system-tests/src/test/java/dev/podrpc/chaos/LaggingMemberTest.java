@@ -1,0 +1,80 @@
+package dev.podrpc.chaos;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.podrpc.BreakerPolicy;
+import dev.podrpc.rig.Peer;
+import dev.podrpc.rig.RabbitCluster;
+import dev.podrpc.rig.Rig;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.CleanupMode;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * A quorum queue that is deleted while a member lags lingers for 5 s, and spoils the channels that
+ * use it meanwhile. {@code .ci/chaos} starts this.
+ */
+@EnabledIfSystemProperty(named = "podrpc.chaos.calls", matches = "\\d+")
+class LaggingMemberTest {
+  private static final Duration PATIENCE = Duration.ofMinutes(1);
+
+  @Test
+  @Timeout(value = 10, unit = TimeUnit.MINUTES)
+  void everyPodAndABusyCallerRecover(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path directory)
+      throws Exception {
+    try (Fleet fleet = new Fleet(directory);
+        Rig rig = new Rig(fleet.cluster.node(0)::uri)) {
+      IntStream.range(0, Fleet.SIZE).forEach(fleet::startPod);
+      BreakerPolicy quick = BreakerPolicy.builder().cooldown(Duration.ofSeconds(1)).build();
+      NumberedClient client =
+          new NumberedClient(rig.runtime("lag-caller", options -> options.breaker(quick)));
+      Ledger ledger = new Ledger();
+
+      try (Callers callers = new Callers(fleet, client, ledger, 1)) {
+        await().atMost(PATIENCE).until(() -> ledger.size() > 2000);
+        deleteWhileAMemberLags(fleet.cluster);
+        long ended = System.nanoTime();
+
+        await("calls succeeding again")
+            .atMost(PATIENCE)
+            .until(() -> callers.haveAllSucceededSince(ended));
+        System.out.printf(
+            "All kinds of call succeeded %,d ms after a lagging deletion%n",
+            TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - ended));
+      }
+
+      Peer peer = rig.peer();
+      await("every pod consuming")
+          .atMost(PATIENCE)
+          .until(() -> peer.inspect(Numbered.QUEUE).getConsumerCount() == Fleet.SIZE);
+      ledger.audit(fleet.filesOfRuns);
+    }
+  }
+
+  private static void deleteWhileAMemberLags(RabbitCluster cluster) throws InterruptedException {
+    String leaders = cluster.node(0).ctl("list_queues", "--no-table-headers", "name", "leader");
+    List<RabbitCluster.Node> followers =
+        cluster.nodes().stream()
+            .filter(node -> !leaders.contains(Numbered.QUEUE + "\t" + node.name()))
+            .toList();
+    assertThat(followers).hasSize(2);
+    try (Rig rig = new Rig(followers.get(0)::uri)) {
+      Peer peer = rig.peer();
+      followers.get(1).signal("STOP");
+      CompletableFuture<Boolean> deleted =
+          CompletableFuture.supplyAsync(() -> peer.tryDelete(Numbered.QUEUE));
+      Thread.sleep(1000);
+      followers.get(1).signal("CONT");
+      assertThat(deleted.join()).isTrue();
+    }
+  }
+}
