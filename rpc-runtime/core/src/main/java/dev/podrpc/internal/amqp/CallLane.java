@@ -36,6 +36,7 @@ final class CallLane implements Sender.Lane {
         replyQueue,
         true,
         (tag, reply) -> {
+          session.noteProgress();
           Outgoing request = pending.apply(reply.getProperties().getCorrelationId());
           if (request == null) {
             strayReply.run();

@@ -112,6 +112,13 @@ final class Session {
     }
   }
 
+  /** A request has got through, so a question that waits is only behind a backlog. */
+  void noteProgress() {
+    if (asking) {
+      askedAt = System.nanoTime();
+    }
+  }
+
   /** The client cannot report a lost connection while a write is stuck, so this is polled. */
   void endIfLost() {
     Connection current = connection;

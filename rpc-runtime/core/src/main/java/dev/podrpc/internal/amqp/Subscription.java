@@ -26,7 +26,7 @@ final class Subscription {
 
   /**
    * A deleted quorum queue waits up to 5 s for a member that lags. Meanwhile it accepts consumers,
-   * which get neither a request nor a cancel, ever. So one that stays idle for longer is replaced.
+   * which get neither a request nor a cancel, ever. So one that stays idle for longer is in doubt.
    */
   private static final long TRIAL_NANOS = MILLISECONDS.toNanos(7000);
 
@@ -35,6 +35,7 @@ final class Subscription {
   private final AtomicInteger unfinished = new AtomicInteger();
   private volatile @Nullable Feed feed;
   private volatile @Nullable Problem failure;
+  private volatile boolean hasLostConsumer;
   private long retryAt = System.nanoTime();
 
   Subscription(QueueSpec spec, Runnable changed) {
@@ -95,6 +96,9 @@ final class Subscription {
         }
         retryAt =
             System.nanoTime() + ThreadLocalRandom.current().nextLong(RETRY_NANOS, 2 * RETRY_NANOS);
+        if (current != null) {
+          hasLostConsumer = true;
+        }
         current = new Feed(session.openChannel(), toWriter);
         feed = current;
         current.getChannel().basicQos(spec.prefetch());
@@ -107,7 +111,6 @@ final class Subscription {
         current.declared = true;
       }
       current.consume(wanted);
-      current.replaceIfUnproven();
       failure = null;
     } catch (IOException | ShutdownSignalException e) {
       report(Problem.of(e));
@@ -188,39 +191,45 @@ final class Subscription {
       String tag = consumerTag;
       // Each consumer has a fresh prefetch, which would add up without end at a pod that is stuck.
       if (tag == null && unfinished() <= spec.prefetch()) {
-        // Set first, so that neither a close at this moment nor a cancel just behind the broker's
-        // answer can miss it.
-        String next = nextTag();
         confirmed = false;
-        consumerTag = next;
-        if (wanted.getAsBoolean()) {
-          onTrial = spec.kind() == QueueSpec.Kind.QUORUM ? next : null;
-          getChannel().basicConsume(spec.name(), false, next, this);
-          trialEnds = System.nanoTime() + TRIAL_NANOS;
-          confirmed = true;
-        } else {
-          consumerTag = null;
-        }
+        start(wanted, spec.kind() == QueueSpec.Kind.QUORUM);
       } else if (tag != null && !wanted.getAsBoolean()) {
         getChannel().basicCancel(tag);
+        consumerTag = null;
+      } else if (tag != null && failsTrial(tag)) {
+        // The queue counts as consumed throughout, so that readiness does not flicker.
+        getChannel().basicCancel(tag);
+        start(wanted, false);
+      }
+    }
+
+    private void start(BooleanSupplier wanted, boolean withTrial) throws IOException {
+      // Set first, so that neither a close at this moment nor a cancel just behind the broker's
+      // answer can miss it.
+      String next = "podrpc-" + ++consumers;
+      consumerTag = next;
+      if (wanted.getAsBoolean()) {
+        onTrial = withTrial ? next : null;
+        getChannel().basicConsume(spec.name(), false, next, this);
+        trialEnds = System.nanoTime() + TRIAL_NANOS;
+        confirmed = true;
+      } else {
         consumerTag = null;
       }
     }
 
-    /** The queue counts as consumed throughout, so that readiness does not flicker. */
-    void replaceIfUnproven() throws IOException {
-      String tag = onTrial;
-      if (tag != null && tag.equals(consumerTag) && System.nanoTime() - trialEnds > 0) {
-        declare(getChannel());
-        getChannel().basicCancel(tag);
-        String next = nextTag();
-        consumerTag = next;
-        getChannel().basicConsume(spec.name(), false, next, this);
+    /**
+     * A cancel can turn a request that is just on its way into a redelivery, so being idle is not
+     * enough: there must have been a fault, or the queue must know of no consumer.
+     */
+    private boolean failsTrial(String tag) throws IOException {
+      if (!tag.equals(onTrial) || trialEnds - System.nanoTime() > 0) {
+        return false;
       }
-    }
-
-    private String nextTag() {
-      return "podrpc-" + ++consumers;
+      boolean suspect = declare(getChannel()) == 0 || hasLostConsumer;
+      boolean idle = tag.equals(onTrial);
+      onTrial = null;
+      return suspect && idle && tag.equals(consumerTag);
     }
 
     @Override
@@ -238,6 +247,7 @@ final class Subscription {
       log.warn(
           "The broker cancelled the consumer of {}, which will be declared again",
           Subscription.this);
+      hasLostConsumer = true;
       consumerTag = null;
       changed.run();
     }
