@@ -9,6 +9,7 @@ import dev.podrpc.RpcRuntime;
 import dev.podrpc.rig.Peer;
 import dev.podrpc.testing.BrokerLink;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -81,6 +82,26 @@ class RabbitMqTest extends LabTest {
 
     peer.declare(Lab.QUEUE, Map.of("x-queue-type", "quorum"));
     assertThat(client().work("x")).isEqualTo("x");
+  }
+
+  @Test
+  void anIdleQuorumConsumerStaysReadyAndSingleAfterAFaultAndStillDrains() {
+    Pod pod = pod("a", text -> text, options -> options.quorumQueues(true));
+    Peer peer = rig.peer();
+    Logs logs = rig.own(new Logs());
+    assertThat(peer.tryDelete(Lab.QUEUE)).isTrue();
+    eventually().until(() -> logs.lines().toString().contains("cancelled the consumer"));
+
+    // Long enough for the consumer to be replaced.
+    eventually()
+        .during(Duration.ofSeconds(9))
+        .atMost(Duration.ofSeconds(15))
+        .until(() -> pod.runtime().health().ready());
+
+    assertThat(peer.inspect(Lab.QUEUE).getConsumerCount()).isOne();
+    assertThat(client().work("x")).isEqualTo("x");
+    pod.server().drain();
+    eventually().until(() -> peer.inspect(Lab.QUEUE).getConsumerCount() == 0);
   }
 
   @Test

@@ -2,10 +2,13 @@ package dev.podrpc.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.rabbitmq.client.Delivery;
 import dev.podrpc.BrokerUnavailableException;
+import dev.podrpc.RpcRuntime;
 import dev.podrpc.rig.Peer;
+import dev.podrpc.rig.Rig;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +17,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ShutdownTest extends LabTest {
   @Test
@@ -75,10 +81,13 @@ class ShutdownTest extends LabTest {
     assertThat(call.join()).isEqualTo("from b");
   }
 
-  @Test
-  void aRollingRestartFailsNoCallAndRunsNoneTwice() {
-    List<Pod> pods =
-        new ArrayList<>(List.of(pod("0", text -> text, options -> options.closeTimeout(LONG))));
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aRollingRestartFailsNoCallAndRunsNoneTwice(boolean quorum) {
+    assumeTrue(!quorum || Rig.isRabbitMq(), "the embedded broker has no quorum queues");
+    UnaryOperator<RpcRuntime.Builder> options =
+        builder -> builder.closeTimeout(LONG).quorumQueues(quorum);
+    List<Pod> pods = new ArrayList<>(List.of(pod("0", text -> text, options)));
     LabClient lab = client().withTimeout(LONG);
     AtomicBoolean rolling = new AtomicBoolean(true);
     AtomicInteger sent = new AtomicInteger();
@@ -96,7 +105,7 @@ class ShutdownTest extends LabTest {
                     }));
 
     for (int next = 1; next <= 5; next++) {
-      Pod fresh = pod(String.valueOf(next), text -> text, options -> options.closeTimeout(LONG));
+      Pod fresh = pod(String.valueOf(next), text -> text, options);
       eventually().until(() -> fresh.runs().size() > 50);
       pods.get(next - 1).runtime().close();
       pods.add(fresh);

@@ -157,7 +157,7 @@ public final class Inbox {
       for (Subscription each : subscriptions) {
         // A pod that may yet fail to start takes no work. Later, each queue goes on by itself.
         if ((hasServed || allServed || stopped) && (!isLeft(each) || each.mayDeliver())) {
-          each.maintain(session, () -> wants(each), toWriter);
+          each.maintain(session, () -> wants(each), Inbox.this::isDrained, toWriter);
           allServed &= each.problem(wants(each)) == null;
         }
       }

@@ -40,6 +40,9 @@ final class Replies {
   private long highest;
   private long ackBy;
 
+  private long acked;
+  private volatile boolean holdsAcks;
+
   Replies(Channel channel, int ackBatch, Consumer<Finished> toWriter) {
     this.channel = channel;
     this.ackBatch = ackBatch;
@@ -81,8 +84,21 @@ final class Replies {
     unacked.add(finished.tag());
   }
 
+  /** Keeps acks back, so that the prefetch fills. Returns how many requests have been acked. */
+  synchronized long holdAcks() {
+    holdsAcks = true;
+    return acked;
+  }
+
+  void releaseAcks() {
+    holdsAcks = false;
+  }
+
   /** Acks if it is time. Returns the nanoseconds until it will be, or zero if none is owed. */
-  long ack(boolean now) throws IOException {
+  synchronized long ack(boolean now) throws IOException {
+    if (!now && holdsAcks) {
+      return ACK_WAIT_NANOS;
+    }
     long wait = ackBy - System.nanoTime();
     if (!now && wait > 0 && unacked.size() < ackBatch) {
       return wait;
@@ -99,6 +115,7 @@ final class Replies {
     if (upTo > 0) {
       channel.basicAck(upTo, true);
     }
+    acked += unacked.size();
     unacked.clear();
     return 0;
   }
