@@ -38,7 +38,8 @@ public final class RpcServer implements AutoCloseable {
   /**
    * Leaves the shared queues for good, and keeps the per-pod ones, so that a pod can see its
    * sessions out. What was taken is still answered. It returns once the broker sends no more, or
-   * after the close timeout. The runtime is then not ready.
+   * after the close timeout. The runtime is then not ready. A quorum queue goes on sending for up
+   * to a second.
    */
   public void drain() {
     inbox.drain(System.nanoTime() + closeTimeout.toNanos());
