@@ -5,7 +5,6 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.BuiltinExchangeType;
 import com.rabbitmq.client.Channel;
-import com.rabbitmq.client.ShutdownSignalException;
 import java.io.IOException;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -36,20 +35,13 @@ final class DelayLane implements Sender.Lane {
   public Sender.Publisher open(
       Session session, Channel channel, Function<@Nullable String, @Nullable Outgoing> pending)
       throws IOException {
-    try {
-      declareChain(channel);
-      channel.confirmSelect();
-    } catch (IOException | ShutdownSignalException e) {
-      Problem problem = Problem.of(e);
-      session.abort(
-          problem.refused()
-              ? problem.about(
-                  "this broker cannot delay requests, which takes queues with a TTL and a dead-letter exchange, and all permissions on "
-                      + PREFIX
-                      + "*")
-              : problem);
-      throw e;
-    }
+    session.explainRefusals(
+        "this broker cannot delay requests, which takes queues with a TTL and a dead-letter exchange, and all permissions on "
+            + PREFIX
+            + "*");
+    declareChain(channel);
+    channel.confirmSelect();
+    session.explainRefusals(null);
     NavigableMap<Long, Outgoing> unconfirmed = new ConcurrentSkipListMap<>();
     channel.addReturnListener(
         returned -> session.abort(new Problem("a delay queue was deleted", false)));

@@ -31,6 +31,7 @@ final class Session {
   private final AtomicReference<@Nullable Problem> end = new AtomicReference<>();
   private volatile @Nullable Connection connection;
   private volatile @Nullable String blockedBy;
+  private volatile @Nullable String refusalMeans;
   private volatile boolean closing;
   private volatile boolean asking;
   private volatile long askedAt;
@@ -144,8 +145,15 @@ final class Session {
     }
   }
 
+  /** Says what a refusal from now on would mean. Any of three threads may be first to see one. */
+  void explainRefusals(@Nullable String meaning) {
+    refusalMeans = meaning;
+  }
+
   void fail(Throwable cause) {
-    abort(Problem.of(cause));
+    Problem problem = Problem.of(cause);
+    String meaning = refusalMeans;
+    abort(meaning != null && problem.refused() ? problem.about(meaning) : problem);
   }
 
   /** Ends the session at once, from any thread. The first reason given stands. */
