@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.podrpc.BreakerPolicy;
 import dev.podrpc.RpcRuntime;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,7 +14,6 @@ import java.util.List;
 import java.util.Random;
 import java.util.StringJoiner;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -33,11 +31,13 @@ class ChaosTest {
   @Timeout(value = 1, unit = TimeUnit.HOURS)
   void everyCallEndsByItsDeadlineRunsAtMostOnceAndWorksAgainAfterEachFault(
       @TempDir(cleanup = CleanupMode.ON_SUCCESS) Path directory) throws Exception {
-    BreakerPolicy quick = BreakerPolicy.builder().cooldown(Duration.ofSeconds(1)).build();
     try (Fleet fleet = new Fleet(directory)) {
-      IntStream.range(0, Fleet.SIZE).forEach(fleet::startPod);
+      fleet.startPods();
       try (RpcRuntime runtime =
-          RpcRuntime.builder("chaos-caller").uri(fleet.uris(Fleet.SIZE)).breaker(quick).build()) {
+          RpcRuntime.builder("chaos-caller")
+              .uri(fleet.uris(Fleet.SIZE))
+              .breaker(Callers.POLICY)
+              .build()) {
         run(fleet, new NumberedClient(runtime));
       }
       report.add(ledger.audit(fleet.filesOfRuns));

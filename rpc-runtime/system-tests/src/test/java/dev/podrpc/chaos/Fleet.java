@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Three nodes, three pods and a caller's way in, each party behind links of its own. */
@@ -44,6 +45,10 @@ final class Fleet implements AutoCloseable {
 
   List<String> hostIds() {
     return hostIds;
+  }
+
+  void startPods() {
+    IntStream.range(0, SIZE).forEach(this::startPod);
   }
 
   /** A new pod has the old one's address, and a new UID. */

@@ -3,7 +3,6 @@ package dev.podrpc.chaos;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.podrpc.BreakerPolicy;
 import dev.podrpc.rig.Peer;
 import dev.podrpc.rig.RabbitCluster;
 import dev.podrpc.rig.Rig;
@@ -12,7 +11,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -33,10 +31,9 @@ class LaggingMemberTest {
       throws Exception {
     try (Fleet fleet = new Fleet(directory);
         Rig rig = new Rig(fleet.cluster.node(0)::uri)) {
-      IntStream.range(0, Fleet.SIZE).forEach(fleet::startPod);
-      BreakerPolicy quick = BreakerPolicy.builder().cooldown(Duration.ofSeconds(1)).build();
+      fleet.startPods();
       NumberedClient client =
-          new NumberedClient(rig.runtime("lag-caller", options -> options.breaker(quick)));
+          new NumberedClient(rig.runtime("lag-caller", options -> options.breaker(Callers.POLICY)));
       Ledger ledger = new Ledger();
 
       try (Callers callers = new Callers(fleet, client, ledger, 1)) {

@@ -36,7 +36,7 @@ final class CallLane implements Sender.Lane {
         replyQueue,
         true,
         (tag, reply) -> {
-          session.noteProgress();
+          session.allowMoreTime();
           Outgoing request = pending.apply(reply.getProperties().getCorrelationId());
           if (request == null) {
             strayReply.run();

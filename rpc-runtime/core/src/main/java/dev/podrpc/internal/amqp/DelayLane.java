@@ -47,7 +47,7 @@ final class DelayLane implements Sender.Lane {
         returned -> session.abort(new Problem("a delay queue was deleted", false)));
     channel.addConfirmListener(
         (last, multiple) -> {
-          session.noteProgress();
+          session.allowMoreTime();
           // A returned request is confirmed too, just after its return.
           if (session.end() == null) {
             settle(unconfirmed, last, multiple, Ending.Plain.CONFIRMED);

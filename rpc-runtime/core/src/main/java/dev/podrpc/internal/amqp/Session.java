@@ -113,8 +113,8 @@ final class Session {
     }
   }
 
-  /** A request has got through, so a question that waits is only behind a backlog. */
-  void noteProgress() {
+  /** Restarts the wait for an answer. A request that gets through shows a mere backlog, say. */
+  void allowMoreTime() {
     if (asking) {
       askedAt = System.nanoTime();
     }
@@ -126,7 +126,7 @@ final class Session {
     if (current != null && !closing && !current.isOpen()) {
       fail(current.getCloseReason());
     } else if (blockedBy != null) {
-      askedAt = System.nanoTime(); // The answer will come when the alarm ends.
+      allowMoreTime(); // The answer will come when the alarm ends.
     } else if (asking && System.nanoTime() - askedAt > MILLISECONDS.toNanos(ANSWER_MILLIS)) {
       abort(new Problem("the broker has stopped reading from this connection", false));
     }
