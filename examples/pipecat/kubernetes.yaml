@@ -18,7 +18,7 @@ spec:
       terminationGracePeriodSeconds: 60
       containers:
         - name: pod
-          image: example-pipecat:0.1.0
+          image: example-pipecat:0.2.0
           # snippet:downward
           env:
             - name: POD_IP
@@ -46,7 +46,7 @@ spec:
       restartPolicy: OnFailure
       containers:
         - name: caller
-          image: example-pipecat:0.1.0
+          image: example-pipecat:0.2.0
           args: [dev.podrpc.examples.pipecat.PipecatCaller]
           env:
             - name: AMQP_URI

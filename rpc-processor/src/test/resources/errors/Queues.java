@@ -15,11 +15,11 @@ class Queues {
   @RpcService(queue = "amq.mine") interface Reserved {}
   // ^ [podrpc:queue-invalid] The queue of Reserved starts with "amq.", which the broker keeps for itself. Use a name such as "billing.request".
   @RpcService(queue = "a\nb") interface Control {}
-  // ^ [podrpc:queue-invalid] The queue of Control holds a control character. Use a name such as "billing.request".
+  // ^ [podrpc:queue-invalid] The queue of Control holds a control character or broken Unicode. Use a name such as "billing.request".
   @RpcService(queue = "a.{host}") interface Placeholder {}
   // ^ [podrpc:queue-invalid] The queue of Placeholder holds a placeholder, which only podQueue may. Use a name such as "billing.request".
   @RpcService(queue = LONG + FIFTY + "1234\u00e9") interface TooLong {}
-  // ^ [podrpc:queue-invalid] The queue of TooLong has 256 bytes, and a broker allows 255. Use a name such as "billing.request".
+  // ^ [podrpc:queue-invalid] The queue of TooLong is too long: it has 256 bytes, and a queue name leaves it 255. Use a name such as "billing.request".
   @RpcService(queue = LONG + FIFTY + "12345") interface LongestAllowed {}
 
   @RpcService(queue = "q", podQueue = "{queue}.pod") interface NoHost {}

@@ -1,5 +1,6 @@
 package dev.podrpc.annotation;
 
+import dev.podrpc.internal.rules.Defaults;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
@@ -17,8 +18,8 @@ public @interface Rpc {
    */
   String value() default "";
 
-  /** How long a caller waits for the reply. */
-  long timeoutMillis() default 3000;
+  /** How long a caller waits for the reply, in milliseconds. */
+  long timeoutMillis() default Defaults.TIMEOUT_MILLIS;
 
   /**
    * Whether a second run of the same request does no harm. A {@code GET} is always idempotent. Any

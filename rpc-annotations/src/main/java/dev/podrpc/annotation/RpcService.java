@@ -1,5 +1,6 @@
 package dev.podrpc.annotation;
 
+import dev.podrpc.internal.rules.Defaults;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
@@ -18,5 +19,5 @@ public @interface RpcService {
   String queue();
 
   /** The name of one pod's queue. It holds {@code {host}} once, and may hold {@code {queue}}. */
-  String podQueue() default "{queue}.{host}";
+  String podQueue() default Defaults.POD_QUEUE;
 }

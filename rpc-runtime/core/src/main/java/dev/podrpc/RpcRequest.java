@@ -2,6 +2,7 @@ package dev.podrpc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.podrpc.internal.rules.Defaults;
 import dev.podrpc.internal.wire.Data;
 import dev.podrpc.internal.wire.Envelopes;
 import dev.podrpc.internal.wire.QueueNames;
@@ -44,7 +45,12 @@ public final class RpcRequest {
   public static RpcRequest of(String queue, String method, String uri) {
     Require.that(!method.isBlank() && !uri.isBlank(), "a request needs a verb and a URI");
     return new RpcRequest(
-        QueueNames.check("queue", queue), method, uri, null, Duration.ofSeconds(3), null);
+        QueueNames.check("queue", queue),
+        method,
+        uri,
+        null,
+        Duration.ofMillis(Defaults.TIMEOUT_MILLIS),
+        null);
   }
 
   /** The same request, with a body that the runtime's JSON mapper writes. */

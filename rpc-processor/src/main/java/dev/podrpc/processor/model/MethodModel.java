@@ -24,9 +24,7 @@ public record MethodModel(
       boolean idempotent,
       String unwrap,
       boolean breakerPerMethod,
-      long staleSeconds) {
-    public static final long DEFAULT_TIMEOUT_MILLIS = 3000;
-  }
+      long staleSeconds) {}
 
   public boolean isVoid() {
     return result.type().equals(new TypeRef.Primitive("void"));

@@ -2,6 +2,7 @@ package dev.podrpc.processor.parse;
 
 import dev.podrpc.annotation.Rpc;
 import dev.podrpc.annotation.RpcService;
+import dev.podrpc.internal.rules.Defaults;
 import dev.podrpc.processor.model.ContractModel;
 import dev.podrpc.processor.model.MethodModel;
 import java.util.ArrayList;
@@ -60,7 +61,7 @@ public final class ContractParser {
         new ContractModel(
             Mirrors.classRef(contract),
             Mirrors.string(service, "queue", ""),
-            Mirrors.string(service, "podQueue", "{queue}.{host}"),
+            Mirrors.string(service, "podQueue", Defaults.POD_QUEUE),
             List.copyOf(methods),
             context.read(hierarchy, remote));
     if (Resolution.checkConstants(contract, report) && service != null) {

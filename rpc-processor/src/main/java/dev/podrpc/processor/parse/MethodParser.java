@@ -3,6 +3,7 @@ package dev.podrpc.processor.parse;
 import dev.podrpc.annotation.BreakerKey;
 import dev.podrpc.annotation.Rpc;
 import dev.podrpc.annotation.ServeStale;
+import dev.podrpc.internal.rules.Defaults;
 import dev.podrpc.processor.model.MethodModel;
 import dev.podrpc.processor.model.MethodModel.Options;
 import java.util.List;
@@ -98,7 +99,7 @@ final class MethodParser {
   private Options options(Member member, Optional<RouteTemplate> route) {
     ExecutableElement method = member.element();
     AnnotationMirror rpc = Mirrors.find(method, Rpc.class);
-    long timeout = number(Mirrors.value(rpc, "timeoutMillis"), Options.DEFAULT_TIMEOUT_MILLIS);
+    long timeout = number(Mirrors.value(rpc, "timeoutMillis"), Defaults.TIMEOUT_MILLIS);
     if (!isPositiveInt(timeout)) {
       report.addOn(Problem.TIMEOUT_INVALID, method, rpc, timeout);
     }

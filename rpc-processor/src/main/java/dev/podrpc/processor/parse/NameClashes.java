@@ -1,6 +1,7 @@
 package dev.podrpc.processor.parse;
 
 import dev.podrpc.annotation.Rpc;
+import dev.podrpc.internal.rules.GeneratedClass;
 import dev.podrpc.processor.model.ClassRef;
 import dev.podrpc.processor.model.ContractModel;
 import dev.podrpc.processor.model.MethodModel;
@@ -32,7 +33,7 @@ final class NameClashes {
   }
 
   static void checkMethods(ContractModel model, Map<String, List<Member>> members, Report report) {
-    String client = String.join("_", model.name().simpleNames()) + "Client";
+    String client = GeneratedClass.CLIENT.simpleName(model.name().simpleNames());
     List<String> added =
         new ArrayList<>(
             List.of(

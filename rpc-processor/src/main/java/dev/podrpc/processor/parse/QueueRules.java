@@ -1,23 +1,23 @@
 package dev.podrpc.processor.parse;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.podrpc.internal.rules.QueueNameRules.HOST;
+import static dev.podrpc.internal.rules.QueueNameRules.MAX_BYTES;
+import static dev.podrpc.internal.rules.QueueNameRules.QUEUE;
+import static dev.podrpc.internal.rules.QueueNameRules.bytes;
 
+import dev.podrpc.internal.rules.QueueNameRules;
 import dev.podrpc.processor.model.ContractModel;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import javax.lang.model.element.AnnotationMirror;
 import javax.lang.model.element.TypeElement;
 
-/** Which queue names a broker accepts, and which templates can name a pod's queue. */
+/** Checks a contract's queue name, and the template for the names of its pods' queues. */
 final class QueueRules {
-  private static final int MAX_BYTES = 255;
 
   /** The longest id that the runtime forms on IPv4: an address, an underscore and a pod's UID. */
   private static final int HOST_ID_BYTES = 15 + 1 + 36;
 
-  private static final String HOST = "{host}";
-  private static final String QUEUE = "{queue}";
-  private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cs}]");
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{(host|queue)}");
 
   private QueueRules() {}
@@ -30,7 +30,8 @@ final class QueueRules {
     queueFlaw.ifPresent(flaw -> report.addOn(Problem.QUEUE_INVALID, contract, service, flaw));
     // A flaw of the queue is not reported again as one of the template that holds it.
     String expanded = podQueue.replace(QUEUE, queueFlaw.isEmpty() ? queue : "q");
-    Optional<String> podQueueFlaw = templateFlaw(podQueue).or(() -> nameFlaw(expanded));
+    Optional<String> podQueueFlaw =
+        templateFlaw(podQueue).or(() -> nameFlaw(expanded, Integer.MAX_VALUE));
     int taken = bytes(expanded) - HOST.length();
     if (podQueueFlaw.isPresent()) {
       report.addOn(Problem.POD_QUEUE_INVALID, contract, service, podQueueFlaw.get());
@@ -40,13 +41,11 @@ final class QueueRules {
   }
 
   private static Optional<String> queueFlaw(String queue) {
-    if (bytes(queue) > MAX_BYTES) {
-      return Optional.of("has " + bytes(queue) + " bytes, and a broker allows " + MAX_BYTES);
-    }
+
     if (PLACEHOLDER.matcher(queue).find()) {
       return Optional.of("holds a placeholder, which only podQueue may");
     }
-    return nameFlaw(queue);
+    return nameFlaw(queue, MAX_BYTES);
   }
 
   private static Optional<String> templateFlaw(String podQueue) {
@@ -62,19 +61,9 @@ final class QueueRules {
         : Optional.empty();
   }
 
-  private static Optional<String> nameFlaw(String name) {
-    if (name.isBlank()) {
-      return Optional.of("is blank");
-    }
-    if (UNPRINTABLE.matcher(name).find()) {
-      return Optional.of("holds a control character");
-    }
+  private static Optional<String> nameFlaw(String name, int maxBytes) {
     return name.startsWith("amq.")
         ? Optional.of("starts with \"amq.\", which the broker keeps for itself")
-        : Optional.empty();
-  }
-
-  private static int bytes(String name) {
-    return name.getBytes(UTF_8).length;
+        : QueueNameRules.flaw(name, maxBytes);
   }
 }

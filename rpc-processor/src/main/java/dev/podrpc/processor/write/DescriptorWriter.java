@@ -10,6 +10,7 @@ import com.squareup.javapoet.MethodSpec;
 import com.squareup.javapoet.ParameterizedTypeName;
 import com.squareup.javapoet.TypeName;
 import com.squareup.javapoet.TypeSpec;
+import dev.podrpc.internal.rules.Defaults;
 import dev.podrpc.processor.model.ContractModel;
 import dev.podrpc.processor.model.MethodModel;
 import dev.podrpc.processor.model.MethodModel.Options;
@@ -108,7 +109,7 @@ final class DescriptorWriter {
   }
 
   private static void addOptions(Options options, List<CodeBlock> steps) {
-    if (options.timeoutMillis() != Options.DEFAULT_TIMEOUT_MILLIS) {
+    if (options.timeoutMillis() != Defaults.TIMEOUT_MILLIS) {
       steps.add(CodeBlock.of("timeoutMillis($L)", options.timeoutMillis()));
     }
     if (options.idempotent()) {

@@ -2,10 +2,12 @@ package dev.podrpc.processor.write;
 
 import com.squareup.javapoet.ClassName;
 import com.squareup.javapoet.CodeBlock;
+import dev.podrpc.internal.rules.GeneratedClass;
 import dev.podrpc.processor.model.ContractModel;
 import dev.podrpc.processor.model.MethodModel;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -26,13 +28,13 @@ final class Names {
 
   Names(ContractModel model) {
     String packageName = model.name().packageName();
-    String prefix = String.join("_", model.name().simpleNames());
+    List<String> names = model.name().simpleNames();
     contract = TypeNames.of(model.name());
-    descriptors = ClassName.get(packageName, prefix + "_Contract");
-    client = ClassName.get(packageName, prefix + "Client");
+    descriptors = ClassName.get(packageName, GeneratedClass.DESCRIPTORS.simpleName(names));
+    client = ClassName.get(packageName, GeneratedClass.CLIENT.simpleName(names));
     fallback = client.nestedClass("Fallback");
     delayed = client.nestedClass("Delayed");
-    server = ClassName.get(packageName, prefix + "Server");
+    server = ClassName.get(packageName, GeneratedClass.SERVER.simpleName(names));
     Set<String> taken = new HashSet<>(Set.of("CONTRACT"));
     for (MethodModel method : model.methods()) {
       String base = WORD_START.matcher(method.name()).replaceAll("_").toUpperCase(Locale.ROOT);

@@ -1,6 +1,7 @@
 package dev.podrpc.generated;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.podrpc.internal.rules.Defaults;
 import dev.podrpc.internal.wire.Route;
 import dev.podrpc.internal.wire.Service;
 import dev.podrpc.internal.wire.Signature;
@@ -57,7 +58,7 @@ public final class Operation<R extends @Nullable Object> {
     private final String name;
     private final Route route;
     private final List<Param> params = new ArrayList<>();
-    private long timeoutMillis = 3000;
+    private long timeoutMillis = Defaults.TIMEOUT_MILLIS;
     private boolean idempotent;
     private String unwrap = "";
     private int breakerKey = Signature.NO_KEY;
@@ -101,7 +102,7 @@ public final class Operation<R extends @Nullable Object> {
       return add(Place.BODY, "", type, JsonInclude.Include.ALWAYS);
     }
 
-    /** Sets the timeout; by default 3000. */
+    /** Sets the timeout, where it differs from the default of {@code @Rpc}. */
     public Builder timeoutMillis(long timeoutMillis) {
       this.timeoutMillis = timeoutMillis;
       return this;

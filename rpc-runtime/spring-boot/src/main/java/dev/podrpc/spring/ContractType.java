@@ -2,6 +2,7 @@ package dev.podrpc.spring;
 
 import dev.podrpc.annotation.RpcService;
 import dev.podrpc.generated.Binding;
+import dev.podrpc.internal.rules.GeneratedClass;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Objects;
@@ -31,36 +32,27 @@ record ContractType(Class<?> type) {
   }
 
   Class<?> client() {
-    return generated("Client");
+    return load(GeneratedClass.CLIENT);
   }
 
   boolean hasAsClient(Class<?> candidate) {
-    return candidate.getName().equals(generatedName("Client"));
+    return candidate.getName().equals(GeneratedClass.CLIENT.binaryName(type));
   }
 
   Binding bind(Object service) {
-    Method bind = ClassUtils.getMethod(generated("Server"), "bind", type);
+    Method bind = ClassUtils.getMethod(load(GeneratedClass.SERVER), "bind", type);
     return (Binding) Objects.requireNonNull(ReflectionUtils.invokeMethod(bind, null, service));
   }
 
-  private Class<?> generated(String suffix) {
+  private Class<?> load(GeneratedClass generated) {
     try {
-      return ClassUtils.forName(generatedName(suffix), type.getClassLoader());
+      return ClassUtils.forName(generated.binaryName(type), type.getClassLoader());
     } catch (ClassNotFoundException e) {
       throw new IllegalStateException(
-          generatedName(suffix)
+          generated.binaryName(type)
               + " was not generated: add dev.podrpc:rpc-processor to the annotation processors of"
               + " the build that compiles "
               + type.getName());
     }
-  }
-
-  private String generatedName(String suffix) {
-    return flatName(type) + suffix;
-  }
-
-  private static String flatName(Class<?> type) {
-    Class<?> outer = type.getEnclosingClass();
-    return outer == null ? type.getName() : flatName(outer) + "_" + type.getSimpleName();
   }
 }

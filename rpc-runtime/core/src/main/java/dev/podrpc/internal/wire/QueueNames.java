@@ -1,13 +1,15 @@
 package dev.podrpc.internal.wire;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.podrpc.internal.rules.QueueNameRules.HOST;
+import static dev.podrpc.internal.rules.QueueNameRules.MAX_BYTES;
+import static dev.podrpc.internal.rules.QueueNameRules.QUEUE;
 
+import dev.podrpc.internal.rules.QueueNameRules;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The queues of a contract: the shared one, and how a pod's is named. */
+/** The names of a contract's queues: the shared one, and one for each pod. */
 public final class QueueNames {
-  private static final int MAX_BYTES = 255;
-  private static final String HOST = "{host}";
 
   private final String shared;
   private final String beforeHost;
@@ -20,9 +22,9 @@ public final class QueueNames {
       throw new IllegalArgumentException("podQueue " + Text.quote(podTemplate) + " has no " + HOST);
     }
     shared = queue;
-    beforeHost = podTemplate.substring(0, host).replace("{queue}", queue);
-    afterHost = podTemplate.substring(host + HOST.length()).replace("{queue}", queue);
-    roomForHost = MAX_BYTES - (beforeHost + afterHost).getBytes(UTF_8).length;
+    beforeHost = podTemplate.substring(0, host).replace(QUEUE, queue);
+    afterHost = podTemplate.substring(host + HOST.length()).replace(QUEUE, queue);
+    roomForHost = MAX_BYTES - QueueNameRules.bytes(beforeHost + afterHost);
   }
 
   public String shared() {
@@ -34,40 +36,21 @@ public final class QueueNames {
     return beforeHost + check("host id", hostId, roomForHost) + afterHost;
   }
 
-  /** Returns {@code name}, or throws {@link IllegalArgumentException} if a broker would not. */
+  /**
+   * Returns {@code name}, or throws {@link IllegalArgumentException} if a broker would refuse it.
+   */
   public static String check(String what, @Nullable String name) {
     return check(what, name, MAX_BYTES);
   }
 
   private static String check(String what, @Nullable String name, int maxBytes) {
-    if (name == null || name.isBlank()) {
-      throw new IllegalArgumentException(
-          "the " + what + " is " + (name == null ? "null" : "blank"));
+    if (name == null) {
+      throw new IllegalArgumentException("the " + what + " is null");
     }
-    for (int i = 0; i < name.length(); ) {
-      int point = name.codePointAt(i);
-      // RabbitMQ strips line breaks from names, and UTF-8 has no lone surrogates.
-      if (Character.isISOControl(point)
-          || (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE)) {
-        throw new IllegalArgumentException(
-            "the "
-                + what
-                + " "
-                + Text.quote(name)
-                + " holds a control character or broken Unicode");
-      }
-      i += Character.charCount(point);
-    }
-    if (name.length() * 3L > maxBytes && name.getBytes(UTF_8).length > maxBytes) {
-      throw new IllegalArgumentException(
-          "the "
-              + what
-              + " "
-              + Text.quote(name)
-              + " is too long: a queue name of "
-              + MAX_BYTES
-              + " bytes leaves it "
-              + maxBytes);
+    Optional<String> flaw = QueueNameRules.flaw(name, maxBytes);
+    if (flaw.isPresent()) {
+      String shown = name.isBlank() ? "" : " " + Text.quote(name);
+      throw new IllegalArgumentException("the " + what + shown + " " + flaw.get());
     }
     return name;
   }
