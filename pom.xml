@@ -255,6 +255,56 @@
 
   <profiles>
     <profile>
+      <!-- Fails the build if a jar no longer offers something that the last release's did. -->
+      <id>compatibility</id>
+      <activation>
+        <property>
+          <name>podrpc.release</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <oldVersion>
+                <file>
+                  <path>${podrpc.release}/${project.artifactId}.jar</path>
+                </file>
+              </oldVersion>
+              <parameter>
+                <includeModules>
+                  <includeModule>rpc-(annotations|runtime|testing|kubernetes|spring-boot-starter)</includeModule>
+                </includeModules>
+                <onlyModified>true</onlyModified>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+                <excludes>
+                  <exclude>dev.podrpc.internal</exclude>
+                  <!-- It was nested in a package-private type, so no user could name it. -->
+                  <exclude>dev.podrpc.Pending$Refused</exclude>
+                  <!-- These were hidden from the Javadoc, and returned types from the internal packages. -->
+                  <exclude>dev.podrpc.generated.Binding#handlers()</exclude>
+                  <exclude>dev.podrpc.generated.Contract#service()</exclude>
+                  <exclude>dev.podrpc.generated.Operation#signature()</exclude>
+                </excludes>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <!-- The demo's output should be its story alone. -->
       <id>demo</id>
       <properties>

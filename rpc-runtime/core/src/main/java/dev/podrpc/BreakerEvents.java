@@ -3,6 +3,7 @@ package dev.podrpc;
 import dev.podrpc.internal.breaker.Phase;
 import dev.podrpc.internal.targets.Targets;
 import dev.podrpc.internal.thread.Threads;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
@@ -11,7 +12,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
-/** Logs transitions, and hands them to users' listeners, each on a thread of its own. */
+/**
+ * Logs each change of a breaker's state, and tells the user's listeners, each on its own thread.
+ */
 final class BreakerEvents implements Targets.Listener, AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(BreakerEvents.class);
   private static final int BACKLOG = 10_000;
@@ -19,14 +22,14 @@ final class BreakerEvents implements Targets.Listener, AutoCloseable {
   private record Listener(Consumer<BreakerTransition> body, ExecutorService thread) {}
 
   private final List<Listener> listeners;
-  private final Telemetry telemetry;
+  private final MeterRegistry meters;
 
-  BreakerEvents(List<Consumer<BreakerTransition>> listeners, Telemetry telemetry) {
+  BreakerEvents(List<Consumer<BreakerTransition>> listeners, MeterRegistry meters) {
     this.listeners =
         listeners.stream()
-            .map(body -> new Listener(body, Threads.pool("listener", 1, BACKLOG)))
+            .map(body -> new Listener(body, Threads.single("listener", BACKLOG)))
             .toList();
-    this.telemetry = telemetry;
+    this.meters = meters;
   }
 
   @Override
@@ -39,7 +42,7 @@ final class BreakerEvents implements Targets.Listener, AutoCloseable {
       try {
         listener.thread().execute(() -> tell(listener, transition));
       } catch (RejectedExecutionException e) {
-        telemetry.transitionDropped();
+        meters.counter("podrpc.listener.dropped.transitions").increment();
       }
     }
   }
@@ -52,7 +55,7 @@ final class BreakerEvents implements Targets.Listener, AutoCloseable {
   private static void tell(Listener listener, BreakerTransition transition) {
     try {
       listener.body().accept(transition);
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
       log.warn("A breaker listener failed on {}", transition, e);
     }
   }

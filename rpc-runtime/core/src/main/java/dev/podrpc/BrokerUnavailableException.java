@@ -1,14 +1,16 @@
 package dev.podrpc;
 
-/** The broker is down, blocking or refusing, or the runtime is closed. No breaker counts it. */
+/**
+ * The broker is down, is blocking publishers or refuses the runtime, or the runtime is closed. This
+ * is not the target's fault, so its breaker does not count it.
+ */
 public final class BrokerUnavailableException extends RpcException {
   private static final long serialVersionUID = 1L;
 
   private final boolean sent;
 
-  BrokerUnavailableException(
-      String method, String target, String cause, boolean sent, boolean idempotent) {
-    super(method, target, cause + (sent ? "; the request may have run" : ""), !sent || idempotent);
+  BrokerUnavailableException(String method, String target, String cause, boolean sent) {
+    super(method, target, cause + (sent ? "; the request may have run" : ""));
     this.sent = sent;
   }
 

@@ -12,14 +12,15 @@ public final class CircuitOpenException extends RpcException {
 
   private final long retryAfterNanos;
 
-  CircuitOpenException(String method, String target, Admission.Refusal refusal) {
-    super(method, target, refusal.cause(), true, false);
-    retryAfterNanos = refusal.retryAfter();
+  CircuitOpenException(String method, String target, Admission.Rejection rejection) {
+    super(method, target, rejection.cause(), false);
+    retryAfterNanos = rejection.retryAfter();
   }
 
   /**
-   * The time until a probe may go. It is zero where that depends on a probe in flight, and one
-   * cooldown where health or readiness holds the breaker open.
+   * How long until the breaker lets a probe through. It is zero while the breaker waits for a probe
+   * that is in flight. It is one cooldown while a health watch or an orchestrator holds the breaker
+   * open, since nobody knows when that will end.
    */
   public Duration retryAfter() {
     return Duration.ofNanos(retryAfterNanos);

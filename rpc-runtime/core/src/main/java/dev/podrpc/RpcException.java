@@ -6,18 +6,15 @@ public abstract class RpcException extends RuntimeException {
 
   private final String method;
   private final String target;
-  private final boolean allowsFallback;
 
-  RpcException(String method, String target, String detail, boolean allowsFallback) {
-    this(method, target, detail, allowsFallback, true);
+  RpcException(String method, String target, String detail) {
+    this(method, target, detail, true);
   }
 
-  RpcException(
-      String method, String target, String detail, boolean allowsFallback, boolean hasStackTrace) {
+  RpcException(String method, String target, String detail, boolean hasStackTrace) {
     super(detail, null, true, hasStackTrace);
     this.method = method;
     this.target = target;
-    this.allowsFallback = allowsFallback;
   }
 
   /** The method that was called, as {@code PipecatV1.get}. Empty if a handler made this. */
@@ -39,9 +36,5 @@ public abstract class RpcException extends RuntimeException {
 
   String detail() {
     return String.valueOf(super.getMessage());
-  }
-
-  final boolean allowsFallback() {
-    return allowsFallback;
   }
 }

@@ -1,8 +1,9 @@
 package dev.podrpc;
 
-import dev.podrpc.internal.amqp.Inbox;
-import dev.podrpc.internal.amqp.Problem;
+import dev.podrpc.internal.amqp.BrokerProblem;
+import dev.podrpc.internal.amqp.consume.ServerConnection;
 import dev.podrpc.internal.breaker.Phase;
+import dev.podrpc.internal.server.Server;
 import dev.podrpc.internal.targets.Glob;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,20 +23,21 @@ public final class RpcHealth {
 
   RpcHealth(
       boolean live,
-      @Nullable Problem calls,
-      List<RpcServer> servers,
+      @Nullable BrokerProblem calls,
+      List<Server> servers,
       Map<String, Boolean> checks,
       Map<String, Phase> phases,
       List<Glob> critical) {
     this.live = live;
     this.checks = checks;
     addConnection("calls", calls);
-    for (RpcServer server : servers) {
-      addConnection(server.job(), server.inbox().connectionProblem());
-      if (server.inbox().isDrained()) {
-        problems.add(server.job() + ": drained");
+    for (Server server : servers) {
+      ServerConnection connection = server.connection();
+      addConnection(connection.purpose(), connection.connectionProblem());
+      if (connection.isDrained()) {
+        problems.add(connection.purpose() + ": drained");
       }
-      for (Inbox.Status status : server.inbox().statuses()) {
+      for (ServerConnection.Status status : connection.statuses()) {
         consumers.put(status.queue(), status.consuming());
         if (status.problem() != null) {
           problems.add(status.problem().text());
@@ -100,7 +102,7 @@ public final class RpcHealth {
     return ready() ? "ready" : "not ready: " + String.join("; ", problems);
   }
 
-  private void addConnection(String name, @Nullable Problem problem) {
+  private void addConnection(String name, @Nullable BrokerProblem problem) {
     connections.put(name, problem == null);
     if (problem != null) {
       problems.add(name + ": " + problem.text());

@@ -5,6 +5,6 @@ public final class RpcProtocolException extends RpcException {
   private static final long serialVersionUID = 1L;
 
   RpcProtocolException(String method, String target, String cause) {
-    super(method, target, "cannot read the reply: " + cause, false);
+    super(method, target, "cannot read the reply: " + cause);
   }
 }

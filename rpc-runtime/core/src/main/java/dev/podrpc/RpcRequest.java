@@ -2,10 +2,11 @@ package dev.podrpc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.podrpc.internal.client.RawCallSpec;
+import dev.podrpc.internal.contract.QueueNames;
 import dev.podrpc.internal.rules.Defaults;
 import dev.podrpc.internal.wire.Data;
 import dev.podrpc.internal.wire.Envelopes;
-import dev.podrpc.internal.wire.QueueNames;
 import java.time.Duration;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -15,12 +16,12 @@ import org.jspecify.annotations.Nullable;
  * only at run time. It is immutable.
  */
 public final class RpcRequest {
-  final String queue;
-  final String method;
-  final String uri;
-  final @Nullable Function<Envelopes, Data> data;
-  final Duration timeout;
-  final @Nullable Duration delay;
+  private final String queue;
+  private final String method;
+  private final String uri;
+  private final @Nullable Function<Envelopes, Data> data;
+  private final Duration timeout;
+  private final @Nullable Duration delay;
 
   private RpcRequest(
       String queue,
@@ -77,5 +78,9 @@ public final class RpcRequest {
    */
   public RpcRequest after(Duration delay) {
     return new RpcRequest(queue, method, uri, data, timeout, Require.delay(delay));
+  }
+
+  RawCallSpec spec() {
+    return new RawCallSpec(queue, method, uri, data, timeout, delay);
   }
 }

@@ -5,22 +5,35 @@ import static java.util.Objects.requireNonNull;
 import dev.podrpc.generated.Binding;
 import dev.podrpc.generated.Contract;
 import dev.podrpc.generated.Stub;
-import dev.podrpc.internal.amqp.Node;
-import dev.podrpc.internal.amqp.Sender;
-import dev.podrpc.internal.breaker.Admission;
-import dev.podrpc.internal.breaker.Permit;
-import dev.podrpc.internal.breaker.Purpose;
-import dev.podrpc.internal.breaker.Verdict;
+import dev.podrpc.internal.amqp.BrokerAddress;
+import dev.podrpc.internal.amqp.BrokerOptions;
+import dev.podrpc.internal.amqp.BrokerProblem;
+import dev.podrpc.internal.breaker.Rules;
+import dev.podrpc.internal.client.Client;
+import dev.podrpc.internal.client.ClientOptions;
+import dev.podrpc.internal.client.HealthWatch;
+import dev.podrpc.internal.contract.QueueNames;
+import dev.podrpc.internal.health.HealthOptions;
+import dev.podrpc.internal.json.Mappers;
+import dev.podrpc.internal.server.Server;
+import dev.podrpc.internal.server.ServerOptions;
+import dev.podrpc.internal.server.Servers;
 import dev.podrpc.internal.targets.Glob;
-import dev.podrpc.internal.targets.Target;
-import dev.podrpc.internal.wire.QueueNames;
+import dev.podrpc.internal.targets.Policies;
+import dev.podrpc.internal.targets.Targets;
+import dev.podrpc.internal.telemetry.Telemetry;
+import dev.podrpc.internal.thread.Scheduler;
+import dev.podrpc.internal.wire.Envelopes;
+import dev.podrpc.internal.wire.Reply;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import javax.net.ssl.SSLContext;
@@ -33,17 +46,61 @@ import tools.jackson.databind.json.JsonMapper;
  * reconnects by itself until it is closed. It never retries a call.
  */
 public final class RpcRuntime implements AutoCloseable {
-  private final Parts parts;
-  private final Sender calls;
-  private final Sender delays;
+  private final Scheduler scheduler = new Scheduler();
+  private final BrokerOptions broker;
+  private final ServerOptions serverOptions;
+  private final HealthOptions healthOptions;
+  private final Duration startTimeout;
+  private final List<Glob> criticalTargets;
+  private final BreakerEvents breakerEvents;
+  private final Targets targets;
+  private final Client client;
   private final Servers servers;
   private volatile boolean closed;
 
-  private RpcRuntime(Settings settings) {
-    parts = new Parts(settings);
-    servers = new Servers(parts);
-    calls = Sender.forCalls(parts.broker, parts::reconnected, parts.telemetry::strayReply);
-    delays = Sender.forDelays(parts.broker);
+  private RpcRuntime(Builder options) {
+    broker = options.brokerOptions();
+    serverOptions = options.serverOptions();
+    healthOptions = new HealthOptions(options.healthInterval, options.healthTimeout);
+    startTimeout = options.startTimeout;
+    criticalTargets = List.copyOf(options.criticalTargets);
+    Envelopes envelopes =
+        new Envelopes(
+            Mappers.create(options.maxMessageBytes, options.maxJsonDepth, options.json),
+            options.maxMessageBytes);
+    envelopes.warmUp();
+    Telemetry telemetry = new Telemetry(options.meterRegistry, options.observationRegistry);
+    breakerEvents = new BreakerEvents(options.breakerListeners, telemetry.meters());
+    targets =
+        new Targets(
+            options.serviceName,
+            new Policies(options.breaker.rules(), List.copyOf(options.breakersByPattern)),
+            new Targets.Limits(
+                options.breakerIdleTime, options.maxBreakers, options.maxBreakerKeys),
+            options.breakerClock,
+            telemetry.meters(),
+            breakerEvents);
+    // Removing the meters of thousands of targets takes too long for the timer's thread.
+    Future<?> unused =
+        scheduler.every(Duration.ofSeconds(1), () -> scheduler.inBackground(targets::evictIdle));
+    client =
+        new Client(
+            options.clientOptions(),
+            broker,
+            targets,
+            envelopes,
+            telemetry,
+            scheduler,
+            Exceptions::of);
+    servers =
+        new Servers(
+            serverOptions,
+            broker,
+            healthOptions,
+            envelopes,
+            telemetry,
+            scheduler,
+            Exceptions::replyFor);
   }
 
   /** Starts a runtime for a service, whose name goes in its requests, metrics and connections. */
@@ -58,33 +115,9 @@ public final class RpcRuntime implements AutoCloseable {
    * @throws RpcException if no reply came, or it was no envelope
    */
   public RpcResponse sendRequest(RpcRequest request) {
-    return sendRequest(new RawCall(request, Purpose.CALL)).await().get();
-  }
-
-  /** The only way out for a request of any kind. */
-  <R extends @Nullable Object> Pending<R> sendRequest(Call<R> call) {
-    Target target = parts.targets.get(call.queue, call.breakerKey());
-    Admission admission = target.admit(call.purpose);
-    if (!(admission instanceof Permit permit)) {
-      return new Pending.Refused<>(
-          new CircuitOpenException(call.name.full(), target.name(), (Admission.Refusal) admission));
-    }
-    if (!target.enter(parts.settings.maxCallsInFlight)) {
-      permit.settle(Verdict.IGNORED);
-      return new Pending.Refused<>(
-          new TooManyCallsException(
-              call.name.full(), target.name(), parts.settings.maxCallsInFlight));
-    }
-    Flight<R> flight = new Flight<>(call, target, permit, parts);
-    try {
-      Sender sender = call.purpose == Purpose.DELAYED ? delays : calls;
-      return flight.hasTime()
-          ? flight.follow(sender.send(permit, flight.encode()))
-          : flight.outOfTime();
-    } catch (RuntimeException | Error e) {
-      flight.abort(e);
-      throw e;
-    }
+    Reply reply = client.call(request.spec());
+    return new RpcResponse(
+        reply.statusCode(), reply.dataType(), Objects.toString(reply.data(), ""));
   }
 
   /**
@@ -96,7 +129,16 @@ public final class RpcRuntime implements AutoCloseable {
    * @throws BrokerUnavailableException if the broker refuses, or the start timeout passes
    */
   public RpcServer serve(Binding... bindings) {
-    return servers.serve(List.of(bindings));
+    Server server =
+        servers.start(Arrays.stream(bindings).flatMap(each -> each.handlers().stream()).toList());
+    BrokerProblem problem =
+        server.connection().awaitServing(System.nanoTime() + startTimeout.toNanos());
+    if (problem != null) {
+      server.close();
+      throw new BrokerUnavailableException(
+          "RpcRuntime.serve", String.join(", ", server.queues()), problem.text(), false);
+    }
+    return new RpcServer(server);
   }
 
   /**
@@ -105,7 +147,7 @@ public final class RpcRuntime implements AutoCloseable {
    * @throws IllegalStateException if neither the builder nor the environment gave one
    */
   public String hostId() {
-    return parts.hostId();
+    return serverOptions.requireHostId();
   }
 
   /**
@@ -118,34 +160,36 @@ public final class RpcRuntime implements AutoCloseable {
   }
 
   /**
-   * Asks a target for its health at each interval, and holds its breaker open while that is bad: a
-   * pod's on one degraded report, and any target's after three checks in a row that are degraded or
-   * unanswered. The watch of a pod ends by itself once the pod has been gone for the breakers' idle
-   * time.
+   * Asks a target for its health at each interval, and holds its breaker open while that is bad.
+   * For one pod, a single degraded report is enough. For any target, so are three checks in a row
+   * that are degraded or unanswered. The watch of a pod ends by itself once the pod has been gone
+   * for {@link Builder#breakerIdleTime}.
    */
   public RpcHealth.Watch watchHealth(RpcTarget target) {
-    return new HealthWatch(this, parts, target);
+    return new HealthWatch(
+            target.queue(), target.isPerPod(), healthOptions, client, targets, scheduler)
+        ::close;
   }
 
   /** A new way to hold targets open. {@code source} names it in logs and errors. */
   public TargetControl targetControl(String source) {
-    return new Holder(parts.targets, source);
+    return new SourceHolds(targets, source);
   }
 
   /** The state of connections, consumers, checks and breakers. It does no I/O. */
   public RpcHealth health() {
     return new RpcHealth(
         !closed,
-        calls.problem(),
-        servers.all(),
+        client.connectionProblem(),
+        servers.open(),
         servers.checks().results(),
-        parts.targets.phases(),
-        parts.settings.criticalTargets);
+        targets.phases(),
+        criticalTargets);
   }
 
   /** For generated clients. */
   public Stub<RpcException> stub(Contract contract) {
-    return new ClientStub(this, parts, contract.service(), null, null);
+    return new ClientStub(client, contract.descriptor(), null, null);
   }
 
   /**
@@ -155,25 +199,56 @@ public final class RpcRuntime implements AutoCloseable {
    */
   @Override
   public void close() {
-    long deadline = System.nanoTime() + parts.settings.closeTimeout.toNanos();
+    long deadline = System.nanoTime() + serverOptions.closeTimeout().toNanos();
     closed = true;
     servers.close(deadline);
-    calls.close(deadline);
-    delays.close(deadline);
-    parts.close();
+    client.close(deadline);
+    scheduler.close();
+    breakerEvents.close();
+    targets.close();
   }
 
   @Override
   public String toString() {
-    return "RpcRuntime[" + parts.broker.clientName() + " on " + parts.broker.nodes() + "]";
+    return "RpcRuntime[" + broker.clientName() + " on " + broker.addresses() + "]";
   }
 
   /** A runtime's options. Each method throws {@link IllegalArgumentException} for a bad value. */
   public static final class Builder {
-    private final Settings settings;
+    private final String serviceName;
+    private List<BrokerAddress> addresses = List.of();
+    private @Nullable SSLContext sslContext;
+    private Duration heartbeat = Duration.ofSeconds(5);
+    private @Nullable String hostId = hostIdIn(System.getenv());
+    private @Nullable MeterRegistry meterRegistry;
+    private @Nullable ObservationRegistry observationRegistry;
+
+    private BreakerPolicy breaker = BreakerPolicy.builder().build();
+    private final List<Map.Entry<Glob, Rules>> breakersByPattern = new ArrayList<>();
+    private final List<Consumer<BreakerTransition>> breakerListeners = new ArrayList<>();
+    private LongSupplier breakerClock = System::nanoTime;
+    private Duration breakerIdleTime = Duration.ofMinutes(10);
+    private int maxBreakers = 50_000;
+    private int maxBreakerKeys = 100;
+    private int maxCallsInFlight = 10_000;
+    private int staleCacheBytes = 16 << 20;
+    private final List<Glob> criticalTargets = new ArrayList<>();
+
+    private Consumer<JsonMapper.Builder> json = builder -> {};
+    private int maxMessageBytes = 16 << 20;
+    private int maxJsonDepth = 500;
+
+    private int handlers = 64;
+    private int prefetch;
+    private boolean quorumQueues;
+    private @Nullable String delayExchange;
+    private Duration startTimeout = Duration.ofSeconds(10);
+    private Duration closeTimeout = Duration.ofSeconds(20);
+    private Duration healthInterval = Duration.ofSeconds(2);
+    private Duration healthTimeout = Duration.ofSeconds(2);
 
     private Builder(String serviceName) {
-      settings = new Settings(serviceName);
+      this.serviceName = serviceName;
     }
 
     /**
@@ -181,42 +256,52 @@ public final class RpcRuntime implements AutoCloseable {
      */
     public Builder uri(String... uris) {
       Require.that(Arrays.stream(uris).allMatch(Objects::nonNull), "a broker URI is null");
-      return with(() -> settings.nodes = Arrays.stream(uris).map(Node::parse).toList());
+      this.addresses = Arrays.stream(uris).map(BrokerAddress::parse).toList();
+      return this;
     }
 
     /**
      * The keys and trust for {@code amqps}; by default the JVM's. Host names are always checked.
      */
     public Builder sslContext(SSLContext context) {
-      return with(() -> settings.sslContext = requireNonNull(context));
+      this.sslContext = requireNonNull(context);
+      return this;
     }
 
-    /** The heartbeat, in whole seconds; 5 by default. A silent link is dropped after about two. */
+    /**
+     * The AMQP heartbeat, in whole seconds; 5 by default. A connection that goes silent is dropped
+     * after about two heartbeats.
+     */
     public Builder heartbeat(Duration interval) {
       Require.that(
           interval.toSeconds() >= 1 && interval.toSeconds() <= 65_535,
           "heartbeat is from 1 to 65,535 seconds, not " + interval);
-      return with(() -> settings.heartbeat = interval);
+      this.heartbeat = interval;
+      return this;
     }
 
     /** This pod's id; by default {@code POD_IP}, or {@code <POD_IP>_<POD_UID>} if both are set. */
     public Builder hostId(String hostId) {
-      return with(() -> settings.hostId = QueueNames.check("host id", hostId));
+      this.hostId = QueueNames.check("host id", hostId);
+      return this;
     }
 
     /** Where meters go; by default nowhere. */
     public Builder meterRegistry(MeterRegistry registry) {
-      return with(() -> settings.meterRegistry = requireNonNull(registry));
+      this.meterRegistry = requireNonNull(registry);
+      return this;
     }
 
     /** Where calls are observed, for traces. Its handlers then make the call timers too. */
     public Builder observationRegistry(ObservationRegistry registry) {
-      return with(() -> settings.observationRegistry = requireNonNull(registry));
+      this.observationRegistry = requireNonNull(registry);
+      return this;
     }
 
     /** The policy of targets that no pattern matches. */
     public Builder breaker(BreakerPolicy policy) {
-      return with(() -> settings.breaker = requireNonNull(policy));
+      this.breaker = requireNonNull(policy);
+      return this;
     }
 
     /**
@@ -224,78 +309,86 @@ public final class RpcRuntime implements AutoCloseable {
      * match with the most literal characters wins. What matches a queue matches its keys too.
      */
     public Builder breaker(String queuePattern, BreakerPolicy policy) {
-      return with(
-          () ->
-              settings.breakersByPattern =
-                  Settings.plus(
-                      settings.breakersByPattern,
-                      Map.entry(new Glob(queuePattern), policy.rules())));
+      breakersByPattern.add(Map.entry(new Glob(queuePattern), policy.rules()));
+      return this;
     }
 
     /** Adds a listener, which has a thread of its own. It misses events once 10,000 are waiting. */
     public Builder breakerListener(Consumer<BreakerTransition> listener) {
-      return with(
-          () ->
-              settings.breakerListeners =
-                  Settings.plus(settings.breakerListeners, requireNonNull(listener)));
+      breakerListeners.add(requireNonNull(listener));
+      return this;
     }
 
-    /** The monotonic nanoseconds of breakers and stale results, for tests. Timeouts stay real. */
+    /**
+     * Replaces the clock of breakers and stale results, for tests. It gives monotonic nanoseconds.
+     * Timeouts still use the real clock.
+     */
     public Builder breakerClock(LongSupplier nanoTime) {
-      return with(() -> settings.breakerClock = requireNonNull(nanoTime));
+      this.breakerClock = requireNonNull(nanoTime);
+      return this;
     }
 
     /** How long after its last call began a breaker is evicted; 10 minutes by default. */
     public Builder breakerIdleTime(Duration time) {
-      return with(() -> settings.breakerIdleTime = Require.positive("breakerIdleTime", time));
+      this.breakerIdleTime = Require.positive("breakerIdleTime", time);
+      return this;
     }
 
     /** How many breakers are kept; 50,000 by default. Past it, the least used are evicted. */
     public Builder maxBreakers(int count) {
-      return with(() -> settings.maxBreakers = Require.atLeast(1, "maxBreakers", count));
+      this.maxBreakers = Require.atLeast(1, "maxBreakers", count);
+      return this;
     }
 
     /** How many keys of a queue get a breaker; 100 by default. Later ones share the queue's. */
     public Builder maxBreakerKeys(int count) {
-      return with(() -> settings.maxBreakerKeys = Require.atLeast(1, "maxBreakerKeys", count));
+      this.maxBreakerKeys = Require.atLeast(1, "maxBreakerKeys", count);
+      return this;
     }
 
     /** How many calls may be in flight to one target; 10,000 by default. */
     public Builder maxCallsInFlight(int count) {
-      return with(() -> settings.maxCallsInFlight = Require.atLeast(1, "maxCallsInFlight", count));
+      this.maxCallsInFlight = Require.atLeast(1, "maxCallsInFlight", count);
+      return this;
     }
 
     /** The memory for the results of {@code @ServeStale} methods; 16 MiB by default. */
     public Builder staleCacheBytes(int bytes) {
-      return with(() -> settings.staleCacheBytes = Require.atLeast(0, "staleCacheBytes", bytes));
+      this.staleCacheBytes = Require.atLeast(0, "staleCacheBytes", bytes);
+      return this;
     }
 
     /** Makes the runtime not ready while the breaker of a target that matches is open. */
     public Builder criticalTarget(String queuePattern) {
-      return with(
-          () ->
-              settings.criticalTargets =
-                  Settings.plus(settings.criticalTargets, new Glob(queuePattern)));
+      criticalTargets.add(new Glob(queuePattern));
+      return this;
     }
 
-    /** Adjusts the JSON mapper, to add modules, say. Types chosen by class name stay refused. */
+    /**
+     * Adjusts the JSON mapper, for example to add a module. Whatever it sets, a message can never
+     * choose a Java type by its class name.
+     */
     public Builder json(Consumer<JsonMapper.Builder> adjust) {
-      return with(() -> settings.json = settings.json.andThen(adjust));
+      this.json = json.andThen(adjust);
+      return this;
     }
 
     /** The largest message that is sent or taken; 16 MiB by default. Match it to the broker's. */
     public Builder maxMessageBytes(int bytes) {
-      return with(() -> settings.maxMessageBytes = Require.atLeast(4096, "maxMessageBytes", bytes));
+      this.maxMessageBytes = Require.atLeast(4096, "maxMessageBytes", bytes);
+      return this;
     }
 
     /** How deep a message's JSON may nest, its envelope included; 500 by default. */
     public Builder maxJsonDepth(int levels) {
-      return with(() -> settings.maxJsonDepth = Require.atLeast(4, "maxJsonDepth", levels));
+      this.maxJsonDepth = Require.atLeast(4, "maxJsonDepth", levels);
+      return this;
     }
 
     /** How many handlers may run at once for each served queue; 64 by default. */
     public Builder handlers(int count) {
-      return with(() -> settings.handlers = Require.atLeast(1, "handlers", count));
+      this.handlers = Require.atLeast(1, "handlers", count);
+      return this;
     }
 
     /**
@@ -304,41 +397,48 @@ public final class RpcRuntime implements AutoCloseable {
      */
     public Builder prefetch(int count) {
       Require.that(count >= 1 && count <= 65_535, "prefetch is from 1 to 65,535, not " + count);
-      return with(() -> settings.prefetch = count);
+      this.prefetch = count;
+      return this;
     }
 
     /**
      * Whether shared queues are quorum queues; all who serve a queue must agree. Not by default.
      */
     public Builder quorumQueues(boolean quorum) {
-      return with(() -> settings.quorumQueues = quorum);
+      this.quorumQueues = quorum;
+      return this;
     }
 
     /**
      * Binds each served queue to an existing exchange, through which Go's delayed requests come.
      */
     public Builder delayExchange(String exchange) {
-      return with(() -> settings.delayExchange = QueueNames.check("exchange", exchange));
+      this.delayExchange = QueueNames.check("exchange", exchange);
+      return this;
     }
 
     /** How long {@code serve} waits for the broker; 10 seconds by default. */
     public Builder startTimeout(Duration timeout) {
-      return with(() -> settings.startTimeout = Require.positive("startTimeout", timeout));
+      this.startTimeout = Require.positive("startTimeout", timeout);
+      return this;
     }
 
     /** How long {@code close} may take; 20 seconds by default. */
     public Builder closeTimeout(Duration timeout) {
-      return with(() -> settings.closeTimeout = Require.positive("closeTimeout", timeout));
+      this.closeTimeout = Require.positive("closeTimeout", timeout);
+      return this;
     }
 
     /** How often health checks run and watched targets are asked; 2 seconds by default. */
     public Builder healthInterval(Duration interval) {
-      return with(() -> settings.healthInterval = Require.positive("healthInterval", interval));
+      this.healthInterval = Require.positive("healthInterval", interval);
+      return this;
     }
 
     /** How long a health check or a watched target has to answer; 2 seconds by default. */
     public Builder healthTimeout(Duration timeout) {
-      return with(() -> settings.healthTimeout = Require.positive("healthTimeout", timeout));
+      this.healthTimeout = Require.positive("healthTimeout", timeout);
+      return this;
     }
 
     /**
@@ -347,18 +447,34 @@ public final class RpcRuntime implements AutoCloseable {
      * @throws IllegalStateException if no URI was given
      */
     public RpcRuntime build() {
-      if (settings.nodes.isEmpty()) {
+      if (addresses.isEmpty()) {
         throw new IllegalStateException("no broker is named: call uri(...) on the builder");
       }
       Require.that(
-          settings.sslContext == null || settings.nodes.stream().allMatch(Node::tls),
+          sslContext == null || addresses.stream().allMatch(BrokerAddress::tls),
           "an sslContext is given, but a URI is not amqps://, and would not use it");
-      return new RpcRuntime(settings.copy());
+      return new RpcRuntime(this);
     }
 
-    private Builder with(Runnable change) {
-      change.run();
-      return this;
+    /** The id that Kubernetes' Downward API gives a pod, or null outside a pod. */
+    static @Nullable String hostIdIn(Map<String, String> environment) {
+      String ip = environment.getOrDefault("POD_IP", "").strip();
+      String uid = environment.getOrDefault("POD_UID", "").strip();
+      return ip.isEmpty() ? null : uid.isEmpty() ? ip : ip + "_" + uid;
+    }
+
+    private BrokerOptions brokerOptions() {
+      String clientName = hostId == null ? serviceName : serviceName + "@" + hostId;
+      return new BrokerOptions(addresses, clientName, sslContext, heartbeat, maxMessageBytes);
+    }
+
+    private ClientOptions clientOptions() {
+      return new ClientOptions(serviceName, maxCallsInFlight, staleCacheBytes, breakerClock);
+    }
+
+    private ServerOptions serverOptions() {
+      return new ServerOptions(
+          serviceName, hostId, handlers, prefetch, quorumQueues, delayExchange, closeTimeout);
     }
   }
 }

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * An error reply: one with a status of 300 or more.
  *
- * <p>A handler throws one that it has made to send that reply. One that it got from a call of its
- * own, and lets through, is sent as a 500.
+ * <p>To send an error reply, a handler creates one of these and throws it. If a handler instead
+ * lets through one that it got from a call of its own, its caller gets a plain 500.
  */
 public final class RpcStatusException extends RpcException {
   private static final long serialVersionUID = 1L;
@@ -55,22 +55,15 @@ public final class RpcStatusException extends RpcException {
             "",
             Objects.toString(message, ""),
             new ArrayList<>(details)),
-        "",
-        false);
+        "");
     if (statusCode < 300 || statusCode > 599) {
       throw new IllegalArgumentException(
           "an error's status code is from 300 to 599, not " + statusCode);
     }
   }
 
-  RpcStatusException(
-      String method,
-      String target,
-      int statusCode,
-      ErrorBody error,
-      String data,
-      boolean allowsFallback) {
-    super(method, target, describe(statusCode, error), allowsFallback);
+  RpcStatusException(String method, String target, int statusCode, ErrorBody error, String data) {
+    super(method, target, describe(statusCode, error));
     this.statusCode = statusCode;
     this.status = error.status();
     this.reason = error.reason();

@@ -1,7 +1,7 @@
 package dev.podrpc;
 
 import dev.podrpc.annotation.RpcService;
-import dev.podrpc.internal.wire.QueueNames;
+import dev.podrpc.internal.contract.QueueNames;
 import org.jspecify.annotations.Nullable;
 
 /** A queue that calls go to: a service's shared one, or one pod's. */

@@ -4,7 +4,7 @@ package dev.podrpc;
 public final class RpcTimeoutException extends RpcException {
   private static final long serialVersionUID = 1L;
 
-  RpcTimeoutException(String method, String target, String detail, boolean allowsFallback) {
-    super(method, target, detail, allowsFallback);
+  RpcTimeoutException(String method, String target, String detail) {
+    super(method, target, detail);
   }
 }

@@ -8,6 +8,6 @@ public final class TargetUnavailableException extends RpcException {
   private static final long serialVersionUID = 1L;
 
   TargetUnavailableException(String method, String target, String detail) {
-    super(method, target, detail, true);
+    super(method, target, detail);
   }
 }

@@ -4,7 +4,7 @@ package dev.podrpc;
 public final class TooManyCallsException extends RpcException {
   private static final long serialVersionUID = 1L;
 
-  TooManyCallsException(String method, String target, int limit) {
-    super(method, target, limit + " calls are in flight already (maxCallsInFlight)", true);
+  TooManyCallsException(String method, String target, String detail) {
+    super(method, target, detail);
   }
 }

@@ -2,56 +2,62 @@ package dev.podrpc;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaAccess;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import dev.podrpc.internal.amqp.Outgoing;
-import dev.podrpc.internal.amqp.Sender;
+import dev.podrpc.internal.amqp.publish.RequestPublisher;
 import dev.podrpc.internal.breaker.Permit;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
   private static final JavaClasses CODE =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("dev.podrpc");
+  private static final Pattern PACKAGE_ROW = Pattern.compile("^\\| `(dev\\.podrpc[\\w.]*)` \\|");
 
   @Test
   void onlySendRequestCanPublishARequest() {
-    // Replies publishes to a request's own reply address, and to nothing else.
+    // ReplyWriter publishes to a request's own reply address, and to nothing else.
     assertThat(callers(access -> access.getName().equals("basicPublish")))
-        .containsOnly("CallLane.open", "DelayLane.open", "Replies.write");
-    assertThat(callersOf("Sender$Publisher", "publish")).containsOnly("Owner.write");
-    assertThat(callersOf("Outgoing", "<init>")).containsOnly("Sender.send");
-    assertThat(callersOf("Sender", "send")).containsOnly("RpcRuntime.sendRequest");
+        .containsOnly("CallChannel.publish", "DelayChannel.publish", "ReplyWriter.write");
+    assertThat(callersOf("RequestChannel", "publish")).containsOnly("Setup.write");
+    assertThat(callersOf("PendingRequest", "<init>")).containsOnly("PendingRequests.add");
+    assertThat(callersOf("PendingRequests", "add")).containsOnly("RequestPublisher.send");
+    assertThat(callersOf("RequestPublisher", "send")).containsOnly("RequestSender.sendRequest");
   }
 
   @Test
-  void sendingTakesAPermitThatOnlyABreakerIssues() throws Exception {
-    assertThat(Sender.class.getMethod("send", Permit.class, Outgoing.Message.class)).isNotNull();
+  void sendingTakesAPermitThatOnlyABreakerIssues() {
+    assertThat(RequestPublisher.class.getMethods())
+        .filteredOn(method -> method.getName().equals("send"))
+        .singleElement()
+        .satisfies(send -> assertThat(send.getParameterTypes()).contains(Permit.class));
     assertThat(Permit.class.getConstructors()).isEmpty();
     assertThat(callersOf("Permit", "<init>"))
         .containsOnly("Closed.admit", "HalfOpen.admit", "Held.admit");
     assertThat(callersOf("Breaker", "<init>")).containsOnly("Target.<init>");
-    assertThat(callersOf("Target", "admit")).containsOnly("RpcRuntime.sendRequest");
+    assertThat(callersOf("Target", "admit")).containsOnly("RequestSender.sendRequest");
   }
 
   @Test
-  void onlyTheAmqpPackageKnowsTheAmqpClient() {
-    noClasses()
-        .that()
-        .resideOutsideOfPackage("..amqp")
-        .should()
-        .dependOnClassesThat()
-        .resideInAPackage("com.rabbitmq..")
-        .check(CODE);
+  void onlyTheAmqpPackagesKnowTheAmqpClient() {
+    forbid("dev.podrpc..", "com.rabbitmq..", "..amqp..");
   }
 
   @Test
@@ -65,27 +71,46 @@ class ArchitectureTest {
         .check(CODE);
   }
 
-  @Test
-  void theWireKnowsNoTransport() {
-    noClasses()
-        .that()
-        .resideInAnyPackage("..wire", "..json")
-        .should()
-        .dependOnClassesThat()
-        .resideInAnyPackage("..amqp", "..breaker", "java.net..")
-        .check(CODE);
+  @ParameterizedTest
+  @CsvSource({
+    "..server.., ..client..",
+    "..server.., ..publish..",
+    "..client.., ..server..",
+    "..client.., ..consume..",
+    "..publish.., ..consume..",
+    "..contract.., ..amqp..",
+    "..wire.., ..amqp..",
+    "..wire.., java.net.."
+  })
+  void packagesThatMustStayApartDo(String user, String used) {
+    forbid(user, used, "none");
   }
 
   @Test
-  void noPackageDependsOnOneAboveIt() {
-    slices().matching("dev.(**)").should().beFreeOfCycles().check(CODE);
-    noClasses()
-        .that()
-        .resideInAPackage("..internal..")
-        .should()
-        .dependOnClassesThat()
-        .resideInAnyPackage("dev.podrpc", "dev.podrpc.generated")
-        .check(CODE);
+  void eachPackageUsesOnlyThoseBelowItInTheManual() throws IOException {
+    List<String> order =
+        Files.readAllLines(Path.of("../../docs/architecture.md")).stream()
+            .map(PACKAGE_ROW::matcher)
+            .filter(Matcher::find)
+            .map(row -> row.group(1))
+            .toList();
+    assertThat(CODE.stream().map(JavaClass::getPackageName).distinct())
+        .containsExactlyInAnyOrderElementsOf(order);
+    assertThat(CODE.stream().flatMap(type -> type.getDirectDependenciesFromSelf().stream()))
+        .filteredOn(use -> order.contains(use.getTargetClass().getPackageName()))
+        .isNotEmpty()
+        .filteredOn(
+            use ->
+                order.indexOf(use.getTargetClass().getPackageName())
+                    < order.indexOf(use.getOriginClass().getPackageName()))
+        .isEmpty();
+  }
+
+  @Test
+  void noAdapterInTheRootPackageReachesBackToTheRuntime() {
+    assertThat(CODE.get(RpcRuntime.class).getDirectDependenciesToSelf())
+        .extracting(use -> use.getOriginClass().getName())
+        .containsOnly(RpcRuntime.Builder.class.getName());
   }
 
   @Test
@@ -96,6 +121,18 @@ class ArchitectureTest {
                     access.getTargetOwner().getName().matches("java.lang.reflect.(Proxy|Method)")
                         && access.getName().matches("invoke|newProxyInstance")))
         .isEmpty();
+  }
+
+  private static void forbid(String user, String used, String except) {
+    noClasses()
+        .that()
+        .resideInAPackage(user)
+        .and()
+        .resideOutsideOfPackage(except)
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(used)
+        .check(CODE);
   }
 
   private static Set<String> callersOf(String type, String member) {

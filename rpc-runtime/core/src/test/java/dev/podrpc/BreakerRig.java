@@ -37,7 +37,7 @@ final class BreakerRig {
   }
 
   Duration retryAfter() {
-    return Duration.ofNanos(((Admission.Refusal) breaker.admit(Purpose.CALL)).retryAfter());
+    return Duration.ofNanos(((Admission.Rejection) breaker.admit(Purpose.CALL)).retryAfter());
   }
 
   void calls(int count, Verdict verdict) {

@@ -70,7 +70,7 @@ class BreakerTest {
     old.settle(late);
 
     assertThat(rig.phase()).isEqualTo(HALF_OPEN);
-    assertThat(rig.breaker.admit(Purpose.CALL)).isInstanceOf(Admission.Refusal.class);
+    assertThat(rig.breaker.admit(Purpose.CALL)).isInstanceOf(Admission.Rejection.class);
     probe.settle(SUCCESS);
     assertThat(rig.phase()).isEqualTo(CLOSED);
   }

@@ -43,7 +43,7 @@ class PermitLincheckTest {
           together(() -> probe.settle(Verdict.IGNORED), () -> probe.settle(Verdict.IGNORED));
 
           check(rig.breaker.admit(Purpose.CALL) instanceof Permit);
-          check(rig.breaker.admit(Purpose.CALL) instanceof Admission.Refusal);
+          check(rig.breaker.admit(Purpose.CALL) instanceof Admission.Rejection);
         });
   }
 

@@ -3,7 +3,7 @@ package dev.podrpc.benchmarks;
 import java.io.IOException;
 
 /** A client and its server, connected, in this JVM. */
-interface Contender extends AutoCloseable {
+public interface Contender extends AutoCloseable {
   Note NOTE = Note.ofBytes(300);
 
   /** One round trip, which throws unless its own answer came. It is thread-safe. */

@@ -18,7 +18,8 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /**
  * Runs the named parts against {@code AMQP_URI}, and prints their table: {@code trips}, {@code
- * growth}, {@code jmh}, {@code virtual}. With {@code quick} each runs for a moment only.
+ * release}, {@code growth}, {@code jmh}, {@code virtual}. With {@code quick} each runs for a moment
+ * only.
  */
 public final class Main {
   private static final Map<String, String> JMH_MEASURES =
@@ -41,6 +42,9 @@ public final class Main {
       Files.writeString(
           Path.of("throughput.svg"),
           Chart.svg(RoundTrips.THROUGHPUT + ", 300-byte body", results.of(RoundTrips.THROUGHPUT)));
+    }
+    if (parts.contains("release")) {
+      AgainstRelease.measure(plan, results);
     }
     if (parts.contains("growth")) {
       new Growth(plan, results).measure();

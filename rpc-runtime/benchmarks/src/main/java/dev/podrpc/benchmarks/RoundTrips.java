@@ -39,7 +39,7 @@ final class RoundTrips {
               Map.entry(PER_CALL, perCall));
       all.subList(0, 3).forEach(each -> warmUp(each.getValue(), plan.warmUp().multipliedBy(2)));
       Load.closed(perCall::call, CALLERS, plan.trial());
-      alternate(THROUGHPUT, all, this::throughput);
+      alternate(THROUGHPUT, all, each -> throughput(each, plan));
       double rate = results.median(THROUGHPUT, SPRING) / 2;
       alternate(
           "p99 at half of Spring's maximum, µs",
@@ -66,7 +66,7 @@ final class RoundTrips {
       try (Contender spring = new SpringAmqp(plan.uri(), tuning)) {
         warmUp(
             spring, rates.isEmpty() ? plan.warmUp().multipliedBy(2) : plan.warmUp().dividedBy(2));
-        double rate = throughput(spring);
+        double rate = throughput(spring, plan);
         rates.put(tuning, rate);
         results.add("Spring's settings, calls/s", tuning.toString(), rate);
       }
@@ -75,7 +75,7 @@ final class RoundTrips {
   }
 
   /** Starts gently, since 64 callers on a small machine leave the JIT compiler no core. */
-  private static void warmUp(Contender contender, Duration time) {
+  static void warmUp(Contender contender, Duration time) {
     Load.closed(contender::call, 4, time.dividedBy(2));
     Load.closed(contender::call, CALLERS, time.dividedBy(4));
     Load.closed(contender::call, 1, time.dividedBy(4));
@@ -89,7 +89,7 @@ final class RoundTrips {
     }
   }
 
-  private double throughput(Contender contender) {
+  static double throughput(Contender contender, Plan plan) {
     Load.closed(contender::call, CALLERS, plan.trial().dividedBy(6));
     // Each caller is always in a call, so this holds even where the last calls run over the end.
     return CALLERS * 1e9 / Load.closed(contender::call, CALLERS, plan.trial()).getMean();

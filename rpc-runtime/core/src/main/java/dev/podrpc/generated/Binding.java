@@ -1,7 +1,7 @@
 package dev.podrpc.generated;
 
-import dev.podrpc.internal.wire.Handler;
-import dev.podrpc.internal.wire.Service;
+import dev.podrpc.internal.contract.BoundMethod;
+import dev.podrpc.internal.contract.ContractDescriptor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -12,16 +12,16 @@ import org.jspecify.annotations.Nullable;
 
 /** An implementation of a contract, ready for {@code RpcRuntime.serve}. */
 public final class Binding {
-  private final Service service;
-  private final List<Handler> handlers = new ArrayList<>();
+  private final ContractDescriptor contract;
+  private final List<BoundMethod> methods = new ArrayList<>();
 
-  private Binding(Service service) {
-    this.service = service;
+  private Binding(ContractDescriptor contract) {
+    this.contract = contract;
   }
 
   /** Starts a binding, to which generated code adds every method. */
   public static Binding of(Contract contract) {
-    return new Binding(contract.service());
+    return new Binding(contract.descriptor());
   }
 
   /** Adds a method that returns its result. */
@@ -54,17 +54,17 @@ public final class Binding {
    * @hidden
    */
   @SuppressWarnings({"exports", "InvalidBlockTag"}) // Error Prone does not know @hidden.
-  public List<Handler> handlers() {
-    return List.copyOf(handlers);
+  public List<BoundMethod> handlers() {
+    return List.copyOf(methods);
   }
 
   @Override
   public String toString() {
-    return "Binding[" + service.name() + "]";
+    return "Binding[" + contract.name() + "]";
   }
 
-  private Binding add(Operation<?> operation, Handler.Method method) {
-    handlers.add(new Handler(operation.signature(), method));
+  private Binding add(Operation<?> operation, BoundMethod.Handler handler) {
+    methods.add(new BoundMethod(operation.descriptor(), handler));
     return this;
   }
 

@@ -1,26 +1,26 @@
 package dev.podrpc.generated;
 
-import dev.podrpc.internal.wire.QueueNames;
-import dev.podrpc.internal.wire.Service;
+import dev.podrpc.internal.contract.ContractDescriptor;
+import dev.podrpc.internal.contract.QueueNames;
 
 /** Describes one annotated interface. Generated code fills it while its class initialises. */
 public final class Contract {
-  private final Service service;
+  private final ContractDescriptor contract;
 
-  private Contract(Service service) {
-    this.service = service;
+  private Contract(ContractDescriptor contract) {
+    this.contract = contract;
   }
 
   /** Describes the interface {@code name}, with the two values of its {@code @RpcService}. */
   public static Contract of(String name, String queue, String podQueue) {
-    return new Contract(new Service(name, new QueueNames(queue, podQueue)));
+    return new Contract(new ContractDescriptor(name, new QueueNames(queue, podQueue)));
   }
 
   /**
    * Starts to describe a method. The route is {@code "VERB /path/{variable}"}, without its query.
    */
   public Operation.Builder operation(String name, String route) {
-    return new Operation.Builder(service, name, route);
+    return new Operation.Builder(contract, name, route);
   }
 
   /**
@@ -29,7 +29,7 @@ public final class Contract {
    * @hidden
    */
   @SuppressWarnings({"exports", "InvalidBlockTag"}) // Error Prone does not know @hidden.
-  public Service service() {
-    return service;
+  public ContractDescriptor descriptor() {
+    return contract;
   }
 }

@@ -1,12 +1,13 @@
 package dev.podrpc.generated;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.podrpc.internal.contract.ContractDescriptor;
+import dev.podrpc.internal.contract.MethodDescriptor;
+import dev.podrpc.internal.contract.MethodDescriptor.Param;
+import dev.podrpc.internal.contract.MethodDescriptor.Place;
+import dev.podrpc.internal.contract.MethodName;
 import dev.podrpc.internal.rules.Defaults;
 import dev.podrpc.internal.wire.Route;
-import dev.podrpc.internal.wire.Service;
-import dev.podrpc.internal.wire.Signature;
-import dev.podrpc.internal.wire.Signature.Param;
-import dev.podrpc.internal.wire.Signature.Place;
 import dev.podrpc.internal.wire.Types;
 import java.lang.reflect.Type;
 import java.time.Duration;
@@ -21,10 +22,10 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("UnusedTypeParameter") // It ties the types of Stub and Binding to the method.
 public final class Operation<R extends @Nullable Object> {
-  private final Signature signature;
+  private final MethodDescriptor descriptor;
 
-  private Operation(Signature signature) {
-    this.signature = signature;
+  private Operation(MethodDescriptor descriptor) {
+    this.descriptor = descriptor;
   }
 
   /** The type {@code raw<arguments...>}. */
@@ -48,24 +49,24 @@ public final class Operation<R extends @Nullable Object> {
    * @hidden
    */
   @SuppressWarnings({"exports", "InvalidBlockTag"}) // Error Prone does not know @hidden.
-  public Signature signature() {
-    return signature;
+  public MethodDescriptor descriptor() {
+    return descriptor;
   }
 
   /** Takes the method's parameters in their order, its options in any, and its result last. */
   public static final class Builder {
-    private final Service service;
+    private final ContractDescriptor contract;
     private final String name;
     private final Route route;
     private final List<Param> params = new ArrayList<>();
     private long timeoutMillis = Defaults.TIMEOUT_MILLIS;
     private boolean idempotent;
     private String unwrap = "";
-    private int breakerKey = Signature.NO_KEY;
+    private int breakerKey = MethodDescriptor.NO_KEY;
     private long staleSeconds;
 
-    Builder(Service service, String name, String route) {
-      this.service = service;
+    Builder(ContractDescriptor contract, String name, String route) {
+      this.contract = contract;
       this.name = name;
       this.route = Route.parse(route);
       this.idempotent = this.route.verb().equals("GET");
@@ -122,7 +123,7 @@ public final class Operation<R extends @Nullable Object> {
 
     /** Gives the method a breaker of its own. */
     public Builder breakerPerMethod() {
-      this.breakerKey = Signature.METHOD_KEY;
+      this.breakerKey = MethodDescriptor.METHOD_KEY;
       return this;
     }
 
@@ -141,10 +142,10 @@ public final class Operation<R extends @Nullable Object> {
     /** Ends the description. {@code type} describes {@code R}: {@code void.class} for no result. */
     @SuppressWarnings("TypeParameterUnusedInFormals")
     public <R extends @Nullable Object> Operation<R> returns(Type type) {
-      Signature signature =
-          new Signature(
-              service,
-              name,
+      MethodDescriptor descriptor =
+          new MethodDescriptor(
+              contract,
+              new MethodName(contract.name(), name),
               route,
               List.copyOf(params),
               type,
@@ -153,8 +154,8 @@ public final class Operation<R extends @Nullable Object> {
               idempotent,
               breakerKey,
               Duration.ofSeconds(staleSeconds));
-      service.add(route, signature.perPod());
-      return new Operation<>(signature);
+      contract.add(route, descriptor.perPod());
+      return new Operation<>(descriptor);
     }
 
     private Builder add(Place place, String key, Type type, JsonInclude.Include include) {

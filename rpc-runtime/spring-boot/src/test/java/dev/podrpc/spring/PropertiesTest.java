@@ -120,7 +120,7 @@ class PropertiesTest extends BootFixture {
   @Test
   void statusesAreCodesOrRanges() {
     assertThat(builderFrom("breaker.fail-on-status=429,500-502"))
-        .extracting("settings.breaker.rules.failOnStatus")
+        .extracting("breaker.rules.failOnStatus")
         .isInstanceOfSatisfying(
             IntPredicate.class,
             counted ->

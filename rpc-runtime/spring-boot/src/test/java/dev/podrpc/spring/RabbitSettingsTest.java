@@ -3,7 +3,7 @@ package dev.podrpc.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.podrpc.internal.amqp.Node;
+import dev.podrpc.internal.amqp.BrokerAddress;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,13 +31,13 @@ class RabbitSettingsTest {
                 "username=a:b",
                 "password=" + ODD,
                 "virtual-host=/x y"))
-        .containsExactly(new Node(false, "a:b", ODD, "rabbit_1", 5673, "/x y"));
+        .containsExactly(new BrokerAddress(false, "a:b", ODD, "rabbit_1", 5673, "/x y"));
   }
 
   @Test
   void tlsChangesTheDefaultPort() {
     assertThat(nodes("host=::1", "ssl.enabled=true"))
-        .containsExactly(new Node(true, "guest", "guest", "[::1]", 5671, "/"));
+        .containsExactly(new BrokerAddress(true, "guest", "guest", "[::1]", 5671, "/"));
   }
 
   @Test
@@ -45,14 +45,16 @@ class RabbitSettingsTest {
     assertThat(
             nodes("host=unused", "addresses=a:1, b", "username=u", "password=p", "virtual-host=v"))
         .containsExactly(
-            new Node(false, "u", "p", "a", 1, "v"), new Node(false, "u", "p", "b", 5672, "v"));
+            new BrokerAddress(false, "u", "p", "a", 1, "v"),
+            new BrokerAddress(false, "u", "p", "b", 5672, "v"));
   }
 
   @Test
   void theFirstAddressSpeaksForAll() {
     assertThat(nodes("addresses=amqps://me:" + ODD + "@a/v,b:2", "username=unused"))
         .containsExactly(
-            new Node(true, "me", ODD, "a", 5671, "v"), new Node(true, "me", ODD, "b", 2, "v"));
+            new BrokerAddress(true, "me", ODD, "a", 5671, "v"),
+            new BrokerAddress(true, "me", ODD, "b", 2, "v"));
   }
 
   @Test
@@ -91,8 +93,8 @@ class RabbitSettingsTest {
         .hasStackTraceContaining("password");
   }
 
-  private static List<Node> nodes(String... properties) {
-    return settings(properties).uris().stream().map(Node::parse).toList();
+  private static List<BrokerAddress> nodes(String... properties) {
+    return settings(properties).uris().stream().map(BrokerAddress::parse).toList();
   }
 
   private static RabbitSettings settings(String... properties) {

@@ -47,14 +47,15 @@ class ChaosTest {
   }
 
   private void run(Fleet fleet, NumberedClient client) throws InterruptedException {
-    Footprint caller;
-    Footprint pod;
-    long channels;
+    long started = System.nanoTime();
     try (Callers callers = new Callers(fleet, client, ledger, seed)) {
+      await().atMost(Duration.ofMinutes(2)).until(() -> callers.haveAllSucceededSince(started));
       await().atMost(Duration.ofMinutes(2)).until(() -> ledger.size() > 2000);
-      caller = Footprint.take();
-      pod = client.footprint(fleet.hostIds().get(0));
-      channels = fleet.channels();
+    }
+    Footprint caller = Footprint.whenIdle(Footprint::take);
+    Footprint pod = Footprint.whenIdle(() -> client.footprint(fleet.hostIds().get(0)));
+    long channels = fleet.channels();
+    try (Callers callers = new Callers(fleet, client, ledger, seed)) {
       strike(fleet, callers);
       await()
           .atMost(Duration.ofMinutes(30))

@@ -1,25 +1,51 @@
 package dev.podrpc.chaos;
 
-import java.lang.management.ManagementFactory;
+import static org.awaitility.Awaitility.await;
 
-/** What a JVM holds. Threads of pools are left out: they are bounded, and go when idle. */
-record Footprint(long threads, long heapBytes) {
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+
+/**
+ * What a JVM holds.
+ *
+ * @param threads all threads of the runtime and of the AMQP client
+ * @param pooled those among them that belong to pools, and should end when they are idle
+ */
+record Footprint(long threads, long pooled, long heapBytes) {
+  /** Periodic work and the call that asks for the footprint can each keep a thread or two. */
+  private static final int POOLED_WHEN_IDLE = 4;
+
   static Footprint take() {
     System.gc();
     return new Footprint(
-        Thread.getAllStackTraces().keySet().stream()
-            .filter(
-                thread -> thread.getName().matches("(podrpc-(?!handler|callback)|AMQP|RabbitMQ).*"))
-            .count(),
+        threadsNamed("(podrpc-|AMQP|RabbitMQ).*"),
+        threadsNamed("podrpc-(handler|callback|background).*"),
         ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
   }
 
+  /** Waits for the pools to shrink. */
+  static Footprint whenIdle(Callable<Footprint> take) {
+    return await()
+        .atMost(Duration.ofSeconds(40))
+        .pollInterval(Duration.ofSeconds(1))
+        .until(take, now -> now.pooled <= POOLED_WHEN_IDLE);
+  }
+
   boolean isBackAt(Footprint baseline) {
-    return threads <= baseline.threads && heapBytes <= baseline.heapBytes + (4 << 20);
+    return pooled <= POOLED_WHEN_IDLE
+        && threads - pooled <= baseline.threads - baseline.pooled
+        && heapBytes <= baseline.heapBytes + (4 << 20);
   }
 
   @Override
   public String toString() {
-    return threads + " threads, " + (heapBytes >> 10) + " KiB";
+    return "%d threads (%d in pools), %d KiB".formatted(threads, pooled, heapBytes >> 10);
+  }
+
+  private static long threadsNamed(String pattern) {
+    return Thread.getAllStackTraces().keySet().stream()
+        .filter(thread -> thread.getName().matches(pattern))
+        .count();
   }
 }

@@ -1,7 +1,6 @@
 package dev.podrpc.system;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -13,15 +12,15 @@ import dev.podrpc.RpcProtocolException;
 import dev.podrpc.RpcRuntime;
 import dev.podrpc.RpcTimeoutException;
 import dev.podrpc.TooManyCallsException;
+import dev.podrpc.internal.amqp.publish.PendingRequest;
 import dev.podrpc.rig.Peer;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
+import javax.management.JMException;
 import org.junit.jupiter.api.Test;
 
 class CallEndingTest extends LabTest {
@@ -89,59 +88,6 @@ class CallEndingTest extends LabTest {
   }
 
   @Test
-  void callbacksThatBlockOrCallAgainHoldUpNoOtherCall() {
-    pod("a", gate::holdSome);
-    LabClient lab = client().withTimeout(LONG);
-    Gate stuck = rig.own(new Gate());
-    Set<String> threads = ConcurrentHashMap.newKeySet();
-
-    List<CompletableFuture<String>> blocked =
-        many(
-            12,
-            i ->
-                lab.echoLater("hold")
-                    .thenApply(
-                        text -> {
-                          threads.add(Thread.currentThread().getName());
-                          return stuck.pass(lab.echoLater("nested").join());
-                        }));
-    gate.close();
-    stuck.awaitArrivals(12);
-
-    assertThat(lab.echoLater("free").join()).isEqualTo("free");
-    assertThat(threads).allMatch(name -> name.startsWith("podrpc-callback"));
-    stuck.close();
-    assertThat(blocked.stream().map(CompletableFuture::join)).containsOnly("nested");
-  }
-
-  @Test
-  void hundredsOfCallbacksThatEachWaitForACallDoNotDeadlock() {
-    pod("a", gate::holdSome, options -> options.prefetch(1000));
-    LabClient lab = client().withTimeout(LONG);
-    Gate together = rig.own(new Gate());
-
-    List<CompletableFuture<String>> calls =
-        many(
-            400,
-            i ->
-                lab.echoLater("hold")
-                    .thenApply(text -> lab.echoLater(together.pass("nested")).join()));
-    gate.close();
-    together.awaitArrivals(256);
-    together.close();
-
-    assertThat(calls.stream().map(call -> call.orTimeout(30, SECONDS).join()))
-        .containsOnly("nested");
-    eventually()
-        .until(
-            () ->
-                Thread.getAllStackTraces().keySet().stream()
-                        .filter(thread -> thread.getName().startsWith("podrpc-callback"))
-                        .count()
-                    <= 4);
-  }
-
-  @Test
   void aReplyOfTheWrongTypeIsNotCountedButOneThatIsNoEnvelopeIs() {
     Peer peer = rig.peer();
     peer.answerAll(Lab.podQueue("odd"), "{\"status_code\":200,\"data\":[1]}");
@@ -157,9 +103,14 @@ class CallEndingTest extends LabTest {
   }
 
   @Test
-  void finishedCallsLeaveNothingInMemoryHoweverLongTheirTimeout() {
-    pod("a", text -> text);
+  void finishedCallsLeaveNothingInMemoryHoweverLongTheirTimeout() throws JMException {
+    pod("a");
     LabClient lab = client().withTimeout(Duration.ofHours(1));
+    assertThat(lab.echoLater("hold")).isNotDone();
+    assertThat(Heap.instancesOf(PendingRequest.class))
+        .as("the count sees a call in flight")
+        .isOne();
+    gate.close();
     List<WeakReference<Object>> made = new ArrayList<>();
 
     for (int round = 0; round < 20; round++) {
@@ -171,7 +122,7 @@ class CallEndingTest extends LabTest {
     // A timer or an entry that stayed would hold its request.
     eventually()
         .pollInterval(Duration.ofMillis(200))
-        .until(() -> Heap.instancesOf("dev.podrpc.internal.amqp.Outgoing") == 0);
+        .until(() -> Heap.instancesOf(PendingRequest.class) == 0);
     assertThat(made).hasSize(10_000).allMatch(call -> call.get() == null);
   }
 }

@@ -11,7 +11,7 @@ final class Heap {
   private Heap() {}
 
   /** Collects the garbage, and counts what is left of a class. */
-  static long instancesOf(String className) throws JMException {
+  static long instancesOf(Class<?> type) throws JMException {
     String histogram =
         (String)
             ManagementFactory.getPlatformMBeanServer()
@@ -21,7 +21,8 @@ final class Heap {
                     new Object[] {null},
                     new String[] {String[].class.getName()});
     Matcher row =
-        Pattern.compile("(\\d+) +\\d+ +" + Pattern.quote(className) + "\\s").matcher(histogram);
+        Pattern.compile("(\\d+) +\\d+ +" + Pattern.quote(type.getName()) + "\\s")
+            .matcher(histogram);
     return row.find() ? Long.parseLong(row.group(1)) : 0;
   }
 }

@@ -36,6 +36,10 @@ public interface Lab {
   @Rpc("POST /v1/sessions")
   String session(@HostId String hostId, String text);
 
+  @PerPod
+  @Rpc("POST /v1/sessions-later")
+  CompletableFuture<String> sessionLater(@HostId String hostId, String text);
+
   record Item(String name, int count, List<String> tags) {}
 
   static String podQueue(String hostId) {

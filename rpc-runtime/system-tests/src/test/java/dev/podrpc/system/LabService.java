@@ -51,4 +51,9 @@ final class LabService implements Lab {
   public String session(String hostId, String text) {
     return hostId + ":" + echo(text);
   }
+
+  @Override
+  public CompletableFuture<String> sessionLater(String hostId, String text) {
+    return CompletableFuture.completedFuture(session(hostId, text));
+  }
 }

@@ -53,7 +53,7 @@ class SharedBreakerTest extends LabTest {
         CircuitOpenException.class,
         () -> caller.sendRequest(RpcRequest.of(Lab.QUEUE, "GET", "/raw")));
 
-    assertThat(called).isEqualTo(8 + 8 + 7);
+    assertThat(called).isEqualTo(9 + 9 + 8);
     // These take the same channel, so anything sent before them would arrive before them.
     clock.advance(COOLDOWN);
     fails(

@@ -1,6 +1,6 @@
 /**
- * Connections, queues and messages, and their recovery. It is the only user of the AMQP client, and
- * knows nothing of what a message says.
+ * Connections to the broker, and their recovery. This package and the two inside it are the only
+ * users of the AMQP client. They do not look into the bodies of messages.
  */
 @NullMarked
 package dev.podrpc.internal.amqp;

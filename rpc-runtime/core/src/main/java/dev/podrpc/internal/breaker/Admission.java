@@ -1,7 +1,7 @@
 package dev.podrpc.internal.breaker;
 
 /** A breaker's answer to a request for a permit. */
-public sealed interface Admission permits Permit, Admission.Refusal {
-  /** No permit, why not, and the nanoseconds until one may be had. */
-  record Refusal(String cause, long retryAfter) implements Admission {}
+public sealed interface Admission permits Permit, Admission.Rejection {
+  /** No permit was given. {@code retryAfter} is the nanoseconds until one may be. */
+  record Rejection(String cause, long retryAfter) implements Admission {}
 }

@@ -5,7 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Lets everything through, and counts failures until a rule trips. */
 final class Closed implements State {
-  /** The run of failures holds failed work in its high half, and failures to reach in its low. */
+  // The consecutive failures are two counts in one long, so that they change together without a
+  // lock: FAILED verdicts in the high 32 bits, and UNREACHED verdicts in the low 32.
   private static final long ONE_FAILED = 1L << 32;
 
   private static final long ONE_UNREACHED = 1;
@@ -68,7 +69,7 @@ final class Closed implements State {
     }
   }
 
-  /** Pings stay out of the windows, where good ones would thin out failed work. */
+  /** Pings are not counted in the windows, where successful ones would hide failing calls. */
   @Override
   public void pingEnded(Verdict verdict) {
     if (verdict == Verdict.SUCCESS) {

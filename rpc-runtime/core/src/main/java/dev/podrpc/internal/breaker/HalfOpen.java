@@ -3,7 +3,8 @@ package dev.podrpc.internal.breaker;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets a set number of probes through. All must succeed; one that proves nothing frees its turn.
+ * Lets a set number of probes through, which must all succeed. If a probe's verdict is {@link
+ * Verdict#IGNORED}, another request takes its place.
  */
 final class HalfOpen implements State {
   private final Breaker breaker;
@@ -41,10 +42,10 @@ final class HalfOpen implements State {
       long now = breaker.now();
       long wait = Math.max(0, nextProbeAt - now);
       if (taken == rules.probes()) {
-        return new Admission.Refusal("its probes are taken", wait);
+        return new Admission.Rejection("its probes are taken", wait);
       }
       if (wait > 0) {
-        return new Admission.Refusal("its next probe is not due", wait);
+        return new Admission.Rejection("its next probe is not due", wait);
       }
       taken++;
       nextProbeAt = now + rules.probeInterval();

@@ -3,12 +3,12 @@ package dev.podrpc.internal.breaker;
 /** Open because health or readiness says so. Time does not end it. */
 final class Held implements State {
   private final Breaker breaker;
-  private final Admission.Refusal refusal;
+  private final Admission.Rejection rejection;
 
   Held(Breaker breaker, String cause) {
     this.breaker = breaker;
-    // When the hold will end is unknown. The cooldown is the operator's idea of a fair wait.
-    this.refusal = new Admission.Refusal(cause, breaker.rules.cooldown());
+    // Nobody knows when the hold will end, so callers are told to retry after one cooldown.
+    this.rejection = new Admission.Rejection(cause, breaker.rules.cooldown());
   }
 
   @Override
@@ -18,6 +18,6 @@ final class Held implements State {
 
   @Override
   public Admission admit(Purpose purpose) {
-    return purpose == Purpose.HEALTH ? new Permit(breaker, null, purpose) : refusal;
+    return purpose == Purpose.HEALTH ? new Permit(breaker, null, purpose) : rejection;
   }
 }

@@ -2,7 +2,9 @@ package dev.podrpc.internal.breaker;
 
 import org.jspecify.annotations.Nullable;
 
-/** Refuses everything until its cooldown ends, which it finds out when it is next asked. */
+/**
+ * Refuses every request until the cooldown ends. It checks the time when asked, and has no timer.
+ */
 final class Open implements State {
   private final Breaker breaker;
   private final long cooldown;
@@ -28,7 +30,7 @@ final class Open implements State {
   public @Nullable Admission admit(Purpose purpose) {
     long left = endsAt - breaker.now();
     if (left > 0) {
-      return new Admission.Refusal(cause, left);
+      return new Admission.Rejection(cause, left);
     }
     halfOpen();
     return null;

@@ -3,7 +3,10 @@ package dev.podrpc.internal.breaker;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
-/** Leave to send one request. Only a breaker issues one, and it counts for the state that did. */
+/**
+ * Permission to send one request. Only a breaker issues one. The request's verdict goes to the
+ * state that issued the permit, so it has no effect once the breaker has left that state.
+ */
 public final class Permit implements Admission {
   private static final AtomicIntegerFieldUpdater<Permit> SETTLED =
       AtomicIntegerFieldUpdater.newUpdater(Permit.class, "settled");
@@ -15,7 +18,7 @@ public final class Permit implements Admission {
   private long duration = -1;
   private volatile int settled;
 
-  /** {@code judge} is null for a request that passes without deciding anything. */
+  /** {@code judge} is null if the request's verdict is not to be counted. */
   Permit(Breaker breaker, @Nullable State judge, Purpose purpose) {
     this.breaker = breaker;
     this.judge = judge;

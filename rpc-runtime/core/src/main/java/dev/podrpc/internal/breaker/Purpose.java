@@ -8,6 +8,9 @@ public enum Purpose {
   PING,
   /** Has no answer. Refused while the breaker is open, and never counted. */
   DELAYED,
-  /** Asks whether a hold should end, so it passes a hold, though not a cooldown. Never counted. */
+  /**
+   * Finds out whether a hold should end, so it is let through while the breaker is held open. It is
+   * refused during a cooldown, and never counted.
+   */
   HEALTH
 }

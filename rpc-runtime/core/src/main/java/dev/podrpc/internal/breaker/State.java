@@ -3,8 +3,9 @@ package dev.podrpc.internal.breaker;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One stay of a breaker in one phase. A permit reports to the object that issued it, and only the
- * current object can move the breaker, so a late result decides nothing.
+ * The time that a breaker spends in one phase. Each change of phase makes a new object. A permit
+ * reports to the object that issued it, and only the current object can move the breaker, so a
+ * verdict from an earlier phase changes nothing.
  */
 interface State {
   Phase phase();

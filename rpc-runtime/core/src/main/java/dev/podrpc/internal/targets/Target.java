@@ -36,7 +36,7 @@ public final class Target {
 
   public Admission admit(Purpose purpose) {
     Admission admission = breaker.admit(purpose);
-    if (admission instanceof Admission.Refusal && purpose != Purpose.HEALTH) {
+    if (admission instanceof Admission.Rejection && purpose != Purpose.HEALTH) {
       meters.rejected();
     }
     return admission;

@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** All the targets of a runtime. Idle ones are evicted; a hold outlives its queue's breakers. */
+/**
+ * All the targets of a runtime. A target that is not used is evicted. Holds are kept separately, so
+ * that a queue stays held open even after its breakers have been evicted.
+ */
 public final class Targets {
   private static final Logger log = LoggerFactory.getLogger(Targets.class);
 
@@ -43,7 +46,8 @@ public final class Targets {
   private final Cache<String, Target> byName;
   private volatile boolean closed;
 
-  // Guarded by "this", which is taken inside the cache's locks and so never held across the cache.
+  // Guarded by "this". The cache calls in while it holds its own locks, so to avoid a deadlock this
+  // lock is never held while calling the cache.
   private final Map<String, List<Target>> byQueue = new HashMap<>();
   private final Map<String, Map<Object, String>> holds = new LinkedHashMap<>();
 
@@ -68,7 +72,7 @@ public final class Targets {
             .build();
   }
 
-  /** The target of a queue, narrowed by {@code key} while the queue has room for another. */
+  /** Returns the target of a queue and key. A queue that has too many keys uses its own target. */
   public Target get(String queue, @Nullable String key) {
     Target keyed = key == null ? null : find(queue + "#" + Text.oneLine(key), queue);
     return keyed != null ? keyed : requireNonNull(find(queue, queue));
@@ -100,7 +104,9 @@ public final class Targets {
     }
   }
 
-  /** The state of every breaker, and of every queue that is held open. It uses none of them. */
+  /**
+   * The state of every breaker, and of every queue that is held open. This does not count as a use.
+   */
   public Map<String, Phase> phases() {
     evictIdle();
     Map<String, Phase> phases = new TreeMap<>();
@@ -113,6 +119,16 @@ public final class Targets {
 
   public void evictIdle() {
     byName.cleanUp();
+  }
+
+  /** The time on the breakers' clock. */
+  public long now() {
+    return setup.clock().getAsLong();
+  }
+
+  /** How long a target may go unused before it is evicted. */
+  public Duration idleTime() {
+    return limits.idle();
   }
 
   /** Removes every meter. */

@@ -1,34 +1,69 @@
 package dev.podrpc.internal.thread;
 
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
-/** Makes the runtime's threads and pools, and waits on them. */
+/** Creates the runtime's threads and pools. */
 public final class Threads {
+  private static final long IDLE_SECONDS = 10;
+
   private Threads() {}
 
-  public static ThreadFactory named(String job) {
+  /** Makes daemon threads named {@code podrpc-<purpose>-<number>}. */
+  public static ThreadFactory named(String purpose) {
     AtomicInteger count = new AtomicInteger();
     return task -> {
       Thread thread =
-          new Thread(null, task, "podrpc-" + job + "-" + count.incrementAndGet(), 0, false);
+          new Thread(null, task, "podrpc-" + purpose + "-" + count.incrementAndGet(), 0, false);
       thread.setDaemon(true);
       return thread;
     };
   }
 
+  /** One thread that runs tasks in order, and rejects a task once {@code backlog} are waiting. */
+  public static ThreadPoolExecutor single(String purpose, int backlog) {
+    ThreadPoolExecutor pool =
+        new ThreadPoolExecutor(
+            1, 1, IDLE_SECONDS, SECONDS, new LinkedBlockingQueue<>(backlog), named(purpose));
+    pool.allowCoreThreadTimeOut(true);
+    return pool;
+  }
+
   /**
-   * Waits for a condition, or a {@link System#nanoTime} deadline. It looks when {@code monitor} is
-   * signalled, and ten times a second. An interrupt is kept for later: it is common at shutdown,
-   * and must not cost the replies that closing waits for.
+   * A pool that starts a thread only when none is idle. It has no queue, so use it through a {@link
+   * BoundedExecutor}, which never gives it more than {@code maxThreads} tasks at once.
+   */
+  public static ThreadPoolExecutor cached(String purpose, int maxThreads) {
+    return new ThreadPoolExecutor(
+        0,
+        maxThreads,
+        IDLE_SECONDS,
+        SECONDS,
+        new SynchronousQueue<>(),
+        named(purpose),
+        Threads::waitForThread);
+  }
+
+  /** Ends a pool's idle threads now, and the others when they become idle. It still takes tasks. */
+  public static void keepNoIdleThreads(ThreadPoolExecutor pool) {
+    pool.setKeepAliveTime(1, NANOSECONDS);
+  }
+
+  /**
+   * Waits until a condition holds, or until a {@link System#nanoTime} deadline. It checks when
+   * {@code monitor} is signalled, and ten times a second. An interrupt does not end the wait, and
+   * its flag is kept: interrupts are common at shutdown, when replies are still to be sent.
    */
   public static void await(Object monitor, BooleanSupplier condition, long deadline) {
     boolean interrupted = false;
@@ -46,18 +81,24 @@ public final class Threads {
     }
   }
 
+  /** Makes the threads that are in {@link #await} check their condition. */
   public static void signal(Object monitor) {
     synchronized (monitor) {
       monitor.notifyAll();
     }
   }
 
-  /** A pool that throws {@link RejectedExecutionException} once {@code backlog} tasks wait. */
-  public static ThreadPoolExecutor pool(String job, int threads, int backlog) {
-    ThreadPoolExecutor pool =
-        new ThreadPoolExecutor(
-            threads, threads, 60, SECONDS, new LinkedBlockingQueue<>(backlog), named(job));
-    pool.allowCoreThreadTimeOut(true);
-    return pool;
+  /** A cached pool is full only while a thread that has finished its task is on its way back. */
+  private static void waitForThread(Runnable task, ThreadPoolExecutor pool) {
+    while (!pool.getQueue().offer(task)) {
+      if (pool.isShutdown()) {
+        throw new RejectedExecutionException("the pool is closed");
+      }
+      if (pool.getPoolSize() < pool.getMaximumPoolSize()) {
+        pool.execute(task);
+        return;
+      }
+      LockSupport.parkNanos(MICROSECONDS.toNanos(50));
+    }
   }
 }

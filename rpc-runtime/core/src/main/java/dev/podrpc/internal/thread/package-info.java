@@ -1,4 +1,4 @@
-/** The runtime's threads: how they are named, bounded and kept from waiting on users' code. */
+/** The runtime's threads: how they are named, how many there can be, and how they are shared. */
 @NullMarked
 package dev.podrpc.internal.thread;
 

@@ -26,6 +26,15 @@ public final class Envelopes {
     this.maxBytes = maxBytes;
   }
 
+  public JsonMapper mapper() {
+    return mapper;
+  }
+
+  /** Loads Jackson's classes now, so that the first call does not spend its timeout on that. */
+  public void warmUp() {
+    readError(readReply(error(500, ErrorBody.of(500, "", ""))));
+  }
+
   public byte[] request(
       String verb, String uri, String publisher, String requestId, @Nullable Data data) {
     return write(

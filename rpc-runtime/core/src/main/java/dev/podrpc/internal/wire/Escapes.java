@@ -12,21 +12,21 @@ import org.jspecify.annotations.Nullable;
  * coders will not do: they escape {@code :} and {@code @} in a path, which Go's servers do not
  * unescape, and they replace broken text where we must refuse it.
  */
-final class Escapes {
+public final class Escapes {
   private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
   private Escapes() {}
 
-  static void encodePath(String value, StringBuilder out) {
+  public static void encodePath(String value, StringBuilder out) {
     encode(value, "-_.~$&+=:@", "%20", out);
   }
 
-  static void encodeQuery(String value, StringBuilder out) {
+  public static void encodeQuery(String value, StringBuilder out) {
     encode(value, "-_.~", "+", out);
   }
 
   /** Returns null for a broken escape. */
-  static @Nullable String decodePath(String text) {
+  public static @Nullable String decodePath(String text) {
     if (text.indexOf('%') < 0) {
       return text;
     }
@@ -54,7 +54,7 @@ final class Escapes {
   }
 
   /** Returns null for a broken escape. */
-  static @Nullable String decodeQuery(String text) {
+  public static @Nullable String decodeQuery(String text) {
     return decodePath(text.replace('+', ' '));
   }
 

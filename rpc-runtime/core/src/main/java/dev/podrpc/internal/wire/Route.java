@@ -20,7 +20,7 @@ public record Route(String verb, List<String> segments) {
     return "/" + String.join("/", segments);
   }
 
-  boolean isVariable(int position) {
+  public boolean isVariable(int position) {
     return segments.get(position).startsWith("{");
   }
 

@@ -22,7 +22,7 @@ public final class Slice {
     return bytes.length;
   }
 
-  JsonParser parser(JsonMapper mapper) {
+  public JsonParser parser(JsonMapper mapper) {
     return mapper.createParser(bytes, offset, length);
   }
 

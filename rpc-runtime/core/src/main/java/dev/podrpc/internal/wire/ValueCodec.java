@@ -26,14 +26,14 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.util.BeanUtil;
 
 /** Writes and reads the values of one declared type, as JSON and as the text of a URI. */
-final class ValueCodec {
+public final class ValueCodec {
   private final JsonMapper mapper;
   private final JavaType type;
   private final boolean nullable;
   private final ObjectReader reader;
   private final ObjectWriter writer;
 
-  static ValueCodec of(JsonMapper mapper, Type declared) {
+  public static ValueCodec of(JsonMapper mapper, Type declared) {
     Set<JavaType> nullable = new HashSet<>();
     return new ValueCodec(
         mapper, Types.resolve(declared, mapper.getTypeFactory(), nullable), nullable);
@@ -52,21 +52,21 @@ final class ValueCodec {
     this.writer = plain.without(SerializationFeature.FLUSH_AFTER_WRITE_VALUE);
   }
 
-  JavaType type() {
+  public JavaType type() {
     return type;
   }
 
   /** The codec of a collection's elements. */
-  ValueCodec elements() {
+  public ValueCodec elements() {
     return new ValueCodec(mapper, type.getContentType(), Set.of());
   }
 
-  void write(JsonGenerator json, @Nullable Object value) {
+  public void write(JsonGenerator json, @Nullable Object value) {
     writer.writeValue(json, value);
   }
 
   /** Whether {@code @JsonInclude} leaves the value out, as it would on a record component. */
-  boolean omits(JsonInclude.Include include, @Nullable Object value) {
+  public boolean omits(JsonInclude.Include include, @Nullable Object value) {
     return switch (include) {
       case ALWAYS, CUSTOM -> false;
       case USE_DEFAULTS -> {
@@ -85,7 +85,7 @@ final class ValueCodec {
   }
 
   /** Reads the value at the parser's token. {@code field} names it in an error. */
-  @Nullable Object read(JsonParser parser, String field) {
+  public @Nullable Object read(JsonParser parser, String field) {
     try {
       return reader.readValue(parser);
     } catch (InvalidDefinitionException e) {
@@ -97,14 +97,14 @@ final class ValueCodec {
   }
 
   /** What a field reads as when it is missing. */
-  @Nullable Object missingField() {
+  public @Nullable Object missingField() {
     return readLiteral("null", "");
   }
 
   /**
    * What a whole body or result reads as when it is missing: never null, unless that is allowed.
    */
-  @Nullable Object missingWhole(String field) {
+  public @Nullable Object missingWhole(String field) {
     if (nullable || type.isReferenceType()) {
       return missingField();
     }
@@ -121,7 +121,7 @@ final class ValueCodec {
   }
 
   /** The value as a path, a query or a breaker's name shows it, before escaping. */
-  String toText(Object value) {
+  public String toText(Object value) {
     if (value instanceof String
         || value instanceof UUID
         || value instanceof Integer
@@ -139,7 +139,7 @@ final class ValueCodec {
     }
   }
 
-  @Nullable Object fromText(String text, String field) {
+  public @Nullable Object fromText(String text, String field) {
     if (type.hasRawClass(String.class)) {
       return text;
     }
@@ -150,7 +150,7 @@ final class ValueCodec {
 
   /** Makes this collection type of elements that are read already. */
   @SuppressWarnings("unchecked")
-  Object collect(List<@Nullable Object> elements) {
+  public Object collect(List<@Nullable Object> elements) {
     Collection<@Nullable Object> collection =
         (Collection<@Nullable Object>) requireNonNull(readLiteral("[]", ""));
     collection.addAll(elements);

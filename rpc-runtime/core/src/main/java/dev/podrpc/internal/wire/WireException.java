@@ -8,12 +8,12 @@ import tools.jackson.core.JacksonException;
 public final class WireException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  WireException(String message) {
+  public WireException(String message) {
     super(Text.shorten(message), null, false, false);
   }
 
   /** Names the field at fault, below {@code root}, which may be empty. */
-  static WireException at(String root, JacksonException cause) {
+  public static WireException at(String root, JacksonException cause) {
     StringBuilder path = new StringBuilder(root);
     for (JacksonException.Reference step : cause.getPath()) {
       if (step.getPropertyName() == null) {

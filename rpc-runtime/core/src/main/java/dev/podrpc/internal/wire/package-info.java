@@ -1,4 +1,4 @@
-/** Turns calls into the wire's envelopes, routes and JSON, and back. It does no I/O. */
+/** The wire format: envelopes, routes, and single values as JSON or URI text. It does no I/O. */
 @NullMarked
 package dev.podrpc.internal.wire;
 

@@ -82,7 +82,7 @@ class TargetsTest {
     idle();
 
     assertThat(meters.getMeters()).isEmpty();
-    assertThat(targets.get("q", null).admit(Purpose.CALL)).isInstanceOf(Admission.Refusal.class);
+    assertThat(targets.get("q", null).admit(Purpose.CALL)).isInstanceOf(Admission.Rejection.class);
   }
 
   @Test

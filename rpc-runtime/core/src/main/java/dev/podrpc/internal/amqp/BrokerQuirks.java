@@ -1,0 +1,27 @@
+package dev.podrpc.internal.amqp;
+
+import com.rabbitmq.client.Channel;
+import java.util.Map;
+
+/**
+ * The ways in which Qpid, the embedded broker, differs from RabbitMQ.
+ *
+ * @param expiresAtInstant whether the broker reads a message's expiration as a Unix time, as JMS
+ *     does. Given a duration, it would drop every request as long past.
+ * @param hidesDeletedQueues whether the broker deletes a queue without cancelling its consumers, so
+ *     that a pod has to poll to find out
+ */
+public record BrokerQuirks(boolean expiresAtInstant, boolean hidesDeletedQueues) {
+  public static BrokerQuirks of(Channel channel) {
+    Map<String, Object> server = channel.getConnection().getServerProperties();
+    return new BrokerQuirks(
+        server.containsKey("qpid.instance_name"),
+        !(server.get("capabilities") instanceof Map<?, ?> offered
+            && offered.containsKey("consumer_cancel_notify")));
+  }
+
+  /** The {@code expiration} property of a message that is worth delivering for this much longer. */
+  public String expiration(long nowMillis, long millisLeft) {
+    return Long.toString(expiresAtInstant ? nowMillis + millisLeft : millisLeft);
+  }
+}

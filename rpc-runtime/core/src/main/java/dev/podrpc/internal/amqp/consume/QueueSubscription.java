@@ -1,0 +1,141 @@
+package dev.podrpc.internal.amqp.consume;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.ShutdownSignalException;
+import dev.podrpc.internal.amqp.AmqpConnection;
+import dev.podrpc.internal.amqp.BrokerProblem;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps one queue served. Each queue has a channel of its own, so that an error on one does not
+ * affect the others. If that channel closes, this opens another.
+ */
+final class QueueSubscription {
+  private static final Logger log = LoggerFactory.getLogger(QueueSubscription.class);
+  private static final BrokerProblem STARTING = new BrokerProblem("not consuming", false);
+  private static final long RETRY_NANOS = MILLISECONDS.toNanos(400);
+
+  private final QueueSpec spec;
+  private final Runnable changed;
+  private final AtomicInteger unfinished = new AtomicInteger();
+  private volatile @Nullable QueueConsumer consumer;
+  private volatile @Nullable BrokerProblem failure;
+  private long retryAt = System.nanoTime();
+
+  QueueSubscription(QueueSpec spec, Runnable changed) {
+    this.spec = spec;
+    this.changed = changed;
+  }
+
+  /** How many requests were taken, on this channel or an earlier one, and have not finished. */
+  int unfinished() {
+    return unfinished.get();
+  }
+
+  QueueSpec spec() {
+    return spec;
+  }
+
+  boolean isConsuming() {
+    QueueConsumer current = consumer;
+    return current != null && current.isConsuming();
+  }
+
+  boolean mayDeliver() {
+    QueueConsumer current = consumer;
+    return current != null && current.mayDeliver();
+  }
+
+  /** Why the last try failed, if it did. */
+  @Nullable BrokerProblem failure() {
+    return failure;
+  }
+
+  /** Why the queue is not declared, or not consumed although that is {@code wanted}; or null. */
+  @Nullable BrokerProblem problem(boolean wanted) {
+    QueueConsumer current = consumer;
+    if (current != null && current.isDeclared() && (!wanted || current.isConsuming())) {
+      return null;
+    }
+    return Objects.requireNonNullElse(failure, STARTING.about(this));
+  }
+
+  /**
+   * Lets the next channel open at once. The pause is only needed between tries on one connection.
+   */
+  void endPause() {
+    retryAt = System.nanoTime();
+  }
+
+  /** Brings the queue to the wanted state. Only the failure of the whole connection is thrown. */
+  void maintain(
+      AmqpConnection connection,
+      BooleanSupplier wanted,
+      BooleanSupplier leaving,
+      Consumer<ReplyWriter.Finished> toWriterThread)
+      throws IOException {
+    QueueConsumer current = consumer;
+    try {
+      if (current == null || !current.getChannel().isOpen()) {
+        if (retryAt - System.nanoTime() > 0) {
+          return;
+        }
+        retryAt =
+            System.nanoTime() + ThreadLocalRandom.current().nextLong(RETRY_NANOS, 2 * RETRY_NANOS);
+        Channel channel = connection.openChannel();
+        channel.addShutdownListener(this::channelClosed);
+        current =
+            new QueueConsumer(spec, channel, current != null, unfinished, toWriterThread, changed);
+        consumer = current;
+        channel.basicQos(spec.prefetch());
+      }
+      current.maintain(wanted, leaving);
+      failure = null;
+    } catch (IOException | ShutdownSignalException e) {
+      report(BrokerProblem.of(e));
+      if (current == null
+          || current.getChannel().isOpen()
+          || !current.getChannel().getConnection().isOpen()) {
+        throw e;
+      }
+    }
+  }
+
+  /** Once this returns, the broker has handled all that was written to the channel. */
+  void close() throws IOException {
+    QueueConsumer current = consumer;
+    if (current != null) {
+      current.getChannel().abort();
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "queue \"" + spec.name() + "\"";
+  }
+
+  private void channelClosed(ShutdownSignalException cause) {
+    if (!cause.isInitiatedByApplication() && !cause.isHardError()) {
+      report(BrokerProblem.of(cause));
+      changed.run();
+    }
+  }
+
+  private void report(BrokerProblem problem) {
+    BrokerProblem named = problem.about(this);
+    if (!named.equals(failure)) {
+      log.warn("Not serving, and will keep trying: {}", named.text());
+    }
+    failure = named;
+  }
+}

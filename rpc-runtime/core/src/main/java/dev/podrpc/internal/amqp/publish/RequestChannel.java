@@ -1,0 +1,20 @@
+package dev.podrpc.internal.amqp.publish;
+
+import com.rabbitmq.client.Channel;
+import dev.podrpc.internal.amqp.AmqpConnection;
+import java.io.IOException;
+
+/** An AMQP channel that is set up to publish one kind of request. It lasts for one connection. */
+interface RequestChannel {
+  /** Sets up a new channel. */
+  interface Factory {
+    RequestChannel open(AmqpConnection connection, Channel channel, PendingRequests pending)
+        throws IOException;
+  }
+
+  /** Writes one request. It is called on the writer's thread. */
+  void publish(PendingRequest request, OutboundRequest content) throws IOException;
+
+  /** Called twice a second, on the reconnect loop's thread. */
+  default void maintain() throws IOException {}
+}

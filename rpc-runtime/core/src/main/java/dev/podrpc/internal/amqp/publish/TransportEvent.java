@@ -1,0 +1,24 @@
+package dev.podrpc.internal.amqp.publish;
+
+/** What happened to a request, as far as the connection can tell. */
+public sealed interface TransportEvent {
+  /** A message came back with the request's correlation id. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Replied(byte[] message) implements TransportEvent {}
+
+  /** The broker was down or blocking. {@code sent} is false if the request never left. */
+  record NoBroker(String cause, boolean sent) implements TransportEvent {}
+
+  /** The request cannot be put into AMQP frames, for example because its headers are too large. */
+  record Unsendable(String cause) implements TransportEvent {}
+
+  /** The events that need no details. */
+  enum Plain implements TransportEvent {
+    /** The broker has stored a delayed request. */
+    CONFIRMED,
+    /** The broker returned the request, because its queue does not exist. */
+    NO_QUEUE,
+    /** The request was sent, and its deadline passed with no reply. */
+    TIMED_OUT
+  }
+}

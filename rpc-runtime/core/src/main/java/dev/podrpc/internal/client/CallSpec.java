@@ -1,0 +1,73 @@
+package dev.podrpc.internal.client;
+
+import dev.podrpc.internal.amqp.publish.OutboundRequest;
+import dev.podrpc.internal.breaker.Purpose;
+import dev.podrpc.internal.contract.MethodName;
+import dev.podrpc.internal.wire.Envelopes;
+import dev.podrpc.internal.wire.Reply;
+import dev.podrpc.internal.wire.WireException;
+import java.time.Duration;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to call: where the request goes, what it says, and how its reply is read. There is one
+ * subclass for each kind of call.
+ */
+public abstract class CallSpec<R extends @Nullable Object> {
+  final MethodName name;
+  final String queue;
+  final Purpose purpose;
+  final Duration timeout;
+  final Duration delay;
+
+  /** A call that has a delay is {@link Purpose#DELAYED}, whatever {@code purpose} says. */
+  CallSpec(
+      MethodName name, String queue, Purpose purpose, Duration timeout, @Nullable Duration delay) {
+    this.name = name;
+    this.queue = queue;
+    this.purpose = delay == null ? purpose : Purpose.DELAYED;
+    this.timeout = timeout;
+    this.delay = delay == null ? Duration.ZERO : delay;
+  }
+
+  /** Throws {@link IllegalArgumentException} for an argument that cannot be sent. */
+  abstract byte[] encode(Envelopes envelopes, String publisher, String requestId);
+
+  /** Throws {@link WireException} if the reply is not what the call expects. */
+  abstract R decode(Reply reply);
+
+  /** Whether an error reply fails the call. If not, it is decoded like any other reply. */
+  boolean failsOnErrorReply() {
+    return false;
+  }
+
+  boolean idempotent() {
+    return false;
+  }
+
+  @Nullable String breakerKey() {
+    return null;
+  }
+
+  /** See {@link OutboundRequest#valueMask}. */
+  int valueMask() {
+    return 0;
+  }
+
+  /** If the reply came from someone other than the target, says who. */
+  @Nullable String wrongSender(Reply reply, Envelopes envelopes) {
+    return null;
+  }
+
+  /** Answers in the target's place, or returns null to let the call fail. It may throw. */
+  @Nullable CompletionStage<? extends R> fallback(Outcome.Failed<R> failed) {
+    return null;
+  }
+
+  /** Adds the method's name to the error for an argument that cannot be sent. */
+  static IllegalArgumentException badArgument(MethodName name, IllegalArgumentException cause) {
+    return new IllegalArgumentException(
+        name.full() + ": " + cause.getMessage() + "; nothing was sent", cause);
+  }
+}

@@ -1,0 +1,121 @@
+package dev.podrpc.internal.client;
+
+import dev.podrpc.internal.amqp.BrokerOptions;
+import dev.podrpc.internal.amqp.BrokerProblem;
+import dev.podrpc.internal.amqp.publish.RequestPublisher;
+import dev.podrpc.internal.context.CallContext;
+import dev.podrpc.internal.contract.MethodCodec;
+import dev.podrpc.internal.contract.MethodDescriptor;
+import dev.podrpc.internal.targets.Targets;
+import dev.podrpc.internal.telemetry.Telemetry;
+import dev.podrpc.internal.thread.CallbackPool;
+import dev.podrpc.internal.thread.Futures;
+import dev.podrpc.internal.thread.Scheduler;
+import dev.podrpc.internal.wire.Envelopes;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** The calling side of one runtime. Every call starts here. */
+public final class Client {
+  private final Envelopes envelopes;
+  private final Telemetry telemetry;
+  private final Scheduler scheduler;
+  private final ClientMetrics metrics;
+  private final ReconnectGrace reconnectGrace;
+  private final StaleResults staleResults;
+  private final RequestPublisher calls;
+  private final RequestPublisher delays;
+  private final RequestSender sender;
+  private final CallbackPool callbacks = new CallbackPool();
+
+  // Descriptors are constants of generated classes, so the program's code bounds this map.
+  private final Map<MethodDescriptor, ClientMethod> methods = new ConcurrentHashMap<>();
+
+  /** Starts to connect to the broker. */
+  public Client(
+      ClientOptions options,
+      BrokerOptions broker,
+      Targets targets,
+      Envelopes envelopes,
+      Telemetry telemetry,
+      Scheduler scheduler,
+      Failure.ExceptionFactory exceptions) {
+    this.envelopes = envelopes;
+    this.telemetry = telemetry;
+    this.scheduler = scheduler;
+    metrics = new ClientMetrics(telemetry);
+    reconnectGrace = new ReconnectGrace(options.clock());
+    staleResults = new StaleResults(options.staleCacheBytes(), options.clock());
+    calls =
+        RequestPublisher.forCalls(broker, scheduler, reconnectGrace::start, metrics::strayReply);
+    delays = RequestPublisher.forDelays(broker, scheduler);
+    OutcomeClassifier classifier = new OutcomeClassifier(envelopes, reconnectGrace, exceptions);
+    sender = new RequestSender(options, targets, calls, delays, envelopes, classifier, metrics);
+  }
+
+  public ClientMethod method(MethodDescriptor descriptor) {
+    ClientMethod known = methods.get(descriptor);
+    return known != null ? known : methods.computeIfAbsent(descriptor, this::newMethod);
+  }
+
+  /**
+   * Makes a call, and waits for its result until its deadline.
+   *
+   * @throws CancellationException if the thread is interrupted, whose flag stays set
+   */
+  public <R extends @Nullable Object> R call(CallSpec<R> spec) {
+    BlockingCallExecutor executor = new BlockingCallExecutor();
+    CompletableFuture<R> result = new CompletableFuture<>();
+    ClientCall<R> call =
+        new ClientCall<>(new CallRequest<>(spec, CallContext.current()), sender, executor, result);
+    call.start();
+    if (!executor.runUntilDone(result)) {
+      call.cancel("interrupted");
+    }
+    return Futures.resultOf(result);
+  }
+
+  /** Makes a call without waiting. Cancelling the future ends the call. */
+  public <R extends @Nullable Object> CompletableFuture<R> callAsync(CallSpec<R> spec) {
+    CallContext context = CallContext.current();
+    AsyncCallExecutor executor =
+        new AsyncCallExecutor(callbacks, scheduler, context, telemetry.current());
+    CompletableFuture<R> result = new CallFuture<>(executor);
+    ClientCall<R> call =
+        new ClientCall<>(new CallRequest<>(spec, context), sender, executor, result);
+    executor.start(call::start);
+    // If the user completes the future, the permit is given back before their cancel() returns.
+    Future<?> unused =
+        result.handle(
+            (value, failure) -> {
+              executor.executeHere(() -> call.cancel("cancelled"));
+              return true;
+            });
+    return result;
+  }
+
+  /** Why calls cannot be sent, or null if they can. */
+  public @Nullable BrokerProblem connectionProblem() {
+    return calls.problem();
+  }
+
+  /** Fails the calls in flight, and disconnects by a {@link System#nanoTime} deadline. */
+  public void close(long deadline) {
+    calls.close(deadline);
+    delays.close(deadline);
+    callbacks.close();
+  }
+
+  boolean justReconnected() {
+    return reconnectGrace.isRunning();
+  }
+
+  private ClientMethod newMethod(MethodDescriptor descriptor) {
+    MethodCodec codec = new MethodCodec(envelopes.mapper(), descriptor);
+    return new ClientMethod(descriptor, codec, envelopes, staleResults, metrics);
+  }
+}

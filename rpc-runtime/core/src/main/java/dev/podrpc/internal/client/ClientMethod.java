@@ -1,0 +1,156 @@
+package dev.podrpc.internal.client;
+
+import dev.podrpc.internal.breaker.Purpose;
+import dev.podrpc.internal.contract.MethodCodec;
+import dev.podrpc.internal.contract.MethodDescriptor;
+import dev.podrpc.internal.wire.Envelopes;
+import dev.podrpc.internal.wire.Reply;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/** One method of a contract, as one runtime calls it. */
+public final class ClientMethod {
+  /** The user's fallback. It declines by throwing the exception that it was given. */
+  public interface Fallback<R extends @Nullable Object> {
+    CompletionStage<? extends R> answer(RuntimeException failure);
+  }
+
+  private final MethodDescriptor descriptor;
+  private final MethodCodec codec;
+  private final Envelopes envelopes;
+  private final StaleResults staleResults;
+  private final ClientMetrics metrics;
+
+  ClientMethod(
+      MethodDescriptor descriptor,
+      MethodCodec codec,
+      Envelopes envelopes,
+      StaleResults staleResults,
+      ClientMetrics metrics) {
+    this.descriptor = descriptor;
+    this.codec = codec;
+    this.envelopes = envelopes;
+    this.staleResults = staleResults;
+    this.metrics = metrics;
+  }
+
+  /**
+   * Describes a call that waits for its reply.
+   *
+   * @param timeout replaces the method's own, unless it is null
+   * @throws IllegalArgumentException for an argument that cannot be sent
+   */
+  public <R extends @Nullable Object> CallSpec<R> call(
+      @Nullable Object[] arguments, @Nullable Duration timeout, Fallback<R> fallback) {
+    return describe(arguments, timeout, null, fallback);
+  }
+
+  /** Describes a delayed request, which has no result and no fallback. */
+  public CallSpec<?> delayed(
+      @Nullable Object[] arguments, @Nullable Duration timeout, Duration delay) {
+    return describe(arguments, timeout, delay, null);
+  }
+
+  private <R extends @Nullable Object> CallSpec<R> describe(
+      @Nullable Object[] arguments,
+      @Nullable Duration timeout,
+      @Nullable Duration delay,
+      @Nullable Fallback<R> fallback) {
+    try {
+      return new Spec<>(arguments, timeout, delay, fallback);
+    } catch (IllegalArgumentException e) {
+      throw CallSpec.badArgument(descriptor.name(), e);
+    }
+  }
+
+  /** A call of this method with particular arguments. */
+  private final class Spec<R extends @Nullable Object> extends CallSpec<R> {
+    private final @Nullable Object[] arguments;
+    private final @Nullable Fallback<R> fallback;
+    private final @Nullable String breakerKey;
+    private final StaleResults.@Nullable Entry stale;
+
+    Spec(
+        @Nullable Object[] arguments,
+        @Nullable Duration timeout,
+        @Nullable Duration delay,
+        @Nullable Fallback<R> fallback) {
+      super(
+          descriptor.name(),
+          codec.queue(arguments),
+          Purpose.CALL,
+          timeout != null ? timeout : descriptor.timeout(),
+          delay);
+      this.arguments = arguments;
+      this.fallback = fallback;
+      this.breakerKey = codec.breakerKey(arguments);
+      boolean keepsResults = delay == null && !descriptor.maxStale().isZero();
+      // The key is the encoded request, so that arrays and mutable arguments compare by content.
+      this.stale =
+          keepsResults ? staleResults.entry(descriptor, queue, encode(envelopes, "", "")) : null;
+    }
+
+    @Override
+    byte[] encode(Envelopes envelopes, String publisher, String requestId) {
+      return envelopes.request(
+          descriptor.route().verb(),
+          codec.uri(arguments),
+          publisher,
+          requestId,
+          codec.data(arguments));
+    }
+
+    @Override
+    R decode(Reply reply) {
+      R result = read(reply);
+      if (stale != null) {
+        stale.keep(reply);
+      }
+      return result;
+    }
+
+    /** A stale result is tried first, and then the user's fallback. */
+    @Override
+    @Nullable CompletionStage<? extends R> fallback(Outcome.Failed<R> failed) {
+      Reply kept = stale == null ? null : stale.reply();
+      if (kept != null) {
+        metrics.fellBack(name, "stale");
+        return CompletableFuture.completedFuture(read(kept));
+      }
+      if (fallback == null) {
+        return null;
+      }
+      CompletionStage<? extends R> answer = fallback.answer(failed.exception());
+      metrics.fellBack(name, "custom");
+      return answer;
+    }
+
+    @Override
+    boolean failsOnErrorReply() {
+      return true;
+    }
+
+    @Override
+    boolean idempotent() {
+      return descriptor.idempotent();
+    }
+
+    @Override
+    @Nullable String breakerKey() {
+      return breakerKey;
+    }
+
+    @Override
+    int valueMask() {
+      return codec.valueMask();
+    }
+
+    // The codec was made from the type that R stands for.
+    @SuppressWarnings({"unchecked", "NullAway"})
+    private R read(Reply reply) {
+      return purpose == Purpose.DELAYED ? null : (R) codec.readResult(reply.data());
+    }
+  }
+}

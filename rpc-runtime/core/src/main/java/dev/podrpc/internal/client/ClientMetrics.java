@@ -1,0 +1,48 @@
+package dev.podrpc.internal.client;
+
+import dev.podrpc.internal.contract.MethodName;
+import dev.podrpc.internal.telemetry.Telemetry;
+import io.micrometer.common.KeyValue;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.observation.Observation;
+import io.micrometer.observation.transport.Kind;
+import io.micrometer.observation.transport.SenderContext;
+import java.util.Map;
+
+/** The meters and observations of the calling side, other than each breaker's own. */
+final class ClientMetrics {
+  private final Telemetry telemetry;
+  private final Counter strayReplies;
+
+  ClientMetrics(Telemetry telemetry) {
+    this.telemetry = telemetry;
+    strayReplies = telemetry.meters().counter("podrpc.client.stray.replies");
+  }
+
+  /** Starts to observe an attempt. A tracer puts its context in {@code headers}. */
+  Observation startAttempt(MethodName name, String target, Map<String, String> headers) {
+    return telemetry.start(
+        "podrpc.client.calls",
+        name,
+        () -> {
+          SenderContext<Map<String, String>> context =
+              new SenderContext<>((carrier, key, value) -> headers.put(key, value), Kind.CLIENT);
+          context.setCarrier(headers);
+          return context.addHighCardinalityKeyValue(KeyValue.of("target", target));
+        });
+  }
+
+  void fellBack(MethodName name, String kind) {
+    telemetry
+        .meters()
+        .counter(
+            "podrpc.client.fallbacks",
+            Tags.of("service", name.contract(), "method", name.method(), "kind", kind))
+        .increment();
+  }
+
+  void strayReply() {
+    strayReplies.increment();
+  }
+}

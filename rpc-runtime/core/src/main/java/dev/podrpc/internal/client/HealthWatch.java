@@ -1,0 +1,96 @@
+package dev.podrpc.internal.client;
+
+import dev.podrpc.internal.client.HealthSpec.Finding;
+import dev.podrpc.internal.health.HealthOptions;
+import dev.podrpc.internal.targets.Targets;
+import dev.podrpc.internal.thread.Scheduler;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Asks a target for its health at an interval, and holds its breaker open while that is bad. */
+public final class HealthWatch {
+  /** On a shared queue one report speaks for only one pod, and one timeout proves little. */
+  private static final int BAD_IN_A_ROW = 3;
+
+  private final String queue;
+  private final boolean perPod;
+  private final Client client;
+  private final Targets targets;
+  private final Scheduler scheduler;
+  private final HealthSpec request;
+  private final Future<?> schedule;
+  private final AtomicBoolean asking = new AtomicBoolean();
+
+  // Guarded by "this".
+  private int badInARow;
+  private long lastFound;
+  private boolean closed;
+
+  /** Starts to watch the target that has this queue. */
+  public HealthWatch(
+      String queue,
+      boolean perPod,
+      HealthOptions options,
+      Client client,
+      Targets targets,
+      Scheduler scheduler) {
+    this.queue = queue;
+    this.perPod = perPod;
+    this.client = client;
+    this.targets = targets;
+    this.scheduler = scheduler;
+    this.request = new HealthSpec(queue, options.timeout());
+    this.lastFound = targets.now();
+    this.schedule = scheduler.every(options.interval(), this::askSoon);
+    askSoon();
+  }
+
+  /** Stops watching, and ends this watch's hold if it has one. */
+  public synchronized void close() {
+    closed = true;
+    schedule.cancel(false);
+    release();
+  }
+
+  private void askSoon() {
+    if (asking.compareAndSet(false, true)) {
+      scheduler.inBackground(this::ask);
+    }
+  }
+
+  private void ask() {
+    Future<?> unused =
+        client.callAsync(request).exceptionally(failure -> Finding.UNKNOWN).thenAccept(this::judge);
+  }
+
+  private synchronized void judge(Finding finding) {
+    asking.set(false);
+    long now = targets.now();
+    if (finding != Finding.NO_QUEUE && finding != Finding.NOT_ASKED) {
+      lastFound = now;
+    }
+    if (closed || (perPod && now - lastFound > targets.idleTime().toNanos())) {
+      close(); // Nobody tells a watch that its pod has gone for good, so it ends by itself.
+    } else if (finding == Finding.HEALTHY) {
+      badInARow = 0;
+      release();
+    } else if (finding == Finding.DEGRADED
+        || finding == Finding.NO_ANSWER
+        || (finding == Finding.NO_QUEUE && !client.justReconnected())) {
+      badInARow = Math.min(BAD_IN_A_ROW, badInARow + 1);
+      if (finding == Finding.DEGRADED && perPod) {
+        hold("the pod reports that it is degraded");
+      } else if (badInARow == BAD_IN_A_ROW) {
+        hold(BAD_IN_A_ROW + " checks in a row were degraded or unanswered");
+      }
+    }
+  }
+
+  private void hold(String reason) {
+    targets.hold(queue, this, "health: " + reason);
+  }
+
+  private void release() {
+    targets.release(queue, this, "health: released");
+  }
+}

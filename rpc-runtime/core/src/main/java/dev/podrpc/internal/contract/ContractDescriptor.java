@@ -1,0 +1,39 @@
+package dev.podrpc.internal.contract;
+
+import dev.podrpc.internal.wire.Route;
+import dev.podrpc.internal.wire.RouteTable;
+
+/**
+ * A contract's name, queues and routes. A client uses the routes to check that a path value does
+ * not turn its request into a call of another method.
+ */
+public final class ContractDescriptor {
+  private final String name;
+  private final QueueNames queues;
+  private final RouteTable<Route> shared = new RouteTable<>();
+  private final RouteTable<Route> perPod = new RouteTable<>();
+
+  public ContractDescriptor(String name, QueueNames queues) {
+    this.name = name;
+    this.queues = queues;
+    add(Route.HEALTH, false);
+    add(Route.HEALTH, true);
+    add(Route.PING, true);
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public QueueNames queues() {
+    return queues;
+  }
+
+  public void add(Route route, boolean isPerPod) {
+    routes(isPerPod).add(route, route);
+  }
+
+  RouteTable<Route> routes(boolean isPerPod) {
+    return isPerPod ? perPod : shared;
+  }
+}

@@ -1,0 +1,199 @@
+package dev.podrpc.internal.contract;
+
+import dev.podrpc.internal.contract.MethodDescriptor.Param;
+import dev.podrpc.internal.contract.MethodDescriptor.Place;
+import dev.podrpc.internal.wire.Data;
+import dev.podrpc.internal.wire.RouteTable;
+import dev.podrpc.internal.wire.Slice;
+import dev.podrpc.internal.wire.Text;
+import dev.podrpc.internal.wire.ValueCodec;
+import dev.podrpc.internal.wire.WireException;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * Writes and reads one method's arguments and result. Writing throws {@link
+ * IllegalArgumentException}, and reading {@link WireException}.
+ */
+public final class MethodCodec {
+  private final JsonMapper mapper;
+  private final MethodDescriptor descriptor;
+  private final List<ValueCodec> codecs;
+  private final UriCodec uri;
+  private final Map<String, Integer> fields = new LinkedHashMap<>();
+  private final int host;
+  private final int body;
+  private final @Nullable ValueCodec result;
+
+  public MethodCodec(JsonMapper mapper, MethodDescriptor descriptor) {
+    this.mapper = mapper;
+    this.descriptor = descriptor;
+    codecs =
+        descriptor.params().stream().map(param -> ValueCodec.of(mapper, param.type())).toList();
+    uri = new UriCodec(descriptor, codecs);
+    for (int index : descriptor.indexesOf(Place.FIELD)) {
+      fields.put(descriptor.params().get(index).key(), index);
+    }
+    host = Arrays.stream(descriptor.indexesOf(Place.HOST)).findFirst().orElse(-1);
+    body = Arrays.stream(descriptor.indexesOf(Place.BODY)).findFirst().orElse(-1);
+    ValueCodec returned = ValueCodec.of(mapper, descriptor.result());
+    result =
+        returned.type().hasRawClass(void.class) || returned.type().hasRawClass(Void.class)
+            ? null
+            : returned;
+  }
+
+  /** The queue that a call with these arguments goes to. */
+  public String queue(@Nullable Object[] arguments) {
+    QueueNames queues = descriptor.contract().queues();
+    return host < 0 ? queues.shared() : queues.pod(Objects.toString(arguments[host], null));
+  }
+
+  /** The key of the call's breaker, or null if the call uses its queue's breaker. */
+  public @Nullable String breakerKey(@Nullable Object[] arguments) {
+    int key = descriptor.breakerKey();
+    if (key < 0) {
+      return key == MethodDescriptor.METHOD_KEY ? descriptor.name().method() : null;
+    }
+    Object value = arguments[key];
+    return value == null ? null : codecs.get(key).toText(value);
+  }
+
+  public String uri(@Nullable Object[] arguments) {
+    return uri.write(arguments);
+  }
+
+  /** See {@link RouteTable#match}. */
+  public int valueMask() {
+    return uri.valueMask();
+  }
+
+  /** The request's data, or null for a method without a body. */
+  public @Nullable Data data(@Nullable Object[] arguments) {
+    if (body >= 0) {
+      return json -> codecs.get(body).write(json, arguments[body]);
+    }
+    return fields.isEmpty() ? null : json -> writeFields(json, arguments);
+  }
+
+  /** What a server passes for the host id parameter, or null if there is none. */
+  public @Nullable Object hostArgument(String hostId) {
+    if (host < 0 || !codecs.get(host).type().hasRawClass(UUID.class)) {
+      return host < 0 ? null : hostId;
+    }
+    // Callers name the queue with UUID.toString(), so no other spelling would be reached.
+    if (!hostId.matches("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")) {
+      throw new IllegalArgumentException(
+          descriptor.name().full()
+              + " takes a UUID as its host id, and "
+              + Text.quote(hostId)
+              + " is not one in lower case");
+    }
+    return UUID.fromString(hostId);
+  }
+
+  public @Nullable Object[] readArguments(
+      RouteTable.Match<?> match, @Nullable Slice data, @Nullable Object hostArgument) {
+    @Nullable Object[] arguments = new Object[codecs.size()];
+    if (host >= 0) {
+      arguments[host] = hostArgument;
+    }
+    uri.read(match, arguments);
+    if (body >= 0) {
+      arguments[body] = readWhole(codecs.get(body), data);
+    } else if (!fields.isEmpty()) {
+      readFields(data, fields, codecs, arguments);
+    }
+    return arguments;
+  }
+
+  /** The reply's data, or null where there is none. */
+  public @Nullable Data resultData(@Nullable Object value) {
+    ValueCodec codec = result;
+    if (codec == null || Optional.empty().equals(value)) {
+      return null;
+    }
+    if (descriptor.unwrap().isEmpty()) {
+      return json -> codec.write(json, value);
+    }
+    return json -> {
+      json.writeStartObject().writeName(descriptor.unwrap());
+      codec.write(json, value);
+      json.writeEndObject();
+    };
+  }
+
+  public @Nullable Object readResult(@Nullable Slice data) {
+    if (result == null) {
+      return null;
+    }
+    if (descriptor.unwrap().isEmpty()) {
+      return readWhole(result, data);
+    }
+    @Nullable Object[] value = new Object[1];
+    readFields(data, Map.of(descriptor.unwrap(), 0), List.of(result), value);
+    return value[0] != null ? value[0] : result.missingWhole(descriptor.unwrap());
+  }
+
+  private void writeFields(JsonGenerator json, @Nullable Object[] arguments) {
+    json.writeStartObject();
+    for (int index : fields.values()) {
+      Param param = descriptor.params().get(index);
+      if (!codecs.get(index).omits(param.include(), arguments[index])) {
+        json.writeName(param.key());
+        codecs.get(index).write(json, arguments[index]);
+      }
+    }
+    json.writeEndObject();
+  }
+
+  private @Nullable Object readWhole(ValueCodec codec, @Nullable Slice data) {
+    if (data == null) {
+      return codec.missingWhole("data");
+    }
+    try (JsonParser parser = data.parser(mapper)) {
+      return codec.read(parser, "");
+    }
+  }
+
+  private void readFields(
+      @Nullable Slice data,
+      Map<String, Integer> indexes,
+      List<ValueCodec> types,
+      @Nullable Object[] values) {
+    if (data != null) {
+      try (JsonParser parser = data.parser(mapper)) {
+        if (parser.nextToken() != JsonToken.START_OBJECT) {
+          throw new WireException("field \"data\" is not a JSON object");
+        }
+        for (String name = parser.nextName(); name != null; name = parser.nextName()) {
+          parser.nextToken();
+          Integer index = indexes.get(name);
+          if (index == null) {
+            parser.skipChildren();
+          } else {
+            values[index] = types.get(index).read(parser, name);
+          }
+        }
+      } catch (JacksonException e) {
+        throw WireException.at("data", e);
+      }
+    }
+    for (int index : indexes.values()) {
+      if (values[index] == null) {
+        values[index] = types.get(index).missingField();
+      }
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package dev.podrpc.internal.contract;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.podrpc.internal.wire.Route;
+import java.lang.reflect.Type;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that the processor knew about one method of a contract.
+ *
+ * @param unwrap the field of the reply that holds the result, or empty if the whole reply does
+ * @param breakerKey the index of the parameter whose value selects the breaker, or {@link #NO_KEY}
+ *     or {@link #METHOD_KEY}
+ * @param maxStale how old a stale result may be, or zero if the method serves none
+ */
+public record MethodDescriptor(
+    ContractDescriptor contract,
+    MethodName name,
+    Route route,
+    List<Param> params,
+    Type result,
+    String unwrap,
+    Duration timeout,
+    boolean idempotent,
+    int breakerKey,
+    Duration maxStale) {
+  /** The method uses its queue's breaker. */
+  public static final int NO_KEY = -1;
+
+  /** The method has a breaker of its own. */
+  public static final int METHOD_KEY = -2;
+
+  /** Where an argument goes in a request. */
+  public enum Place {
+    HOST,
+    PATH,
+    QUERY,
+    FIELD,
+    BODY
+  }
+
+  /** One parameter. {@code position} gives the order of the keys in a query. */
+  public record Param(
+      Place place, String key, Type type, JsonInclude.Include include, int position) {}
+
+  /** Generated code describes each method once, so identity is enough, and it is quick to hash. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other;
+  }
+
+  @Override
+  public int hashCode() {
+    return System.identityHashCode(this);
+  }
+
+  public boolean perPod() {
+    return indexesOf(Place.HOST).length > 0;
+  }
+
+  /** Returns the indexes of the parameters that go in {@code place}. */
+  public int[] indexesOf(Place place) {
+    return IntStream.range(0, params.size()).filter(i -> params.get(i).place() == place).toArray();
+  }
+}

@@ -1,0 +1,40 @@
+package dev.podrpc.internal.server;
+
+import dev.podrpc.internal.wire.Envelopes;
+import dev.podrpc.internal.wire.Pong;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+
+/** The replies to the routes that the runtime answers itself. */
+final class BuiltInRoutes {
+  private final ServerOptions options;
+  private final Envelopes envelopes;
+  private final Supplier<Map<String, Boolean>> checks;
+
+  BuiltInRoutes(ServerOptions options, Envelopes envelopes, Supplier<Map<String, Boolean>> checks) {
+    this.options = options;
+    this.envelopes = envelopes;
+    this.checks = checks;
+  }
+
+  byte[] pong() {
+    Pong pong = new Pong(options.requireHostId(), Instant.now().toString());
+    return envelopes.reply(200, json -> json.writePOJO(pong));
+  }
+
+  byte[] health() {
+    Map<String, Boolean> results = checks.get();
+    boolean healthy = !results.containsValue(false);
+    Map<String, Object> report =
+        Map.of(
+            "status",
+            healthy ? "healthy" : "degraded",
+            "host_id",
+            Objects.toString(options.hostId(), ""),
+            "checks",
+            results);
+    return envelopes.reply(healthy ? 200 : 503, json -> json.writePOJO(report));
+  }
+}

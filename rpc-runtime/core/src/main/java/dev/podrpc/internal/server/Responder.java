@@ -1,0 +1,145 @@
+package dev.podrpc.internal.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.podrpc.internal.amqp.consume.InboundRequest;
+import dev.podrpc.internal.contract.MethodName;
+import dev.podrpc.internal.telemetry.Telemetry;
+import dev.podrpc.internal.thread.Futures;
+import dev.podrpc.internal.wire.Data;
+import dev.podrpc.internal.wire.Envelopes;
+import dev.podrpc.internal.wire.ErrorBody;
+import dev.podrpc.internal.wire.ErrorReason;
+import dev.podrpc.internal.wire.Request;
+import dev.podrpc.internal.wire.Text;
+import io.micrometer.observation.Observation;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.DatabindException;
+
+/**
+ * Sends the reply to one request. A request can end in several ways at once, and the first wins.
+ */
+final class Responder {
+  private static final Logger log = LoggerFactory.getLogger(Responder.class);
+  private static final byte[] BARE_500 = "{\"status_code\":500,\"data_type\":\"\"}".getBytes(UTF_8);
+
+  /** What the responders of one runtime share. */
+  record Factory(
+      String serviceName, Envelopes envelopes, ErrorMapper errors, ServerMetrics metrics) {
+    Responder create(InboundRequest inbound, String queue) {
+      return new Responder(this, inbound, queue);
+    }
+  }
+
+  private final Factory shared;
+  private final InboundRequest inbound;
+  private final AtomicBoolean finished = new AtomicBoolean();
+  private Supplier<String> subject;
+  private Observation observation = Observation.NOOP;
+
+  private Responder(Factory shared, InboundRequest inbound, String queue) {
+    this.shared = shared;
+    this.inbound = inbound;
+    this.subject = () -> "A request on " + queue;
+  }
+
+  /** Starts to observe a handler. The reply ends the observation. */
+  Observation startHandler(MethodName method, Request request) {
+    subject =
+        () ->
+            "%s from %s (request %s)"
+                .formatted(
+                    method.full(),
+                    Text.quote(request.publisher()),
+                    Text.quote(request.requestId()));
+    observation = shared.metrics().startHandler(method, inbound);
+    return observation;
+  }
+
+  /** Sends a reply that is already encoded. */
+  void send(byte[] reply) {
+    finish(200, reply, null);
+  }
+
+  /** Sends a handler's result. */
+  void succeed(@Nullable Data result) {
+    try {
+      finish(200, inbound.wantsReply() ? shared.envelopes().reply(200, result) : null, null);
+    } catch (IllegalArgumentException e) {
+      log.error("{} ran, but its result cannot be sent", subject.get(), e);
+      String why =
+          e.getCause() instanceof DatabindException
+              ? "it is not JSON; the pod's log has the cause"
+              : e.getMessage();
+      refuse(
+          ErrorReason.REPLY_NOT_SENDABLE, "the method ran, but its result cannot be sent: " + why);
+    } catch (Throwable thrown) { // Encoding runs the user's serializers.
+      fail(thrown);
+    }
+  }
+
+  /** Sends one of the runtime's own errors. */
+  void refuse(ErrorReason reason, String message) {
+    shared.metrics().refused(reason);
+    sendError(reason.statusCode(), ErrorBody.of(reason.statusCode(), reason.name(), message), null);
+  }
+
+  /** Sends the error for an exception that a handler threw. */
+  void fail(Throwable thrown) {
+    Throwable failure = Futures.unwrap(thrown);
+    ErrorMapper.Mapped mapped = shared.errors().map(failure);
+    if (mapped != null) {
+      sendError(mapped.statusCode(), mapped.error(), null);
+    } else {
+      log.error("{} failed", subject.get(), failure);
+      sendError(
+          500,
+          ErrorBody.of(
+              500, ErrorReason.INTERNAL.name(), "the service failed; its log has the cause"),
+          failure);
+    }
+  }
+
+  /** Ends a request whose caller has timed out, and so needs no reply. */
+  void giveUp() {
+    finish(504, null, null);
+  }
+
+  private void sendError(int statusCode, ErrorBody error, @Nullable Throwable cause) {
+    byte[] reply = BARE_500;
+    try {
+      if (!inbound.wantsReply()) {
+        log.warn(
+            "{} has no reply address, and ended in {}",
+            subject.get(),
+            Text.oneLine(statusCode + " " + error.reason() + ": " + error.message()));
+      }
+      reply = shared.envelopes().error(statusCode, error.sentBy(shared.serviceName()));
+    } catch (Throwable thrown) { // The details are the user's objects.
+      log.error("{}: its error is sent without its message and details", subject.get(), thrown);
+      reply =
+          shared
+              .envelopes()
+              .error(statusCode, ErrorBody.of(statusCode, Text.oneLine(error.reason()), ""));
+    } finally {
+      finish(statusCode, reply, cause);
+    }
+  }
+
+  /**
+   * The observation ends first, so that a request is in the metrics once its caller has the reply.
+   */
+  private void finish(int statusCode, byte @Nullable [] reply, @Nullable Throwable cause) {
+    if (finished.compareAndSet(false, true)) {
+      try {
+        Telemetry.stop(observation, Telemetry.outcomeOf(statusCode), cause);
+      } finally {
+        inbound.finish(reply);
+      }
+    }
+  }
+}

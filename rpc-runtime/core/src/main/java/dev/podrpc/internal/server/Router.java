@@ -1,0 +1,85 @@
+package dev.podrpc.internal.server;
+
+import dev.podrpc.internal.contract.BoundMethod;
+import dev.podrpc.internal.contract.MethodCodec;
+import dev.podrpc.internal.contract.MethodDescriptor;
+import dev.podrpc.internal.contract.QueueNames;
+import dev.podrpc.internal.wire.Request;
+import dev.podrpc.internal.wire.Route;
+import dev.podrpc.internal.wire.RouteTable;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Finds the method for each request on one queue. */
+final class Router {
+  /** What a route leads to. */
+  sealed interface Destination permits BuiltIn, ServerMethod {}
+
+  /** A route that the runtime answers at once, without a handler thread. */
+  record BuiltIn(Supplier<byte[]> reply) implements Destination {}
+
+  private final String queue;
+  private final boolean perPod;
+  private final RouteTable<Destination> table = new RouteTable<>();
+
+  private Router(String queue, boolean perPod, BuiltInRoutes builtIn) {
+    this.queue = queue;
+    this.perPod = perPod;
+    table.add(Route.HEALTH, new BuiltIn(builtIn::health));
+    if (perPod) {
+      table.add(Route.PING, new BuiltIn(builtIn::pong));
+    }
+  }
+
+  /** Groups methods by the queue that they are served on, and returns a router for each queue. */
+  static List<Router> of(
+      List<BoundMethod> methods, ServerOptions options, JsonMapper mapper, BuiltInRoutes builtIn) {
+    Map<String, Router> byQueue = new LinkedHashMap<>();
+    for (BoundMethod method : methods) {
+      MethodDescriptor descriptor = method.descriptor();
+      boolean perPod = descriptor.perPod();
+      QueueNames names = descriptor.contract().queues();
+      String queue = perPod ? names.pod(options.requireHostId()) : names.shared();
+      Router router = byQueue.computeIfAbsent(queue, absent -> new Router(queue, perPod, builtIn));
+      if (router.perPod != perPod) {
+        throw new IllegalArgumentException(
+            "the queue " + queue + " is both a shared and a per-pod queue");
+      }
+      MethodCodec codec = new MethodCodec(mapper, descriptor);
+      Object hostArgument = perPod ? codec.hostArgument(options.requireHostId()) : null;
+      router.add(new ServerMethod(descriptor, codec, method.handler(), hostArgument));
+    }
+    if (byQueue.isEmpty()) {
+      throw new IllegalArgumentException("serve needs a binding that has at least one method");
+    }
+    return List.copyOf(byQueue.values());
+  }
+
+  String queue() {
+    return queue;
+  }
+
+  boolean perPod() {
+    return perPod;
+  }
+
+  RouteTable.@Nullable Match<Destination> match(Request request, int valueMask) {
+    return table.match(request.verb(), request.uri(), valueMask);
+  }
+
+  private void add(ServerMethod method) {
+    MethodDescriptor descriptor = method.descriptor();
+    Destination earlier = table.add(descriptor.route(), method);
+    if (earlier != null) {
+      String other =
+          earlier instanceof ServerMethod rival ? rival.descriptor().name().full() : "the runtime";
+      throw new IllegalArgumentException(
+          "%s and %s both claim %s on the queue %s"
+              .formatted(other, descriptor.name().full(), descriptor.route(), queue));
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package dev.podrpc.internal.server;
+
+import dev.podrpc.internal.amqp.consume.ServerConnection;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The queues that were given to one call of {@code serve}, with their connection and handlers. */
+public final class Server {
+  private static final Logger log = LoggerFactory.getLogger(Server.class);
+
+  private final List<Dispatcher> dispatchers;
+  private final ServerConnection connection;
+  private final ExecutorService handlerThreads;
+  private final Duration closeTimeout;
+  private volatile boolean closed;
+
+  Server(
+      List<Dispatcher> dispatchers,
+      ServerConnection connection,
+      ExecutorService handlerThreads,
+      Duration closeTimeout) {
+    this.dispatchers = dispatchers;
+    this.connection = connection;
+    this.handlerThreads = handlerThreads;
+    this.closeTimeout = closeTimeout;
+  }
+
+  public List<String> queues() {
+    return dispatchers.stream().map(each -> each.spec().name()).toList();
+  }
+
+  public ServerConnection connection() {
+    return connection;
+  }
+
+  /** Leaves the shared queues for good, and waits until the broker has confirmed that. */
+  public void drain() {
+    connection.drain(System.nanoTime() + closeTimeout.toNanos());
+  }
+
+  /** Leaves all queues, finishes the requests that were taken, and disconnects. */
+  public void close() {
+    close(System.nanoTime() + closeTimeout.toNanos());
+  }
+
+  void close(long deadline) {
+    // The last tenth of the time is kept for sending the replies.
+    int unfinished = connection.finish(deadline - closeTimeout.toNanos() / 10);
+    if (unfinished > 0) {
+      log.warn("Closing {} with {} requests unfinished (closeTimeout)", queues(), unfinished);
+    }
+    connection.close(deadline);
+    dispatchers.forEach(Dispatcher::close);
+    handlerThreads.shutdownNow();
+    closed = true;
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+}

@@ -1,0 +1,43 @@
+package dev.podrpc.internal.server;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The options of the serving side.
+ *
+ * @param serviceName the name that this service puts on its errors
+ * @param hostId this pod's id, or null if it has none
+ * @param handlers how many handlers may run at once for each queue
+ * @param prefetch how many requests to take from a queue at once, or zero to follow {@code
+ *     handlers}
+ * @param delayExchange an existing exchange to bind each served queue to
+ */
+public record ServerOptions(
+    String serviceName,
+    @Nullable String hostId,
+    int handlers,
+    int prefetch,
+    boolean quorumQueues,
+    @Nullable String delayExchange,
+    Duration closeTimeout) {
+  /** Returns the host id, or throws {@link IllegalStateException} that says how to set one. */
+  public String requireHostId() {
+    if (hostId == null) {
+      throw new IllegalStateException(
+          "this runtime has no host id, which per-pod methods need: call hostId(...) on the builder,"
+              + " or set POD_IP and POD_UID in the environment (in Kubernetes, from the Downward API)");
+    }
+    return hostId;
+  }
+
+  /**
+   * After a crash nobody knows which prefetched requests ran, so a shared queue gets only a few
+   * more than the handlers. A pod's own queue needs enough spare for a ping to pass busy handlers.
+   */
+  int prefetch(boolean perPod) {
+    return prefetch > 0
+        ? prefetch
+        : Math.min(65_535, handlers + Math.max(handlers / 4, perPod ? 16 : 1));
+  }
+}

@@ -1,0 +1,117 @@
+package dev.podrpc.internal.server;
+
+import dev.podrpc.internal.amqp.BrokerOptions;
+import dev.podrpc.internal.amqp.consume.ServerConnection;
+import dev.podrpc.internal.contract.BoundMethod;
+import dev.podrpc.internal.health.HealthChecks;
+import dev.podrpc.internal.health.HealthOptions;
+import dev.podrpc.internal.telemetry.Telemetry;
+import dev.podrpc.internal.thread.Scheduler;
+import dev.podrpc.internal.thread.Threads;
+import dev.podrpc.internal.wire.Envelopes;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+
+/** The serving side of one runtime: its servers and its health checks. */
+public final class Servers {
+  private final ServerOptions options;
+  private final BrokerOptions broker;
+  private final Envelopes envelopes;
+  private final Scheduler scheduler;
+  private final Responder.Factory responders;
+  private final HealthChecks checks;
+  private final List<Server> servers = new CopyOnWriteArrayList<>();
+  private boolean closed;
+
+  public Servers(
+      ServerOptions options,
+      BrokerOptions broker,
+      HealthOptions health,
+      Envelopes envelopes,
+      Telemetry telemetry,
+      Scheduler scheduler,
+      ErrorMapper errors) {
+    this.options = options;
+    this.broker = broker;
+    this.envelopes = envelopes;
+    this.scheduler = scheduler;
+    responders =
+        new Responder.Factory(
+            options.serviceName(), envelopes, errors, new ServerMetrics(telemetry));
+    checks =
+        new HealthChecks(
+            scheduler, health, () -> open().forEach(server -> server.connection().recheck()));
+  }
+
+  public HealthChecks checks() {
+    return checks;
+  }
+
+  /** The servers that have not been closed. */
+  public List<Server> open() {
+    servers.removeIf(Server::isClosed);
+    return List.copyOf(servers);
+  }
+
+  /** Starts a server, which connects in the background. No two servers may serve one queue. */
+  public synchronized Server start(List<BoundMethod> methods) {
+    List<Router> routers =
+        Router.of(
+            methods,
+            options,
+            envelopes.mapper(),
+            new BuiltInRoutes(options, envelopes, checks::results));
+    if (closed) {
+      throw new IllegalStateException("the runtime is closed");
+    }
+    routers.forEach(router -> requireNotServed(router.queue()));
+    // The queues share their threads, so that an idle thread of one is used by the others.
+    ExecutorService threads =
+        Threads.cached(
+            "handler",
+            (int) Math.min(Integer.MAX_VALUE, (long) options.handlers() * routers.size()));
+    List<Dispatcher> dispatchers =
+        routers.stream().map(router -> dispatcher(router, threads)).toList();
+    ServerConnection connection =
+        new ServerConnection(
+            broker,
+            scheduler,
+            dispatchers.stream().map(Dispatcher::spec).toList(),
+            checks::allPass);
+    Server server = new Server(dispatchers, connection, threads, options.closeTimeout());
+    servers.add(server);
+    return server;
+  }
+
+  /** All servers stop taking requests first, so that none takes work while another is finishing. */
+  public void close(long deadline) {
+    synchronized (this) {
+      closed = true;
+    }
+    open().forEach(server -> server.connection().stopIntake());
+    open().forEach(server -> server.close(deadline));
+    checks.close();
+  }
+
+  private Dispatcher dispatcher(Router router, Executor threads) {
+    return new Dispatcher(
+        router,
+        options,
+        request ->
+            new ServerCall(
+                request, router, envelopes, responders.create(request, router.queue()), scheduler),
+        threads,
+        scheduler);
+  }
+
+  private void requireNotServed(String queue) {
+    if (open().stream().anyMatch(server -> server.queues().contains(queue))) {
+      throw new IllegalStateException(
+          "this runtime serves the queue "
+              + queue
+              + " already: give all its contracts to one call of serve");
+    }
+  }
+}

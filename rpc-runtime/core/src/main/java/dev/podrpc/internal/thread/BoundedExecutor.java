@@ -1,0 +1,114 @@
+package dev.podrpc.internal.thread;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs a limited number of tasks at once on another executor's threads. The rest wait here, in
+ * order, and whoever submits them must bound their number.
+ *
+ * <p>Only one worker is being woken at any time, and it wakes the next if tasks are still waiting.
+ * A burst of quick tasks therefore runs on a few threads, and tasks that block get one each.
+ */
+public final class BoundedExecutor<T extends Runnable> {
+  private static final Logger log = LoggerFactory.getLogger(BoundedExecutor.class);
+
+  private final int limit;
+  private final Executor threads;
+  private final Consumer<T> rejected;
+
+  // Guarded by "this".
+  private final Deque<T> waiting = new ArrayDeque<>();
+  private int running;
+  private boolean waking;
+
+  /** {@code rejected} is given each task for which {@code threads} could provide no thread. */
+  public BoundedExecutor(int limit, Executor threads, Consumer<T> rejected) {
+    this.limit = limit;
+    this.threads = threads;
+    this.rejected = rejected;
+  }
+
+  /** Adds a task. Returns false if it has to wait for another task to finish. */
+  public boolean submit(T task) {
+    boolean hasRoom;
+    synchronized (this) {
+      waiting.add(task);
+      hasRoom = running + waiting.size() <= limit;
+    }
+    wakeWorker();
+    return hasRoom;
+  }
+
+  /** How many tasks have not been started. */
+  public synchronized int waiting() {
+    return waiting.size();
+  }
+
+  /** Removes the waiting tasks that pass a test, and returns them. */
+  public synchronized List<T> removeIf(Predicate<T> test) {
+    List<T> removed = new ArrayList<>();
+    waiting.removeIf(task -> test.test(task) && removed.add(task));
+    return removed;
+  }
+
+  private void wakeWorker() {
+    while (claimWakeUp()) {
+      try {
+        threads.execute(this::work);
+        return;
+      } catch (RejectedExecutionException | OutOfMemoryError noThread) {
+        T task;
+        synchronized (this) {
+          waking = false;
+          task = waiting.poll();
+        }
+        if (task != null) {
+          rejected.accept(task);
+        }
+      }
+    }
+  }
+
+  private synchronized boolean claimWakeUp() {
+    if (waking || waiting.isEmpty() || running == limit) {
+      return false;
+    }
+    waking = true;
+    return true;
+  }
+
+  private void work() {
+    for (T task = next(true); task != null; task = next(false)) {
+      try {
+        wakeWorker();
+        task.run();
+      } catch (Throwable e) {
+        log.error("A task failed", e);
+      }
+      Thread.interrupted(); // One task's interrupt must not reach the next.
+    }
+  }
+
+  private synchronized @Nullable T next(boolean justWoken) {
+    if (justWoken) {
+      waking = false;
+    } else {
+      running--;
+    }
+    T task = waiting.poll();
+    if (task != null) {
+      running++;
+    }
+    return task;
+  }
+}

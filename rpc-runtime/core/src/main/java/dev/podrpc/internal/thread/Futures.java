@@ -1,0 +1,33 @@
+package dev.podrpc.internal.thread;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the results out of futures without the wrappers that the JDK adds. */
+public final class Futures {
+  private Futures() {}
+
+  /** Waits for a future, and returns its value or throws the very exception that failed it. */
+  public static <T extends @Nullable Object> T resultOf(CompletableFuture<T> future) {
+    if (future.isCompletedExceptionally()) {
+      throw Futures.<RuntimeException>rethrow(future.handle((value, failure) -> failure).join());
+    }
+    return future.join();
+  }
+
+  /** Returns the exception inside a {@link CompletionException}, or any other as it is. */
+  public static Throwable unwrap(Throwable failure) {
+    return failure instanceof CompletionException && failure.getCause() != null
+        ? failure.getCause()
+        : failure;
+  }
+
+  /**
+   * A checked exception here was thrown undeclared by the user's code, and goes back the same way.
+   */
+  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+  private static <E extends Throwable> E rethrow(Throwable failure) throws E {
+    throw (E) failure;
+  }
+}

@@ -1,0 +1,27 @@
+package dev.podrpc.internal.wire;
+
+/** The errors that a pod's runtime sends by itself. A constant's name is the reason on the wire. */
+public enum ErrorReason {
+  BAD_REQUEST(400),
+  ROUTE_NOT_FOUND(404),
+  OVERLOADED(429),
+  INTERNAL(500),
+  REPLY_NOT_SENDABLE(500),
+  OUTCOME_UNKNOWN(503),
+  REQUEST_EXPIRED(503);
+
+  private final int statusCode;
+
+  ErrorReason(int statusCode) {
+    this.statusCode = statusCode;
+  }
+
+  public int statusCode() {
+    return statusCode;
+  }
+
+  /** Whether an error reply has this status code and reason. */
+  public boolean matches(int statusCode, ErrorBody error) {
+    return statusCode == this.statusCode && error.reason().equals(name());
+  }
+}

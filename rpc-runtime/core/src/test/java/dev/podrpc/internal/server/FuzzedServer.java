@@ -1,0 +1,156 @@
+package dev.podrpc.internal.server;
+
+import static dev.podrpc.generated.Operation.generic;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.podrpc.generated.Binding;
+import dev.podrpc.generated.Contract;
+import dev.podrpc.internal.amqp.consume.InboundRequest;
+import dev.podrpc.internal.json.Mappers;
+import dev.podrpc.internal.telemetry.Telemetry;
+import dev.podrpc.internal.thread.Scheduler;
+import dev.podrpc.internal.wire.Envelopes;
+import dev.podrpc.internal.wire.Reply;
+import dev.podrpc.internal.wire.WireException;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** A server's whole path from bytes to reply, for the fuzzer. It throws if a request goes wrong. */
+public final class FuzzedServer {
+  @SuppressWarnings("ArrayRecordComponent")
+  record Order(
+      UUID id,
+      Instant at,
+      BigDecimal price,
+      long count,
+      double share,
+      byte[] blob,
+      Thread.State state,
+      List<String> tags,
+      Optional<String> note,
+      Map<String, Object> extra) {}
+
+  private static final Envelopes ENVELOPES =
+      new Envelopes(Mappers.create(1 << 20, 500, builder -> {}), 1 << 20);
+  private static final Responder.Factory RESPONDERS =
+      new Responder.Factory(
+          "fuzzed", ENVELOPES, failure -> null, new ServerMetrics(new Telemetry(null, null)));
+  private static final Scheduler SCHEDULER = new Scheduler();
+  private static final Router ROUTER = router();
+
+  private FuzzedServer() {}
+
+  /** Any bytes, as a request and as a reply. */
+  public static final class Envelope {
+    private Envelope() {}
+
+    public static void fuzzerTestOneInput(byte[] message) {
+      answer(message, 0);
+      try {
+        Reply reply = ENVELOPES.readReply(message);
+        requireNonNull(ENVELOPES.readError(reply).details());
+      } catch (WireException refused) {
+        requireNonNull(refused.getMessage());
+      }
+    }
+  }
+
+  /** Any text, as the URI of a good envelope. */
+  public static final class Uri {
+    private Uri() {}
+
+    public static void fuzzerTestOneInput(byte[] uri) {
+      answer(ENVELOPES.request("GET", new String(uri, UTF_8), "", "", null), uri.length % 16);
+    }
+  }
+
+  /** Returns the status of the one reply, which is never the server's own failure. */
+  static int answer(byte[] message, int valueMask) {
+    List<byte[]> replies = new ArrayList<>();
+    InboundRequest request = new Fed(message, valueMask, replies::add);
+    new ServerCall(request, ROUTER, ENVELOPES, RESPONDERS.create(request, "q"), SCHEDULER).run();
+    int status = replies.size() == 1 ? ENVELOPES.readReply(replies.get(0)).statusCode() : 0;
+    if (status != 200 && status != 400 && status != 404) {
+      throw new AssertionError(replies.size() + " replies, with the status " + status);
+    }
+    return status;
+  }
+
+  private static Router router() {
+    Contract contract = Contract.of("Fuzzed", "q", "{queue}.{host}");
+    Binding binding = Binding.of(contract);
+    Stream.of(
+            contract.operation("whole", "POST /v1/orders").body(Order.class),
+            contract
+                .operation("fields", "PUT /v1/orders/{id}")
+                .path("id", UUID.class)
+                .field("n", int.class)
+                .field("orders", generic(List.class, Order.class)),
+            contract
+                .operation("byName", "GET /v1/{name}/{n}")
+                .path("name", String.class)
+                .path("n", long.class),
+            contract.operation("byId", "GET /v1/orders/{id}").path("id", UUID.class),
+            contract.operation("literal", "GET /v1/orders/count"),
+            contract
+                .operation("find", "GET /v1/orders")
+                .query(0, "text", String.class)
+                .query(1, "size", int.class)
+                .query(2, "ids", generic(Set.class, UUID.class))
+                .query(3, "since", Instant.class)
+                .query(4, "state", Thread.State.class)
+                .query(5, "price", BigDecimal.class)
+                .query(6, "on", boolean.class)
+                .query(7, "tags", generic(List.class, String.class)))
+        .forEach(builder -> binding.handleVoid(builder.returns(void.class), arguments -> {}));
+    ServerOptions options = new ServerOptions("fuzzed", null, 1, 0, false, null, Duration.ZERO);
+    BuiltInRoutes builtIn = new BuiltInRoutes(options, ENVELOPES, Map::of);
+    return Router.of(binding.handlers(), options, ENVELOPES.mapper(), builtIn).get(0);
+  }
+
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Fed(byte[] body, int valueMask, Consumer<byte[]> replies)
+      implements InboundRequest {
+
+    @Override
+    public boolean redelivered() {
+      return false;
+    }
+
+    @Override
+    public boolean wantsReply() {
+      return true;
+    }
+
+    @Override
+    public OptionalLong deadline() {
+      return OptionalLong.empty();
+    }
+
+    @Override
+    public boolean isOrphaned() {
+      return false;
+    }
+
+    @Override
+    public String header(String name) {
+      return null;
+    }
+
+    @Override
+    public void finish(byte[] reply) {
+      replies.accept(reply);
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package dev.podrpc.internal.thread;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class BoundedExecutorTest {
+  @Test
+  void everyTaskRunsOnceAndNeverMoreThanTheLimitAtATime() throws InterruptedException {
+    ThreadPoolExecutor threads = Threads.cached("test", 3);
+    BoundedExecutor<Runnable> executor = new BoundedExecutor<>(3, threads, task -> {});
+    AtomicInteger running = new AtomicInteger();
+    AtomicInteger most = new AtomicInteger();
+    CountDownLatch done = new CountDownLatch(20_000);
+
+    IntStream.range(0, 20_000)
+        .parallel()
+        .forEach(
+            i ->
+                executor.submit(
+                    () -> {
+                      most.accumulateAndGet(running.incrementAndGet(), Math::max);
+                      running.decrementAndGet();
+                      done.countDown();
+                    }));
+
+    assertThat(done.await(30, SECONDS)).isTrue();
+    assertThat(most).hasValueBetween(1, 3);
+    assertThat(threads.getLargestPoolSize()).isLessThanOrEqualTo(3);
+    threads.shutdown();
+  }
+
+  @Test
+  void aTaskThatGetsNoThreadIsHandedBack() {
+    List<Runnable> rejected = new ArrayList<>();
+    Executor full =
+        task -> {
+          throw new RejectedExecutionException();
+        };
+    BoundedExecutor<Runnable> executor = new BoundedExecutor<>(1, full, rejected::add);
+    Runnable task = () -> {};
+
+    executor.submit(task);
+    executor.submit(task);
+
+    assertThat(rejected).containsExactly(task, task);
+    assertThat(executor.waiting()).isZero();
+  }
+}
