@@ -38,7 +38,7 @@ final class ClientStub implements Stub<RpcException> {
       Operation<R> operation, Function<RpcException, R> fallback, @Nullable Object... arguments) {
     ClientMethod.Fallback<R> answer =
         failure -> CompletableFuture.completedFuture(fallback.apply((RpcException) failure));
-    return client.call(method(operation).call(arguments, timeout, answer));
+    return client.call(method(operation).specFor(arguments, timeout, answer));
   }
 
   @Override
@@ -49,7 +49,7 @@ final class ClientStub implements Stub<RpcException> {
           fallback.accept((RpcException) failure);
           return CompletableFuture.completedFuture(null);
         };
-    client.call(method(operation).call(arguments, timeout, answer));
+    client.call(method(operation).specFor(arguments, timeout, answer));
   }
 
   @Override
@@ -60,7 +60,7 @@ final class ClientStub implements Stub<RpcException> {
     ClientMethod.Fallback<R> answer =
         failure -> requireNonNull(fallback.apply((RpcException) failure), "the fallback's future");
     try {
-      return client.callAsync(method(operation).call(arguments, timeout, answer));
+      return client.callAsync(method(operation).specFor(arguments, timeout, answer));
     } catch (Throwable thrown) { // A bad argument, or anything that the user's serializers throw.
       return CompletableFuture.failedFuture(thrown);
     }
@@ -68,7 +68,7 @@ final class ClientStub implements Stub<RpcException> {
 
   @Override
   public void send(Operation<?> operation, @Nullable Object... arguments) {
-    client.call(method(operation).delayed(arguments, timeout, requireNonNull(delay)));
+    client.call(method(operation).delayedSpecFor(arguments, timeout, requireNonNull(delay)));
   }
 
   @Override

@@ -33,9 +33,9 @@ public final class RpcHealth {
     addConnection("calls", calls);
     for (Server server : servers) {
       ServerConnection connection = server.connection();
-      addConnection(connection.purpose(), connection.connectionProblem());
+      addConnection(connection.label(), connection.connectionProblem());
       if (connection.isDrained()) {
-        problems.add(connection.purpose() + ": drained");
+        problems.add(connection.label() + ": drained");
       }
       for (ServerConnection.Status status : connection.statuses()) {
         consumers.put(status.queue(), status.consuming());

@@ -36,7 +36,7 @@ class ArchitectureTest {
     // ReplyWriter publishes to a request's own reply address, and to nothing else.
     assertThat(callers(access -> access.getName().equals("basicPublish")))
         .containsOnly("CallChannel.publish", "DelayChannel.publish", "ReplyWriter.write");
-    assertThat(callersOf("RequestChannel", "publish")).containsOnly("Setup.write");
+    assertThat(callersOf("RequestChannel", "publish")).containsOnly("ConnectionListener.write");
     assertThat(callersOf("PendingRequest", "<init>")).containsOnly("PendingRequests.add");
     assertThat(callersOf("PendingRequests", "add")).containsOnly("RequestPublisher.send");
     assertThat(callersOf("RequestPublisher", "send")).containsOnly("RequestSender.sendRequest");

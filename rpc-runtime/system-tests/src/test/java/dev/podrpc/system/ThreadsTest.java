@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.Delivery;
+import dev.podrpc.BrokerUnavailableException;
 import dev.podrpc.RpcException;
 import dev.podrpc.RpcProtocolException;
 import dev.podrpc.RpcRequest;
@@ -37,7 +38,7 @@ import tools.jackson.databind.annotation.JsonDeserialize;
 import tools.jackson.databind.annotation.JsonSerialize;
 
 class ThreadsTest extends LabTest {
-  private static final int CALLBACK_CAP = 256 + 32;
+  private static final int CALLBACK_CAP = 256 + 32 + 32;
 
   private final Set<Thread> threadsBefore = Thread.getAllStackTraces().keySet();
 
@@ -77,10 +78,12 @@ class ThreadsTest extends LabTest {
             i ->
                 lab.echoLater("hold")
                     .thenApply(
-                        text ->
-                            lab.echoLater(together.pass("nested"))
-                                .thenApply(String::strip)
-                                .join()));
+                        text -> {
+                          CompletableFuture<String> nested =
+                              lab.echoLater(together.pass("nested")).thenCompose(lab::echoLater);
+                          CompletableFuture.allOf(nested, lab.echoLater("other")).join();
+                          return nested.join();
+                        }));
     gate.close();
     together.awaitArrivals(256);
     together.close();
@@ -118,11 +121,28 @@ class ThreadsTest extends LabTest {
     LabClient lab = client().withTimeout(Duration.ofSeconds(1));
     Gate stuck = rig.own(new Gate());
     many(400, i -> lab.echoLater("x").exceptionally(failure -> stuck.pass("")));
-    stuck.awaitArrivals(CALLBACK_CAP);
+    stuck.awaitArrivals(256 + 32);
 
     assertThat(failureOf(lab.withTimeout(SHORT).sessionLater("silent", "x")))
         .isInstanceOf(RpcTimeoutException.class);
-    assertThat(threadsNamed("podrpc-callback")).isEqualTo(CALLBACK_CAP);
+    assertThat(threadsNamed("podrpc-callback")).isLessThanOrEqualTo(CALLBACK_CAP);
+  }
+
+  @Test
+  void closingEndsTheCallsInFlightWhileCallbacksAreBlocked() throws Exception {
+    pod("a");
+    rig.peer().declare(Lab.podQueue("silent"));
+    RpcRuntime caller = caller();
+    LabClient lab = new LabClient(caller).withTimeout(Duration.ofHours(1));
+    Gate stuck = rig.own(new Gate());
+    many(256, i -> lab.echoLater("hold").thenApply(stuck::pass));
+    gate.close();
+    stuck.awaitArrivals(256);
+    CompletableFuture<Void> inFlight = CompletableFuture.allOf(lab.sessionLater("silent", "x"));
+
+    caller.close();
+
+    assertThat(failureOf(inFlight)).isInstanceOf(BrokerUnavailableException.class);
   }
 
   @Test

@@ -57,7 +57,7 @@ public final class BatchWriter<T> {
     try {
       for (boolean last = false; !last && connection.isOpen(); batch.clear()) {
         last = !take(batch, maxWait);
-        connection.socket().holdFlushes();
+        connection.socket().pauseFlushes();
         for (T item : batch) {
           sink.write(item);
         }

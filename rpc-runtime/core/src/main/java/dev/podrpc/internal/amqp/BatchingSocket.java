@@ -31,19 +31,19 @@ final class BatchingSocket extends Socket {
   private final @Nullable SSLContext tls;
   private Socket top = tcp;
   private OutputStream out = OutputStream.nullOutputStream();
-  private volatile boolean holding;
+  private volatile boolean paused;
 
   BatchingSocket(BrokerAddress node, @Nullable SSLContext tls) {
     this.node = node;
     this.tls = tls;
   }
 
-  void holdFlushes() {
-    holding = true;
+  void pauseFlushes() {
+    paused = true;
   }
 
   void flush() throws IOException {
-    holding = false;
+    paused = false;
     out.flush();
   }
 
@@ -92,7 +92,7 @@ final class BatchingSocket extends Socket {
           @Override
           @SuppressWarnings("UnsynchronizedOverridesSynchronized") // What it calls is synchronized.
           public void flush() throws IOException {
-            if (!holding) {
+            if (!paused) {
               super.flush();
             }
           }

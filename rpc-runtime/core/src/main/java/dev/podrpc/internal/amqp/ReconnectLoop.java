@@ -58,12 +58,12 @@ public final class ReconnectLoop {
   private volatile @Nullable AmqpConnection connection;
   private volatile @Nullable BrokerProblem problem = new BrokerProblem("still connecting", false);
 
-  /** {@code purpose} ends the connection's name, as in "calls". */
+  /** {@code label} ends the connection's name, as in "calls". */
   public ReconnectLoop(
-      BrokerOptions options, Scheduler scheduler, String purpose, Listener listener) {
+      BrokerOptions options, Scheduler scheduler, String label, Listener listener) {
     this.options = options;
     this.scheduler = scheduler;
-    this.name = options.clientName() + " " + purpose;
+    this.name = options.clientName() + " " + label;
     this.listener = listener;
     thread = Threads.named("connection").newThread(this::run);
   }

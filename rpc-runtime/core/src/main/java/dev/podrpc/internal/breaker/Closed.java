@@ -13,7 +13,7 @@ final class Closed implements State {
 
   private final Breaker breaker;
   private final Rules rules;
-  private final AtomicLong run = new AtomicLong();
+  private final AtomicLong consecutive = new AtomicLong();
   private final @Nullable Window failures;
   private final @Nullable Window latencies;
 
@@ -41,9 +41,10 @@ final class Closed implements State {
       return;
     }
     if (verdict != Verdict.SUCCESS) {
-      extendRun(verdict == Verdict.FAILED ? ONE_FAILED : ONE_UNREACHED);
-    } else if (run.get() != 0) {
-      run.set(0); // Read first, so that healthy callers share the cache line and never write it.
+      addFailure(verdict == Verdict.FAILED ? ONE_FAILED : ONE_UNREACHED);
+    } else if (consecutive.get() != 0) {
+      consecutive.set(
+          0); // Read first, so that healthy callers share the cache line and never write it.
     }
     Rules.Share rate = rules.failureRate();
     if (failures != null && rate != null) {
@@ -52,7 +53,7 @@ final class Closed implements State {
       if (totals.calls() >= rate.minimumCalls()
           && (double) totals.bad() / totals.calls() >= rate.share()) {
         trip(
-            totals.badWork() > 0 || run.get() >= ONE_FAILED,
+            totals.failedCalls() > 0 || consecutive.get() >= ONE_FAILED,
             totals.bad() + " of " + totals.calls() + " recent calls failed");
       }
     }
@@ -73,21 +74,21 @@ final class Closed implements State {
   @Override
   public void pingEnded(Verdict verdict) {
     if (verdict == Verdict.SUCCESS) {
-      run.updateAndGet(both -> both - (both % ONE_FAILED));
+      consecutive.updateAndGet(both -> both - (both % ONE_FAILED));
     } else if (verdict == Verdict.UNREACHED) {
-      extendRun(ONE_UNREACHED);
+      addFailure(ONE_UNREACHED);
     }
   }
 
-  private void extendRun(long one) {
-    long both = run.addAndGet(one);
+  private void addFailure(long one) {
+    long both = consecutive.addAndGet(one);
     long length = both / ONE_FAILED + both % ONE_FAILED;
     if (length >= rules.consecutiveFailures()) {
       trip(both >= ONE_FAILED, length == 1 ? "1 failure" : length + " consecutive failures");
     }
   }
 
-  private void trip(boolean byWork, String cause) {
-    breaker.move(this, new Open(breaker, rules.cooldown(), byWork, cause), cause);
+  private void trip(boolean openedByCalls, String cause) {
+    breaker.move(this, new Open(breaker, rules.cooldown(), openedByCalls, cause), cause);
   }
 }

@@ -10,18 +10,18 @@ final class HalfOpen implements State {
   private final Breaker breaker;
   private final Rules rules;
   private final long cooldown;
-  private final boolean byWork;
+  private final boolean openedByCalls;
 
   // Guarded by the breaker.
   private int taken;
   private int succeeded;
   private long nextProbeAt;
 
-  HalfOpen(Breaker breaker, long cooldown, boolean byWork) {
+  HalfOpen(Breaker breaker, long cooldown, boolean openedByCalls) {
     this.breaker = breaker;
     this.rules = breaker.rules;
     this.cooldown = cooldown;
-    this.byWork = byWork;
+    this.openedByCalls = openedByCalls;
     this.nextProbeAt = breaker.now();
   }
 
@@ -36,7 +36,7 @@ final class HalfOpen implements State {
       if (!breaker.isIn(this)) {
         return null;
       }
-      if (purpose != Purpose.CALL && (purpose != Purpose.PING || byWork)) {
+      if (purpose != Purpose.CALL && (purpose != Purpose.PING || openedByCalls)) {
         return new Permit(breaker, null, purpose);
       }
       long now = breaker.now();
@@ -74,7 +74,10 @@ final class HalfOpen implements State {
         breaker.move(
             this,
             new Open(
-                breaker, rules.cooldownAfter(cooldown), byWork || verdict == Verdict.FAILED, cause),
+                breaker,
+                rules.cooldownAfter(cooldown),
+                openedByCalls || verdict == Verdict.FAILED,
+                cause),
             cause);
       } else if (++succeeded == rules.probes()) {
         breaker.move(

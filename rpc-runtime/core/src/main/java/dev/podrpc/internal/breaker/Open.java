@@ -9,15 +9,15 @@ final class Open implements State {
   private final Breaker breaker;
   private final long cooldown;
   private final long endsAt;
-  private final boolean byWork;
+  private final boolean openedByCalls;
   private final String cause;
 
-  /** {@code byWork} says that failed calls opened it, so that a ping cannot be its probe. */
-  Open(Breaker breaker, long cooldown, boolean byWork, String cause) {
+  /** {@code openedByCalls} says that failed calls opened it, so that a ping cannot be its probe. */
+  Open(Breaker breaker, long cooldown, boolean openedByCalls, String cause) {
     this.breaker = breaker;
     this.cooldown = cooldown;
     this.endsAt = breaker.now() + cooldown;
-    this.byWork = byWork;
+    this.openedByCalls = openedByCalls;
     this.cause = cause;
   }
 
@@ -44,6 +44,6 @@ final class Open implements State {
   }
 
   private void halfOpen() {
-    breaker.move(this, new HalfOpen(breaker, cooldown, byWork), "the cooldown ended");
+    breaker.move(this, new HalfOpen(breaker, cooldown, openedByCalls), "the cooldown ended");
   }
 }

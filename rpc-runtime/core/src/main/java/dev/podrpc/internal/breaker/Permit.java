@@ -12,16 +12,16 @@ public final class Permit implements Admission {
       AtomicIntegerFieldUpdater.newUpdater(Permit.class, "settled");
 
   private final Breaker breaker;
-  private final @Nullable State judge;
+  private final @Nullable State issuer;
   private final Purpose purpose;
   private final long issuedAt;
   private long duration = -1;
   private volatile int settled;
 
-  /** {@code judge} is null if the request's verdict is not to be counted. */
-  Permit(Breaker breaker, @Nullable State judge, Purpose purpose) {
+  /** {@code issuer} is null if the request's verdict is not to be counted. */
+  Permit(Breaker breaker, @Nullable State issuer, Purpose purpose) {
     this.breaker = breaker;
-    this.judge = judge;
+    this.issuer = issuer;
     this.purpose = purpose;
     this.issuedAt = breaker.rules.needsDurations() ? breaker.now() : 0;
   }
@@ -46,15 +46,15 @@ public final class Permit implements Admission {
 
   /** Reports how the request ended. Only the first report counts. */
   public void settle(Verdict verdict) {
-    if (!SETTLED.compareAndSet(this, 0, 1) || judge == null) {
+    if (!SETTLED.compareAndSet(this, 0, 1) || issuer == null) {
       return;
     }
     if (purpose == Purpose.PING) {
-      judge.pingEnded(verdict == Verdict.FAILED ? Verdict.UNREACHED : verdict);
+      issuer.pingEnded(verdict == Verdict.FAILED ? Verdict.UNREACHED : verdict);
     } else {
       stopClock();
       boolean slow = verdict == Verdict.SUCCESS && duration > breaker.rules.slowCall();
-      judge.callEnded(slow ? Verdict.FAILED : verdict, duration);
+      issuer.callEnded(slow ? Verdict.FAILED : verdict, duration);
     }
   }
 }

@@ -1,6 +1,6 @@
 package dev.podrpc.internal.breaker;
 
-/** The states of a breaker. */
+/** Whether a breaker is closed, open or half-open, as users see it. */
 public enum Phase {
   CLOSED("closed", 0),
   OPEN("open", 1),

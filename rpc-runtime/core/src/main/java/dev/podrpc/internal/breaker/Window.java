@@ -7,13 +7,13 @@ package dev.podrpc.internal.breaker;
 final class Window {
   private static final int BUCKETS = 10;
 
-  /** {@code badWork} is the part of {@code bad} that a ping cannot clear. */
-  record Totals(long calls, long bad, long badWork) {}
+  /** {@code failedCalls} is the part of {@code bad} that a ping cannot clear. */
+  record Totals(long calls, long bad, long failedCalls) {}
 
   private final long bucketLength;
   private final int[] calls = new int[BUCKETS];
   private final int[] bad = new int[BUCKETS];
-  private final int[] badWork = new int[BUCKETS];
+  private final int[] failedCalls = new int[BUCKETS];
   private boolean started;
   private long origin;
   private long newest;
@@ -22,7 +22,7 @@ final class Window {
     bucketLength = Math.max(1, length / BUCKETS);
   }
 
-  synchronized Totals add(long now, boolean isBad, boolean isBadWork) {
+  synchronized Totals add(long now, boolean isBad, boolean isFailedCall) {
     if (!started) {
       started = true;
       origin = now;
@@ -32,14 +32,14 @@ final class Window {
       int slot = (int) (stale % BUCKETS);
       calls[slot] = 0;
       bad[slot] = 0;
-      badWork[slot] = 0;
+      failedCalls[slot] = 0;
     }
     newest = bucket;
     int slot = (int) (bucket % BUCKETS);
     calls[slot]++;
     bad[slot] += isBad ? 1 : 0;
-    badWork[slot] += isBadWork ? 1 : 0;
-    return new Totals(sum(calls), sum(bad), sum(badWork));
+    failedCalls[slot] += isFailedCall ? 1 : 0;
+    return new Totals(sum(calls), sum(bad), sum(failedCalls));
   }
 
   private static long sum(int[] buckets) {

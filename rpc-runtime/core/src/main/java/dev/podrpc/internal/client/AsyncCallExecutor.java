@@ -6,37 +6,51 @@ import dev.podrpc.internal.thread.Scheduler;
 import io.micrometer.observation.Observation;
 import java.util.ArrayDeque;
 import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Runs the steps of an asynchronous call on the callback pool. The last step completes the user's
  * future, and so runs the user's callbacks.
  *
- * <p>Other calls' callbacks may be blocking the whole pool. This call must still end on time, so
- * its steps can also be run by the pool's reserve at the deadline, and by a thread that waits for
- * the call's future.
+ * <p>Other calls' callbacks may be blocking the whole pool. This call must still end, so its steps
+ * then go to a reserve if a callback made it and is still running, or if its deadline has come. A
+ * thread that waits on its {@link CallFuture} runs them too.
  */
-final class AsyncCallExecutor implements CallExecutor {
+final class AsyncCallExecutor implements CallExecutor, Runnable {
+  private static final Logger log = LoggerFactory.getLogger(AsyncCallExecutor.class);
+  private static final ThreadLocal<@Nullable AsyncCallExecutor> RUNNING = new ThreadLocal<>();
+
+  /**
+   * Where a call was made. Its steps, and so the user's callbacks, run in the same context and
+   * trace.
+   *
+   * @param callback the call whose callback made this one, and may be waiting for it
+   */
+  private record Origin(
+      CallContext context, Observation parent, @Nullable AsyncCallExecutor callback) {}
+
   private final CallbackPool pool;
   private final Scheduler scheduler;
-  private final CallContext context;
-  private final Observation parent;
-  private final CompletableFuture<Boolean> stalled = new CompletableFuture<>();
+  private volatile @Nullable Origin origin;
   private volatile @Nullable Future<?> timer;
+  private volatile boolean overdue;
+  private volatile boolean hadToWait;
 
-  // Guarded by "this".
+  // Changed only under the lock of "this".
   private final Queue<Runnable> steps = new ArrayDeque<>(2);
-  private boolean running;
+  private volatile boolean running;
 
-  /** Steps, and so the user's callbacks, run in the context and the trace that made the call. */
   AsyncCallExecutor(
       CallbackPool pool, Scheduler scheduler, CallContext context, Observation parent) {
     this.pool = pool;
     this.scheduler = scheduler;
-    this.context = context;
-    this.parent = parent;
+    AsyncCallExecutor current = RUNNING.get();
+    // With thenCompose, the callback that waits is further out than the one that makes the call.
+    AsyncCallExecutor outer = current == null ? null : current.waitingCallback();
+    origin = new Origin(context, parent, outer != null ? outer : current);
   }
 
   /** Runs the call's first step on the caller's thread. */
@@ -51,20 +65,30 @@ final class AsyncCallExecutor implements CallExecutor {
         return;
       }
     }
-    askPool();
+    findThread();
   }
 
   @Override
   public void execute(Runnable step) {
     if (add(step)) {
-      askPool();
+      findThread();
     }
   }
 
-  /** Adds a step and runs it on this thread, unless another thread is running steps already. */
-  void executeHere(Runnable step) {
-    add(step);
-    runSteps();
+  /**
+   * Runs the call's last step on this thread, unless another thread is running steps. Then it lets
+   * go of the origin, which a future that the user keeps must not keep alive.
+   */
+  void finish(Runnable last) {
+    add(
+        () -> {
+          last.run();
+          origin = null;
+          if (hadToWait) {
+            pool.remove(this);
+          }
+        });
+    run();
   }
 
   @Override
@@ -74,9 +98,8 @@ final class AsyncCallExecutor implements CallExecutor {
         scheduler.at(
             instant,
             () -> {
-              if (add(step) && !askPool()) {
-                pool.submitOverdue(this::runSteps);
-              }
+              overdue = true;
+              execute(step);
             });
   }
 
@@ -85,35 +108,69 @@ final class AsyncCallExecutor implements CallExecutor {
     Future<?> current = timer;
     if (current != null) {
       current.cancel(false);
+      timer = null;
     }
   }
 
-  /** Completes when a step is waiting because every thread of the pool is busy. */
-  CompletableFuture<?> stalled() {
-    return stalled;
+  boolean isFinished() {
+    return origin == null;
+  }
+
+  /** Runs the waiting steps on this thread, if the pool has no thread for them. */
+  void runIfStalled() {
+    if (pool.isFull()) {
+      run();
+    }
   }
 
   /** Runs the waiting steps on this thread, unless another thread is running them. */
-  void runSteps() {
-    Runnable first = next(false);
-    if (first != null) {
-      context.run(() -> parent.scoped(() -> runFrom(first)));
+  @Override
+  public void run() {
+    Origin from = origin;
+    if (from == null || !claim()) {
+      return;
+    }
+    AsyncCallExecutor outer = RUNNING.get();
+    RUNNING.set(this);
+    try {
+      from.context().run(() -> runSteps(from.parent()));
+    } finally {
+      RUNNING.set(outer);
     }
   }
 
-  private void runFrom(Runnable first) {
-    for (Runnable step = first; step != null; step = next(true)) {
+  private void runSteps(Observation parent) {
+    Observation.Scope scope = Observation.Scope.NOOP;
+    try {
+      scope = parent.openScope();
+    } catch (Throwable thrown) {
+      log.warn("An observation handler failed, so a callback runs outside its trace", thrown);
+    }
+    for (Runnable step = next(); step != null; step = next()) {
       step.run();
     }
+    scope.close();
   }
 
-  /** Returns false if the pool has no free thread. */
-  private boolean askPool() {
-    boolean hasThread = pool.submit(this::runSteps);
-    if (!hasThread) {
-      stalled.complete(true);
+  private void findThread() {
+    if (!pool.submit(this)) {
+      hadToWait = true;
+      if (waitingCallback() != null) {
+        pool.submitNested(this);
+      }
+      if (overdue) {
+        pool.submitOverdue(this);
+      }
+      if (isFinished()) {
+        pool.remove(this);
+      }
     }
-    return hasThread;
+  }
+
+  private @Nullable AsyncCallExecutor waitingCallback() {
+    Origin from = origin;
+    AsyncCallExecutor callback = from == null ? null : from.callback();
+    return callback != null && callback.running ? callback : null;
   }
 
   /** Returns true if no thread is running steps, so that one has to be found. */
@@ -122,10 +179,15 @@ final class AsyncCallExecutor implements CallExecutor {
     return !running;
   }
 
-  private synchronized @Nullable Runnable next(boolean isRunner) {
-    if (running && !isRunner) {
-      return null;
+  private synchronized boolean claim() {
+    if (running || steps.isEmpty()) {
+      return false;
     }
+    running = true;
+    return true;
+  }
+
+  private synchronized @Nullable Runnable next() {
     Runnable step = steps.poll();
     running = step != null;
     return step;

@@ -1,7 +1,9 @@
 package dev.podrpc.internal.client;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -9,13 +11,15 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The future of an asynchronous call, and of each stage that is chained to it. If the callback pool
- * is full, a thread that waits on this future finishes the call itself. Without that, callbacks
- * that wait for calls of their own could fill the pool and never return.
+ * The future of an asynchronous call, and of each stage that is chained to it. A thread that waits
+ * on it wakes from time to time, and finishes the call itself if users' callbacks have filled the
+ * pool.
  */
 final class CallFuture<T extends @Nullable Object> extends CompletableFuture<T> {
+  private static final long FIRST_WAIT_NANOS = MILLISECONDS.toNanos(50);
+  private static final long LATER_WAIT_NANOS = MILLISECONDS.toNanos(200);
+
   private final AsyncCallExecutor executor;
-  private volatile @Nullable CompletableFuture<?> doneOrStalled;
 
   CallFuture(AsyncCallExecutor executor) {
     this.executor = executor;
@@ -28,46 +32,52 @@ final class CallFuture<T extends @Nullable Object> extends CompletableFuture<T> 
 
   @Override
   public T join() {
-    if (!isDone()) {
-      doneOrStalled().join();
-      helpIfNeeded();
+    boolean interrupted = false;
+    while (needsHelp()) {
+      try {
+        help(Long.MAX_VALUE);
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
     }
     return super.join();
   }
 
   @Override
   public T get() throws InterruptedException, ExecutionException {
-    if (!isDone()) {
-      doneOrStalled().get();
-      helpIfNeeded();
-    }
+    help(Long.MAX_VALUE);
     return super.get();
   }
 
   @Override
   public T get(long timeout, TimeUnit unit)
       throws InterruptedException, ExecutionException, TimeoutException {
+    return super.get(help(unit.toNanos(timeout)), NANOSECONDS);
+  }
+
+  private boolean needsHelp() {
+    return !isDone() && !executor.isFinished();
+  }
+
+  /**
+   * Waits until the call has ended, for at most {@code nanos}. Returns how many of those are left.
+   */
+  private long help(long nanos) throws InterruptedException {
     long start = System.nanoTime();
-    if (!isDone()) {
-      doneOrStalled().get(timeout, unit);
-      helpIfNeeded();
+    long left = nanos;
+    for (long wait = FIRST_WAIT_NANOS; needsHelp() && left > 0; wait = LATER_WAIT_NANOS) {
+      try {
+        super.get(Math.min(wait, left), NANOSECONDS);
+      } catch (TimeoutException e) {
+        executor.runIfStalled();
+      } catch (ExecutionException | CancellationException e) {
+        // The caller reports it, in the form that its own method requires.
+      }
+      left = nanos - (System.nanoTime() - start);
     }
-    return super.get(Math.max(0, unit.toNanos(timeout)) - (System.nanoTime() - start), NANOSECONDS);
-  }
-
-  /** It is made once, so that a caller who polls this future does not add to it each time. */
-  private CompletableFuture<?> doneOrStalled() {
-    CompletableFuture<?> either = doneOrStalled;
-    if (either == null) {
-      either = anyOf(this, executor.stalled()).handle((value, failure) -> true);
-      doneOrStalled = either;
-    }
-    return either;
-  }
-
-  private void helpIfNeeded() {
-    if (!isDone()) {
-      executor.runSteps();
-    }
+    return left;
   }
 }

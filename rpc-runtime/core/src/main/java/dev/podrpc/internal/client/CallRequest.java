@@ -7,11 +7,11 @@ import java.util.Map;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** What all attempts of one call share: the deadline, the request id and the encoded body. */
+/** The part of a call that does not depend on an attempt: its deadline, and how it is encoded. */
 final class CallRequest<R extends @Nullable Object> {
   private final CallSpec<R> spec;
   private final CallContext context;
-  private final long allowed;
+  private final long timeoutNanos;
   private final long deadline;
 
   /** The call gets its own timeout, or the time that {@code context} has left if that is less. */
@@ -21,8 +21,8 @@ final class CallRequest<R extends @Nullable Object> {
     long now = System.nanoTime();
     long own = spec.timeout.toNanos();
     OptionalLong inherited = context.deadline();
-    allowed = inherited.isEmpty() ? own : Math.min(own, inherited.getAsLong() - now);
-    deadline = now + allowed;
+    timeoutNanos = inherited.isEmpty() ? own : Math.min(own, inherited.getAsLong() - now);
+    deadline = now + timeoutNanos;
   }
 
   CallSpec<R> spec() {
@@ -30,8 +30,8 @@ final class CallRequest<R extends @Nullable Object> {
   }
 
   /** The nanoseconds that the call was given. It is not positive if its context had none left. */
-  long allowed() {
-    return allowed;
+  long timeoutNanos() {
+    return timeoutNanos;
   }
 
   /** A {@link System#nanoTime} instant. */
@@ -40,9 +40,9 @@ final class CallRequest<R extends @Nullable Object> {
   }
 
   /** Encodes the request. This is done only once there is a permit, to keep rejections cheap. */
-  OutboundRequest encode(Envelopes envelopes, String publisher, Map<String, String> headers) {
+  OutboundRequest encode(Envelopes envelopes, String serviceName, Map<String, String> headers) {
     try {
-      byte[] body = spec.encode(envelopes, publisher, context.idForCall());
+      byte[] body = spec.encode(envelopes, serviceName, context.idForCall());
       return new OutboundRequest(spec.queue, body, headers, spec.valueMask(), deadline, spec.delay);
     } catch (IllegalArgumentException e) {
       throw CallSpec.badArgument(spec.name, e);

@@ -32,7 +32,7 @@ public abstract class CallSpec<R extends @Nullable Object> {
   }
 
   /** Throws {@link IllegalArgumentException} for an argument that cannot be sent. */
-  abstract byte[] encode(Envelopes envelopes, String publisher, String requestId);
+  abstract byte[] encode(Envelopes envelopes, String serviceName, String requestId);
 
   /** Throws {@link WireException} if the reply is not what the call expects. */
   abstract R decode(Reply reply);

@@ -30,7 +30,7 @@ public final class Client {
   private final RequestPublisher calls;
   private final RequestPublisher delays;
   private final RequestSender sender;
-  private final CallbackPool callbacks = new CallbackPool();
+  private final CallbackPool callbacks;
 
   // Descriptors are constants of generated classes, so the program's code bounds this map.
   private final Map<MethodDescriptor, ClientMethod> methods = new ConcurrentHashMap<>();
@@ -47,6 +47,7 @@ public final class Client {
     this.envelopes = envelopes;
     this.telemetry = telemetry;
     this.scheduler = scheduler;
+    callbacks = new CallbackPool(scheduler);
     metrics = new ClientMetrics(telemetry);
     reconnectGrace = new ReconnectGrace(options.clock());
     staleResults = new StaleResults(options.staleCacheBytes(), options.clock());
@@ -92,7 +93,7 @@ public final class Client {
     Future<?> unused =
         result.handle(
             (value, failure) -> {
-              executor.executeHere(() -> call.cancel("cancelled"));
+              executor.finish(() -> call.cancel("cancelled"));
               return true;
             });
     return result;

@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One call, from its start to its result, for blocking and asynchronous methods alike. It sends an
- * attempt, keeps the deadline, and falls back if the attempt fails. All its methods run as steps of
- * its {@link CallExecutor}.
+ * attempt, keeps the deadline, and falls back if the attempt fails. Its state is touched only by
+ * the steps of its {@link CallExecutor}.
  */
 final class ClientCall<R extends @Nullable Object> {
   private final CallRequest<R> request;
@@ -28,7 +28,11 @@ final class ClientCall<R extends @Nullable Object> {
   }
 
   void start() {
-    attempt = sender.sendRequest(request, executor, this::attemptEnded);
+    try {
+      attempt = sender.sendRequest(request, executor, this::attemptEnded);
+    } catch (Throwable thrown) { // A new target registers its meters, in the user's registry.
+      result.completeExceptionally(thrown);
+    }
     if (attempt != null) {
       executor.setTimer(request.deadline(), attempt::expire);
     }

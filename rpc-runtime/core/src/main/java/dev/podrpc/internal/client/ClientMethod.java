@@ -42,13 +42,13 @@ public final class ClientMethod {
    * @param timeout replaces the method's own, unless it is null
    * @throws IllegalArgumentException for an argument that cannot be sent
    */
-  public <R extends @Nullable Object> CallSpec<R> call(
+  public <R extends @Nullable Object> CallSpec<R> specFor(
       @Nullable Object[] arguments, @Nullable Duration timeout, Fallback<R> fallback) {
     return describe(arguments, timeout, null, fallback);
   }
 
   /** Describes a delayed request, which has no result and no fallback. */
-  public CallSpec<?> delayed(
+  public CallSpec<?> delayedSpecFor(
       @Nullable Object[] arguments, @Nullable Duration timeout, Duration delay) {
     return describe(arguments, timeout, delay, null);
   }
@@ -93,11 +93,11 @@ public final class ClientMethod {
     }
 
     @Override
-    byte[] encode(Envelopes envelopes, String publisher, String requestId) {
+    byte[] encode(Envelopes envelopes, String serviceName, String requestId) {
       return envelopes.request(
           descriptor.route().verb(),
           codec.uri(arguments),
-          publisher,
+          serviceName,
           requestId,
           codec.data(arguments));
     }

@@ -30,8 +30,9 @@ final class HealthSpec extends CallSpec<HealthSpec.Finding> {
   }
 
   @Override
-  byte[] encode(Envelopes envelopes, String publisher, String requestId) {
-    return envelopes.request(Route.HEALTH.verb(), Route.HEALTH.path(), publisher, requestId, null);
+  byte[] encode(Envelopes envelopes, String serviceName, String requestId) {
+    return envelopes.request(
+        Route.HEALTH.verb(), Route.HEALTH.path(), serviceName, requestId, null);
   }
 
   /** A 404 comes from a service that has no health checks, such as one written in Go. */
@@ -45,6 +46,7 @@ final class HealthSpec extends CallSpec<HealthSpec.Finding> {
     return true;
   }
 
+  /** A failure is a finding too, so it is returned as the result. */
   @Override
   CompletionStage<Finding> fallback(Outcome.Failed<Finding> failed) {
     return CompletableFuture.completedFuture(findingOf(failed.failure()));

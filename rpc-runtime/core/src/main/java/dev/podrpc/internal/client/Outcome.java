@@ -25,7 +25,7 @@ sealed interface Outcome<R extends @Nullable Object> {
       String label)
       implements Outcome<R> {}
 
-  /** The attempt could not be made or judged, because of an argument or of the user's own code. */
+  /** The caller cancelled, an argument could not be sent, or the user's own code threw. */
   record Aborted<R extends @Nullable Object>(Throwable cause) implements Outcome<R> {
     @Override
     public Verdict verdict() {

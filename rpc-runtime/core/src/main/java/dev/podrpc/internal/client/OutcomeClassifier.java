@@ -77,7 +77,7 @@ final class OutcomeClassifier {
                 "its queue does not exist",
                 reconnectGrace.isRunning() ? Verdict.IGNORED : Verdict.UNREACHED);
         case TIMED_OUT ->
-            spec.purpose == Purpose.DELAYED && request.allowed() > 0
+            spec.purpose == Purpose.DELAYED && request.timeoutNanos() > 0
                 ? noBroker("the broker did not confirm the request in time", true)
                 : timedOut();
       };
@@ -135,17 +135,17 @@ final class OutcomeClassifier {
     }
 
     private Outcome<R> timedOut() {
-      long allowed = request.allowed();
+      long timeoutNanos = request.timeoutNanos();
       long own = spec.timeout.toNanos();
       String detail =
           "no reply within "
-              + NANOSECONDS.toMillis(Math.max(0, allowed))
+              + NANOSECONDS.toMillis(Math.max(0, timeoutNanos))
               + " ms"
-              + (allowed < own ? ", which was all that the handler had left" : "");
+              + (timeoutNanos < own ? ", which was all that the handler had left" : "");
       return failed(
           new Failure.Timeout(detail),
           spec.idempotent(),
-          allowed < own / 10 ? Verdict.IGNORED : Verdict.FAILED,
+          timeoutNanos < own / 10 ? Verdict.IGNORED : Verdict.FAILED,
           "timeout");
     }
 

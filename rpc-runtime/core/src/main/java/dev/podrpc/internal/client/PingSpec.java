@@ -35,8 +35,8 @@ public final class PingSpec extends CallSpec<Boolean> {
   }
 
   @Override
-  byte[] encode(Envelopes envelopes, String publisher, String requestId) {
-    return envelopes.request(Route.PING.verb(), Route.PING.path(), publisher, requestId, null);
+  byte[] encode(Envelopes envelopes, String serviceName, String requestId) {
+    return envelopes.request(Route.PING.verb(), Route.PING.path(), serviceName, requestId, null);
   }
 
   @Override

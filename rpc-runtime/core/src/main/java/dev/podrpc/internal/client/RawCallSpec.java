@@ -31,9 +31,9 @@ public final class RawCallSpec extends CallSpec<Reply> {
   }
 
   @Override
-  byte[] encode(Envelopes envelopes, String publisher, String requestId) {
+  byte[] encode(Envelopes envelopes, String serviceName, String requestId) {
     return envelopes.request(
-        verb, uri, publisher, requestId, data == null ? null : data.apply(envelopes));
+        verb, uri, serviceName, requestId, data == null ? null : data.apply(envelopes));
   }
 
   @Override

@@ -69,7 +69,7 @@ final class RequestSender {
     RequestPublisher publisher = spec.purpose == Purpose.DELAYED ? delays : calls;
     CallAttempt<R> attempt =
         new CallAttempt<>(request, target, permit, publisher, classifier, executor, listener);
-    if (request.allowed() <= 0) {
+    if (request.timeoutNanos() <= 0) {
       attempt.conclude(TransportEvent.Plain.TIMED_OUT);
       return null;
     }

@@ -14,7 +14,7 @@ final class Dispatcher implements AutoCloseable {
   /** A request this small is routed as it arrives, so that pings do not wait for a handler. */
   private static final int SMALL_BYTES = 1024;
 
-  private final Function<InboundRequest, ServerCall> calls;
+  private final Function<InboundRequest, ServerCall> newCall;
   private final BoundedExecutor<ServerCall> handlers;
   private final int maxWaiting;
   private final QueueSpec spec;
@@ -23,10 +23,10 @@ final class Dispatcher implements AutoCloseable {
   Dispatcher(
       Router router,
       ServerOptions options,
-      Function<InboundRequest, ServerCall> calls,
+      Function<InboundRequest, ServerCall> newCall,
       Executor threads,
       Scheduler scheduler) {
-    this.calls = calls;
+    this.newCall = newCall;
     handlers = new BoundedExecutor<>(options.handlers(), threads, ServerCall::refuseForLackOfRoom);
     int prefetch = options.prefetch(router.perPod());
     // A new consumer gets a full prefetch, and as many requests may be left from the last one.
@@ -58,7 +58,7 @@ final class Dispatcher implements AutoCloseable {
   }
 
   private void receive(InboundRequest request) {
-    ServerCall call = calls.apply(request);
+    ServerCall call = newCall.apply(request);
     if (request.body().length <= SMALL_BYTES && !call.route()) {
       return;
     }

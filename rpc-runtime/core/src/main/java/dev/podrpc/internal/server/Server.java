@@ -48,7 +48,7 @@ public final class Server {
 
   void close(long deadline) {
     // The last tenth of the time is kept for sending the replies.
-    int unfinished = connection.finish(deadline - closeTimeout.toNanos() / 10);
+    int unfinished = connection.leaveAndAwaitRequests(deadline - closeTimeout.toNanos() / 10);
     if (unfinished > 0) {
       log.warn("Closing {} with {} requests unfinished (closeTimeout)", queues(), unfinished);
     }

@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.Map;
 
 /** Chooses a target's rules. Of patterns that are equally specific, the one given last wins. */
-public record Policies(Rules fallback, List<Map.Entry<Glob, Rules>> byPattern) {
+public record Policies(Rules defaultRules, List<Map.Entry<Glob, Rules>> byPattern) {
   /** A keyed target takes what matches its queue, unless something matches it more closely. */
   Rules of(String target, String queue) {
-    Rules best = fallback;
+    Rules best = defaultRules;
     int mostLiterals = -1;
     for (Map.Entry<Glob, Rules> entry : byPattern) {
       Glob glob = entry.getKey();

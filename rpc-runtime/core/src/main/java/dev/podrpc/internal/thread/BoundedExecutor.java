@@ -1,11 +1,11 @@
 package dev.podrpc.internal.thread;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Executor;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +27,7 @@ public final class BoundedExecutor<T extends Runnable> {
   private final Consumer<T> rejected;
 
   // Guarded by "this".
-  private final Deque<T> waiting = new ArrayDeque<>();
+  private final Set<T> waiting = new LinkedHashSet<>();
   private int running;
   private boolean waking;
 
@@ -38,7 +38,9 @@ public final class BoundedExecutor<T extends Runnable> {
     this.rejected = rejected;
   }
 
-  /** Adds a task. Returns false if it has to wait for another task to finish. */
+  /**
+   * Adds a task, unless it is waiting already. Returns false if it must wait for others to finish.
+   */
   public boolean submit(T task) {
     boolean hasRoom;
     synchronized (this) {
@@ -54,6 +56,16 @@ public final class BoundedExecutor<T extends Runnable> {
     return waiting.size();
   }
 
+  /** Whether as many tasks are running as the limit allows. */
+  public synchronized boolean isFull() {
+    return running == limit;
+  }
+
+  /** Removes a task that has not started. Returns false if it is not waiting. */
+  public synchronized boolean remove(T task) {
+    return waiting.remove(task);
+  }
+
   /** Removes the waiting tasks that pass a test, and returns them. */
   public synchronized List<T> removeIf(Predicate<T> test) {
     List<T> removed = new ArrayList<>();
@@ -66,11 +78,11 @@ public final class BoundedExecutor<T extends Runnable> {
       try {
         threads.execute(this::work);
         return;
-      } catch (RejectedExecutionException | OutOfMemoryError noThread) {
+      } catch (RuntimeException | Error noThread) {
         T task;
         synchronized (this) {
           waking = false;
-          task = waiting.poll();
+          task = poll();
         }
         if (task != null) {
           rejected.accept(task);
@@ -89,12 +101,8 @@ public final class BoundedExecutor<T extends Runnable> {
 
   private void work() {
     for (T task = next(true); task != null; task = next(false)) {
-      try {
-        wakeWorker();
-        task.run();
-      } catch (Throwable e) {
-        log.error("A task failed", e);
-      }
+      runLogged(this::wakeWorker);
+      runLogged(task);
       Thread.interrupted(); // One task's interrupt must not reach the next.
     }
   }
@@ -105,10 +113,28 @@ public final class BoundedExecutor<T extends Runnable> {
     } else {
       running--;
     }
-    T task = waiting.poll();
+    T task = poll();
     if (task != null) {
       running++;
     }
     return task;
+  }
+
+  private @Nullable T poll() {
+    Iterator<T> oldest = waiting.iterator();
+    if (!oldest.hasNext()) {
+      return null;
+    }
+    T task = oldest.next();
+    oldest.remove();
+    return task;
+  }
+
+  private static void runLogged(Runnable task) {
+    try {
+      task.run();
+    } catch (Throwable e) {
+      log.error("A task failed", e);
+    }
   }
 }

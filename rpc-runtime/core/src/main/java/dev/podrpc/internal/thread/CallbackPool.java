@@ -1,42 +1,79 @@
 package dev.podrpc.internal.thread;
 
-import java.util.Deque;
-import java.util.concurrent.ConcurrentLinkedDeque;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import java.util.concurrent.Future;
 import java.util.concurrent.ThreadPoolExecutor;
 
 /**
  * The threads that finish asynchronous calls, and so run whatever users chain to their futures.
- * Such callbacks may block, so a few more threads are kept for calls that have reached their
- * deadline. A call counts as in flight until its turn comes, which bounds the backlog.
+ * Those callbacks may block and use up the ordinary threads, so two small reserves are kept for
+ * calls that cannot wait. A call waits here at most once in each, which bounds the backlog.
  */
 public final class CallbackPool implements AutoCloseable {
   private static final int THREADS = 256;
   private static final int RESERVE_THREADS = 32;
+  private static final long RETRY_NANOS = MILLISECONDS.toNanos(50);
 
-  private final ThreadPoolExecutor threads = Threads.cached("callback", THREADS + RESERVE_THREADS);
+  private final Scheduler scheduler;
+  private final ThreadPoolExecutor threads =
+      Threads.cached("callback", THREADS + 2 * RESERVE_THREADS);
   private final BoundedExecutor<Runnable> ordinary =
-      new BoundedExecutor<>(THREADS, threads, Runnable::run);
-  private final BoundedExecutor<Runnable> reserve =
-      new BoundedExecutor<>(RESERVE_THREADS, threads, Runnable::run);
-  private final Deque<Runnable> overdue = new ConcurrentLinkedDeque<>();
+      new BoundedExecutor<>(THREADS, threads, this::retryLater);
+  private final BoundedExecutor<Runnable> forNested =
+      new BoundedExecutor<>(RESERVE_THREADS, threads, this::retryLater);
+  private final BoundedExecutor<Runnable> forOverdue =
+      new BoundedExecutor<>(RESERVE_THREADS, threads, this::retryLater);
 
-  /** Adds a task. Returns false if every thread is busy, so that it has to wait. */
+  public CallbackPool(Scheduler scheduler) {
+    this.scheduler = scheduler;
+  }
+
+  /** Adds a task. Returns false if it has to wait for other tasks to finish. */
   public boolean submit(Runnable task) {
     return ordinary.submit(task);
   }
 
-  /**
-   * Runs a task on the reserve. The newest goes first, so that a pile of calls with slow callbacks,
-   * which are late already, does not make the next call late too.
-   */
-  public void submitOverdue(Runnable task) {
-    overdue.push(task);
-    reserve.submit(() -> overdue.pop().run());
+  /** Also offers a task to the reserve for calls that a blocked callback may be waiting for. */
+  public void submitNested(Runnable task) {
+    forNested.submit(task);
   }
 
-  /** Tasks still run after this, since closing the runtime fails the calls in flight. */
+  /** Also offers a task to the reserve for calls that have reached their deadline. */
+  public void submitOverdue(Runnable task) {
+    forOverdue.submit(task);
+  }
+
+  /** Withdraws a task from wherever it is still waiting. */
+  public void remove(Runnable task) {
+    ordinary.remove(task);
+    forNested.remove(task);
+    forOverdue.remove(task);
+  }
+
+  /** Whether all the ordinary threads are running tasks. */
+  public boolean isFull() {
+    return ordinary.isFull();
+  }
+
+  /**
+   * Tasks still run after this, since closing the runtime fails the calls in flight. Their deadline
+   * timers stop, so those that are waiting are offered to the reserve now.
+   */
   @Override
   public void close() {
     Threads.keepNoIdleThreads(threads);
+    for (Runnable waiting : ordinary.removeIf(task -> true)) {
+      if (!ordinary.submit(waiting)) {
+        forOverdue.submit(waiting);
+      }
+    }
+  }
+
+  /**
+   * The JVM could not start a thread. A user's callback must not run on the thread that found out.
+   */
+  private void retryLater(Runnable task) {
+    Future<?> unused = scheduler.at(System.nanoTime() + RETRY_NANOS, () -> submit(task));
   }
 }

@@ -20,22 +20,22 @@ public final class Threads {
 
   private Threads() {}
 
-  /** Makes daemon threads named {@code podrpc-<purpose>-<number>}. */
-  public static ThreadFactory named(String purpose) {
+  /** Makes daemon threads named {@code podrpc-<label>-<number>}. */
+  public static ThreadFactory named(String label) {
     AtomicInteger count = new AtomicInteger();
     return task -> {
       Thread thread =
-          new Thread(null, task, "podrpc-" + purpose + "-" + count.incrementAndGet(), 0, false);
+          new Thread(null, task, "podrpc-" + label + "-" + count.incrementAndGet(), 0, false);
       thread.setDaemon(true);
       return thread;
     };
   }
 
   /** One thread that runs tasks in order, and rejects a task once {@code backlog} are waiting. */
-  public static ThreadPoolExecutor single(String purpose, int backlog) {
+  public static ThreadPoolExecutor single(String label, int backlog) {
     ThreadPoolExecutor pool =
         new ThreadPoolExecutor(
-            1, 1, IDLE_SECONDS, SECONDS, new LinkedBlockingQueue<>(backlog), named(purpose));
+            1, 1, IDLE_SECONDS, SECONDS, new LinkedBlockingQueue<>(backlog), named(label));
     pool.allowCoreThreadTimeOut(true);
     return pool;
   }
@@ -44,15 +44,25 @@ public final class Threads {
    * A pool that starts a thread only when none is idle. It has no queue, so use it through a {@link
    * BoundedExecutor}, which never gives it more than {@code maxThreads} tasks at once.
    */
-  public static ThreadPoolExecutor cached(String purpose, int maxThreads) {
+  public static ThreadPoolExecutor cached(String label, int maxThreads) {
     return new ThreadPoolExecutor(
-        0,
-        maxThreads,
-        IDLE_SECONDS,
-        SECONDS,
-        new SynchronousQueue<>(),
-        named(purpose),
-        Threads::waitForThread);
+        0, maxThreads, IDLE_SECONDS, SECONDS, new SynchronousQueue<>(), named(label)) {
+      @Override
+      public void execute(Runnable task) {
+        while (true) {
+          try {
+            super.execute(task);
+            return;
+          } catch (RejectedExecutionException full) {
+            if (isShutdown()) {
+              throw full;
+            }
+            // It is full only while a thread that has finished its task is on its way back.
+            LockSupport.parkNanos(MICROSECONDS.toNanos(50));
+          }
+        }
+      }
+    };
   }
 
   /** Ends a pool's idle threads now, and the others when they become idle. It still takes tasks. */
@@ -85,20 +95,6 @@ public final class Threads {
   public static void signal(Object monitor) {
     synchronized (monitor) {
       monitor.notifyAll();
-    }
-  }
-
-  /** A cached pool is full only while a thread that has finished its task is on its way back. */
-  private static void waitForThread(Runnable task, ThreadPoolExecutor pool) {
-    while (!pool.getQueue().offer(task)) {
-      if (pool.isShutdown()) {
-        throw new RejectedExecutionException("the pool is closed");
-      }
-      if (pool.getPoolSize() < pool.getMaximumPoolSize()) {
-        pool.execute(task);
-        return;
-      }
-      LockSupport.parkNanos(MICROSECONDS.toNanos(50));
     }
   }
 }

@@ -25,7 +25,7 @@ final class AckBatcher {
   private long highestFinished;
   private long ackBy;
   private long acked;
-  private volatile boolean held;
+  private volatile boolean paused;
 
   AckBatcher(Channel channel, int batchSize) {
     this.channel = channel;
@@ -46,14 +46,14 @@ final class AckBatcher {
     finished.add(tag);
   }
 
-  /** Sends no acks until {@link #release}. Returns how many requests have been acknowledged. */
-  synchronized long hold() {
-    held = true;
+  /** Sends no acks until {@link #resume}. Returns how many requests have been acknowledged. */
+  synchronized long pause() {
+    paused = true;
     return acked;
   }
 
-  void release() {
-    held = false;
+  void resume() {
+    paused = false;
   }
 
   /**
@@ -62,7 +62,7 @@ final class AckBatcher {
    * @return the nanoseconds after which to call this again, or zero if no ack is waiting
    */
   synchronized long flush(boolean now) throws IOException {
-    if (!now && held) {
+    if (!now && paused) {
       return MAX_WAIT_NANOS;
     }
     long wait = ackBy - System.nanoTime();

@@ -162,7 +162,7 @@ final class QueueConsumer extends DefaultConsumer {
 
   private void stopped() {
     consumerTag = null;
-    acks.release();
+    acks.resume();
   }
 
   /**

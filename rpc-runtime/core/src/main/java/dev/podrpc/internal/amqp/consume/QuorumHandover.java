@@ -48,7 +48,7 @@ final class QuorumHandover {
   boolean isReadyToLeave() {
     if (fullAt == Long.MAX_VALUE) {
       fillEnds = System.nanoTime() + MAX_FILL_NANOS;
-      fullAt = acks.hold() + prefetch;
+      fullAt = acks.pause() + prefetch;
     }
     return lastDelivered >= fullAt || System.nanoTime() - fillEnds > 0;
   }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * The connection of one server. It keeps the server's queues consumed, and recovers from faults.
  */
 public final class ServerConnection {
-  private final String purpose;
+  private final String label;
   private final ReconnectLoop loop;
   private final List<QueueSubscription> subscriptions = new ArrayList<>();
   private final BooleanSupplier takesShared;
@@ -41,8 +41,8 @@ public final class ServerConnection {
       List<QueueSpec> queues,
       BooleanSupplier takesShared) {
     this.takesShared = takesShared;
-    purpose = "serves " + queues.get(0).name();
-    loop = new ReconnectLoop(options, scheduler, purpose, new Setup());
+    label = "serves " + queues.get(0).name();
+    loop = new ReconnectLoop(options, scheduler, label, new ConnectionListener());
     // A pod must be reachable before it starts a user's session, so its own queue comes first.
     queues.stream()
         .sorted(Comparator.comparing(queue -> queue.kind() != QueueSpec.Kind.PER_POD))
@@ -82,7 +82,7 @@ public final class ServerConnection {
   }
 
   /** Leaves every queue, and waits for what was taken. Returns how many requests are unfinished. */
-  public int finish(long deadline) {
+  public int leaveAndAwaitRequests(long deadline) {
     stopIntake();
     awaitLeaving(deadline);
     Threads.await(progress, () -> unfinished() == 0, deadline);
@@ -95,8 +95,8 @@ public final class ServerConnection {
   }
 
   /** How this connection is named in health reports and in the broker. */
-  public String purpose() {
-    return purpose;
+  public String label() {
+    return label;
   }
 
   public boolean isDrained() {
@@ -156,7 +156,7 @@ public final class ServerConnection {
   }
 
   /** Gives each new connection its writer and its consumers. */
-  private final class Setup implements ReconnectLoop.Listener {
+  private final class ConnectionListener implements ReconnectLoop.Listener {
     private @Nullable BatchWriter<ReplyWriter.Finished> writer;
     private Consumer<ReplyWriter.Finished> toWriterThread = finished -> {};
     private boolean hasServed;
@@ -175,9 +175,8 @@ public final class ServerConnection {
     public void maintain(AmqpConnection connection) throws IOException {
       boolean allServed = true;
       for (QueueSubscription each : subscriptions) {
-        // At start-up a queue waits for those before it, so that a pod which fails to start takes
-        // no
-        // work. After that, each queue recovers on its own.
+        // At start-up a queue waits for those before it, so that a pod which fails to start
+        // takes no work. After that, each queue recovers on its own.
         if ((hasServed || allServed || stopped) && (!hasLeft(each) || each.mayDeliver())) {
           each.maintain(
               connection, () -> wants(each), ServerConnection.this::isDrained, toWriterThread);

@@ -53,8 +53,11 @@ public final class PendingRequest {
     end(sent -> event);
   }
 
-  /** Hands the content to the writer. Returns null if the request has ended already. */
+  /** Hands the content to the writer. Returns null if the request has ended, or its time is up. */
   synchronized @Nullable OutboundRequest takeContent() {
+    if (content != null && content.deadline() - System.nanoTime() <= 0) {
+      return null;
+    }
     OutboundRequest taken = content;
     content = null;
     return taken;
@@ -67,7 +70,8 @@ public final class PendingRequest {
         return;
       }
       ended = true;
-      sent = takeContent() == null;
+      sent = content == null;
+      content = null;
     }
     table.remove(this, sent);
     TransportEvent event = eventGivenSent.apply(sent);

@@ -30,10 +30,11 @@ public final class RequestPublisher {
   private RequestPublisher(
       BrokerOptions options,
       Scheduler scheduler,
-      String purpose,
+      String label,
       RequestChannel.Factory channels,
       Runnable reconnected) {
-    loop = new ReconnectLoop(options, scheduler, purpose, new Setup(channels, reconnected));
+    loop =
+        new ReconnectLoop(options, scheduler, label, new ConnectionListener(channels, reconnected));
   }
 
   /** A publisher of calls, which starts to connect now. The two listeners must not block. */
@@ -120,14 +121,14 @@ public final class RequestPublisher {
   }
 
   /** Gives each new connection its channel and its writer. */
-  private final class Setup implements ReconnectLoop.Listener {
+  private final class ConnectionListener implements ReconnectLoop.Listener {
     private final RequestChannel.Factory channels;
     private final Runnable reconnected;
     private @Nullable Channel channel;
     private @Nullable RequestChannel requests;
     private @Nullable BatchWriter<PendingRequest> writer;
 
-    Setup(RequestChannel.Factory channels, Runnable reconnected) {
+    ConnectionListener(RequestChannel.Factory channels, Runnable reconnected) {
       this.channels = channels;
       this.reconnected = reconnected;
     }
