@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class RpcHealth {
   private final boolean live;
   private final List<String> problems = new ArrayList<>();
+  private final List<String> warnings = new ArrayList<>();
   private final Map<String, Boolean> connections = new LinkedHashMap<>();
   private final Map<String, Boolean> consumers = new LinkedHashMap<>();
   private final Map<String, Boolean> checks;
@@ -32,6 +33,7 @@ public final class RpcHealth {
     this.checks = checks;
     addConnection("calls", calls);
     for (Server server : servers) {
+      warnings.addAll(server.warnings());
       ServerConnection connection = server.connection();
       addConnection(connection.label(), connection.connectionProblem());
       if (connection.isDrained()) {
@@ -71,10 +73,19 @@ public final class RpcHealth {
 
   /**
    * Why the runtime is not ready: a connection that is down or blocked, a queue that cannot be
-   * served, a drained server, a failing check, or an open breaker on a critical target.
+   * served or whose handlers are all stuck, a drained server, a failing check, or an open breaker
+   * on a critical target.
    */
   public List<String> problems() {
     return Collections.unmodifiableList(problems);
+  }
+
+  /**
+   * What has gone wrong without making the runtime unready, such as a message in the last minute
+   * that could not be read.
+   */
+  public List<String> warnings() {
+    return Collections.unmodifiableList(warnings);
   }
 
   /** Whether each connection can be used: the one for calls, and one for each server. */
@@ -99,7 +110,8 @@ public final class RpcHealth {
 
   @Override
   public String toString() {
-    return ready() ? "ready" : "not ready: " + String.join("; ", problems);
+    String state = ready() ? "ready" : "not ready: " + String.join("; ", problems);
+    return warnings.isEmpty() ? state : state + " (warnings: " + String.join("; ", warnings) + ")";
   }
 
   private void addConnection(String name, @Nullable BrokerProblem problem) {

@@ -231,6 +231,7 @@ public final class RpcRuntime implements AutoCloseable {
     private int maxBreakers = 50_000;
     private int maxBreakerKeys = 100;
     private int maxCallsInFlight = 10_000;
+    private long maxBufferedBytes = Runtime.getRuntime().maxMemory() / 8;
     private int staleCacheBytes = 16 << 20;
     private final List<Glob> criticalTargets = new ArrayList<>();
 
@@ -240,6 +241,9 @@ public final class RpcRuntime implements AutoCloseable {
 
     private int handlers = 64;
     private int prefetch;
+    private int maxDeliveries = 3;
+    private Duration giveUpAfter = Duration.ofMinutes(5);
+    private Duration consumerTimeout = Duration.ofMinutes(30);
     private boolean quorumQueues;
     private @Nullable String delayExchange;
     private Duration startTimeout = Duration.ofSeconds(10);
@@ -352,6 +356,18 @@ public final class RpcRuntime implements AutoCloseable {
       return this;
     }
 
+    /**
+     * The memory for messages that are waiting; by default an eighth of the JVM's heap. A caller
+     * counts the requests that it has not written yet and the replies that it has not read yet, and
+     * at the limit throws {@link TooManyCallsException}. A pod separately counts the large requests
+     * that it has not finished, and at the limit takes no more until one has finished.
+     */
+    public Builder maxBufferedBytes(long bytes) {
+      Require.that(bytes >= 1, "maxBufferedBytes must be at least 1, not " + bytes);
+      this.maxBufferedBytes = bytes;
+      return this;
+    }
+
     /** The memory for the results of {@code @ServeStale} methods; 16 MiB by default. */
     public Builder staleCacheBytes(int bytes) {
       this.staleCacheBytes = Require.atLeast(0, "staleCacheBytes", bytes);
@@ -398,6 +414,35 @@ public final class RpcRuntime implements AutoCloseable {
     public Builder prefetch(int count) {
       Require.that(count >= 1 && count <= 65_535, "prefetch is from 1 to 65,535, not " + count);
       this.prefetch = count;
+      return this;
+    }
+
+    /**
+     * How many times an idempotent request is given to a pod that then loses it; 3 by default.
+     * After that it is answered with 500 {@code TOO_MANY_DELIVERIES}, since it may be what crashes
+     * the pods.
+     */
+    public Builder maxDeliveries(int count) {
+      this.maxDeliveries = Require.atLeast(1, "maxDeliveries", count);
+      return this;
+    }
+
+    /**
+     * How long a pod works on a request that expects a reply but has no deadline, as those from Go
+     * do; 5 minutes by default. It then answers 504 {@code GAVE_UP}. The handler is not stopped.
+     */
+    public Builder giveUpAfter(Duration time) {
+      this.giveUpAfter = Require.positive("giveUpAfter", time);
+      return this;
+    }
+
+    /**
+     * The broker's {@code consumer_timeout}; 30 minutes by default, as in RabbitMQ. A request that
+     * is still running shortly before that is acknowledged, so that the broker does not deliver it
+     * again.
+     */
+    public Builder consumerTimeout(Duration time) {
+      this.consumerTimeout = Require.positive("consumerTimeout", time);
       return this;
     }
 
@@ -469,12 +514,23 @@ public final class RpcRuntime implements AutoCloseable {
     }
 
     private ClientOptions clientOptions() {
-      return new ClientOptions(serviceName, maxCallsInFlight, staleCacheBytes, breakerClock);
+      return new ClientOptions(
+          serviceName, maxCallsInFlight, maxBufferedBytes, staleCacheBytes, breakerClock);
     }
 
     private ServerOptions serverOptions() {
       return new ServerOptions(
-          serviceName, hostId, handlers, prefetch, quorumQueues, delayExchange, closeTimeout);
+          serviceName,
+          hostId,
+          handlers,
+          prefetch,
+          quorumQueues,
+          delayExchange,
+          maxBufferedBytes,
+          maxDeliveries,
+          giveUpAfter,
+          consumerTimeout,
+          closeTimeout);
     }
   }
 }

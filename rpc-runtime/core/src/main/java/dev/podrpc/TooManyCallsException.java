@@ -1,6 +1,9 @@
 package dev.podrpc;
 
-/** The target has as many calls in flight as the runtime allows, and nothing was sent. */
+/**
+ * The runtime has reached one of its own limits, and nothing was sent. Either too many calls to the
+ * target are in flight, or the requests that wait to be sent take too much memory.
+ */
 public final class TooManyCallsException extends RpcException {
   private static final long serialVersionUID = 1L;
 

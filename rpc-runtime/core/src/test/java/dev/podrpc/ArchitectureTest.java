@@ -33,9 +33,13 @@ class ArchitectureTest {
 
   @Test
   void onlySendRequestCanPublishARequest() {
-    // ReplyWriter publishes to a request's own reply address, and to nothing else.
+    // ReplyWriter publishes to a request's own reply address, and Requeuer to its own queue.
     assertThat(callers(access -> access.getName().equals("basicPublish")))
-        .containsOnly("CallChannel.publish", "DelayChannel.publish", "ReplyWriter.write");
+        .containsOnly(
+            "CallChannel.publish",
+            "DelayChannel.publish",
+            "ReplyWriter.publish",
+            "Requeuer.publishCopies");
     assertThat(callersOf("RequestChannel", "publish")).containsOnly("ConnectionListener.write");
     assertThat(callersOf("PendingRequest", "<init>")).containsOnly("PendingRequests.add");
     assertThat(callersOf("PendingRequests", "add")).containsOnly("RequestPublisher.send");

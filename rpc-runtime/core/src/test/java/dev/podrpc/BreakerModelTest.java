@@ -38,6 +38,7 @@ class BreakerModelTest {
     BreakerRig rig = new BreakerRig(builderOf(policy));
     List<Map.Entry<Permit, Ticket>> open = new ArrayList<>();
 
+    List<Map.Entry<Permit, Ticket>> timedOut = new ArrayList<>();
     for (int step = 0; step < 300; step++) {
       int action = random.nextInt(100);
       if (action < 42) {
@@ -48,12 +49,25 @@ class BreakerModelTest {
             .as("%s at step %d of %s", purpose, step, policy)
             .isEqualTo(ticket.isPresent());
         ticket.ifPresent(issued -> open.add(Map.entry((Permit) admission, issued)));
+      } else if (action < 54 && !open.isEmpty()) {
+        Map.Entry<Permit, Ticket> ending = open.remove(random.nextInt(open.size()));
+        ending.getKey().timedOut(ending.getValue().order());
+        reference.timedOut(ending.getValue());
+        timedOut.add(ending);
+      } else if (action < 56 && !timedOut.isEmpty()) {
+        Map.Entry<Permit, Ticket> late = timedOut.remove(timedOut.size() - 1);
+        late.getKey().succeededLate();
+        reference.succeededLate(late.getValue());
       } else if (action < 84 && !open.isEmpty()) {
         Map.Entry<Permit, Ticket> ending = open.remove(random.nextInt(open.size()));
         Verdict verdict =
             random.nextBoolean()
                 ? Verdict.SUCCESS
                 : List.of(Verdict.values()).get(random.nextInt(4));
+        if (verdict == Verdict.SUCCESS) {
+          ending.getKey().answered(ending.getValue().order());
+          reference.answered(ending.getValue());
+        }
         ending.getKey().settle(verdict);
         ending.getKey().settle(Verdict.FAILED); // A second report must count for nothing.
         reference.settle(ending.getValue(), verdict);
@@ -78,6 +92,7 @@ class BreakerModelTest {
             "latency",
             "probe failed",
             "probes succeeded",
+            "too short a timeout",
             "released")) {
       Statistics.label(cause)
           .collect(rig.transitions.stream().anyMatch(transition -> transition.contains(cause)))

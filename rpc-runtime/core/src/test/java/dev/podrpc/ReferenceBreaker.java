@@ -27,13 +27,15 @@ final class ReferenceBreaker {
     static final int MAX_COOLDOWN = 40;
   }
 
-  record Ticket(Purpose purpose, int era, long start, boolean counts) {}
+  record Ticket(Purpose purpose, int era, long start, boolean counts, int order) {}
 
   private record Ended(long at, Verdict verdict, long duration) {}
 
   private final Policy policy;
   private final List<Verdict> run = new ArrayList<>();
   private final List<Ended> history = new ArrayList<>();
+  private final List<Ticket> answered = new ArrayList<>();
+  private int issued;
   private Phase phase = Phase.CLOSED;
   private boolean held;
   private boolean byWork;
@@ -59,7 +61,7 @@ final class ReferenceBreaker {
   Optional<Ticket> admit(Purpose purpose) {
     if (phase() == Phase.OPEN) {
       return held && purpose == Purpose.HEALTH
-          ? Optional.of(new Ticket(purpose, era, now, false))
+          ? Optional.of(new Ticket(purpose, era, now, false, ++issued))
           : Optional.empty();
     }
     boolean counts =
@@ -71,7 +73,7 @@ final class ReferenceBreaker {
       probesOut++;
       nextProbe = now + policy.interval();
     }
-    return Optional.of(new Ticket(purpose, era, now, counts));
+    return Optional.of(new Ticket(purpose, era, now, counts, ++issued));
   }
 
   void settle(Ticket ticket, Verdict given) {
@@ -93,6 +95,35 @@ final class ReferenceBreaker {
       probeEnded(verdict);
     } else if (verdict != Verdict.IGNORED) {
       ended(ping, verdict, duration);
+    }
+  }
+
+  void answered(Ticket ticket) {
+    answered.add(ticket);
+  }
+
+  /**
+   * A timeout is excused by an answer to a later call. A ping's is also excused by a later ping.
+   */
+  void timedOut(Ticket ticket) {
+    boolean excused =
+        answered.stream()
+            .filter(other -> other.order() > ticket.order())
+            .anyMatch(
+                other ->
+                    other.purpose() == Purpose.CALL
+                        || (other.purpose() == Purpose.PING && ticket.purpose() == Purpose.PING));
+    settle(ticket, excused ? Verdict.IGNORED : Verdict.FAILED);
+  }
+
+  void succeededLate(Ticket ticket) {
+    if (ticket.purpose() != Purpose.CALL || !ticket.counts()) {
+      return;
+    }
+    if (phase == Phase.CLOSED && ticket.era() == era) {
+      run.clear();
+    } else if (phase == Phase.OPEN && !held && ticket.era() == era - 1) {
+      enter(Phase.HALF_OPEN);
     }
   }
 

@@ -32,6 +32,12 @@ final class Load {
     return run(call, callers, time, (long) (1e9 / perSecond));
   }
 
+  static void sleepUntil(long instant) {
+    while (instant - System.nanoTime() > 0) {
+      LockSupport.parkNanos(instant - System.nanoTime());
+    }
+  }
+
   static double micros(Histogram times, double percentile) {
     return times.getValueAtPercentile(percentile) / 1e3;
   }
@@ -62,9 +68,7 @@ final class Load {
   private static Histogram drive(Action call, long first, long end, long gap) throws Exception {
     Histogram times = new Histogram(SECONDS.toNanos(60), 2);
     for (long due = first; due - end < 0; ) {
-      while (due - System.nanoTime() > 0) {
-        LockSupport.parkNanos(due - System.nanoTime());
-      }
+      sleepUntil(due);
       call.run();
       long now = System.nanoTime();
       times.recordValue(now - due);

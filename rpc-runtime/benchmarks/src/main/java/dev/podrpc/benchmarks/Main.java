@@ -18,8 +18,8 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /**
  * Runs the named parts against {@code AMQP_URI}, and prints their table: {@code trips}, {@code
- * release}, {@code growth}, {@code jmh}, {@code virtual}. With {@code quick} each runs for a moment
- * only.
+ * release}, {@code overload}, {@code growth}, {@code jmh}, {@code virtual}. With {@code quick} each
+ * runs for a moment only.
  */
 public final class Main {
   private static final Map<String, String> JMH_MEASURES =
@@ -45,6 +45,10 @@ public final class Main {
     }
     if (parts.contains("release")) {
       AgainstRelease.measure(plan, results);
+    }
+    if (parts.contains("overload")) {
+      new Overload(plan, results).measure();
+      Files.writeString(Path.of("goodput.svg"), GoodputChart.svg(results));
     }
     if (parts.contains("growth")) {
       new Growth(plan, results).measure();

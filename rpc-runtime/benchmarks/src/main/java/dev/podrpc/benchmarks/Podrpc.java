@@ -1,10 +1,16 @@
 package dev.podrpc.benchmarks;
 
+import com.rabbitmq.client.Connection;
+import com.rabbitmq.client.ConnectionFactory;
 import dev.podrpc.BreakerPolicy;
 import dev.podrpc.RpcRuntime;
 import dev.podrpc.TargetUnavailableException;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.security.GeneralSecurityException;
+import java.util.concurrent.TimeoutException;
 
 /** Generated code on the default settings, with the breaker and Prometheus meters on both sides. */
 final class Podrpc implements Contender {
@@ -32,6 +38,18 @@ final class Podrpc implements Contender {
     return RpcRuntime.builder("bench")
         .uri(uri)
         .meterRegistry(new PrometheusMeterRegistry(PrometheusConfig.DEFAULT));
+  }
+
+  static void deleteQueue(String uri, String queue) {
+    ConnectionFactory factory = new ConnectionFactory();
+    try {
+      factory.setUri(uri);
+      try (Connection connection = factory.newConnection()) {
+        connection.createChannel().queueDelete(queue);
+      }
+    } catch (GeneralSecurityException | URISyntaxException | IOException | TimeoutException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   @Override

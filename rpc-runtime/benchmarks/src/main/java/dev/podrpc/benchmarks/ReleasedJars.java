@@ -16,7 +16,8 @@ import java.util.Set;
  */
 final class ReleasedJars extends URLClassLoader {
   /** The types through which the two copies talk to each other. */
-  private static final Set<String> SHARED = Set.of(Contender.class.getName(), Note.class.getName());
+  private static final Set<String> SHARED =
+      Set.of(Contender.class.getName(), Note.class.getName(), Trial.class.getName());
 
   private ReleasedJars(URL[] path) {
     super(path, ReleasedJars.class.getClassLoader());

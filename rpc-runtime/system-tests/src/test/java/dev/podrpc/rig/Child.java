@@ -74,6 +74,19 @@ public final class Child implements AutoCloseable {
     }
   }
 
+  /** Sends a signal, such as STOP or CONT. */
+  public void signal(String name) {
+    new Child(
+            List.of("sh", "-c", "kill -s " + name + " " + process.pid()),
+            Map.of(),
+            output.resolveSibling("signal.log"))
+        .awaitSuccess();
+  }
+
+  public boolean isAlive() {
+    return process.isAlive();
+  }
+
   /** SIGTERM, and waits for the end. */
   public void terminate() {
     process.destroy();

@@ -24,7 +24,6 @@ import org.junit.jupiter.api.condition.DisabledIf;
 import org.junit.jupiter.api.condition.EnabledIf;
 
 class DelayTest extends LabTest {
-  private static final String ON_RABBITMQ = "dev.podrpc.rig.Rig#isRabbitMq";
 
   @Test
   @EnabledIf(ON_RABBITMQ)

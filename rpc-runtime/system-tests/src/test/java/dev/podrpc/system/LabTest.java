@@ -1,5 +1,6 @@
 package dev.podrpc.system;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -15,6 +16,7 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -26,6 +28,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** What the tests of {@link Lab} share: a rig, a fake clock, meters, and short ways to set up. */
 abstract class LabTest {
+  static final String ON_RABBITMQ = "dev.podrpc.rig.Rig#isRabbitMq";
   static final Duration SHORT = Duration.ofMillis(100);
   static final Duration LONG = Duration.ofSeconds(30);
   static final Duration COOLDOWN = Duration.ofSeconds(30);
@@ -100,6 +103,35 @@ abstract class LabTest {
 
   static Throwable failureOf(CompletableFuture<?> future) {
     return catchThrowable(() -> future.get(LONG.toSeconds(), SECONDS)).getCause();
+  }
+
+  /** A handler that takes a while, as real work does. */
+  static UnaryOperator<String> taking(Duration time) {
+    return text -> {
+      try {
+        Thread.sleep(time.toMillis());
+        return text;
+      } catch (InterruptedException e) {
+        throw new CancellationException("interrupted");
+      }
+    };
+  }
+
+  /** The envelope of a call of {@link Lab#work}, as a peer sends it. */
+  static byte[] work(String text) {
+    return "{\"uri\":\"/v1/work\",\"method\":\"POST\",\"data\":{\"text\":\"%s\"}}"
+        .formatted(text)
+        .getBytes(UTF_8);
+  }
+
+  /** The envelope of a call of {@link Lab#echo}, which is idempotent. */
+  static byte[] echo(String text) {
+    return "{\"uri\":\"/v1/echo?text=%s\",\"method\":\"GET\"}".formatted(text).getBytes(UTF_8);
+  }
+
+  /** How many times the breaker of any target has opened. */
+  double openings() {
+    return count("lab_caller.circuitbreaker.state.transitions", "to", "open");
   }
 
   static <T> List<T> many(int count, IntFunction<T> make) {

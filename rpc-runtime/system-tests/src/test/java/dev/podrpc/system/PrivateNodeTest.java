@@ -3,14 +3,11 @@ package dev.podrpc.system;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.rabbitmq.client.AMQP;
 import dev.podrpc.BrokerUnavailableException;
-import dev.podrpc.RpcException;
 import dev.podrpc.RpcRuntime;
 import dev.podrpc.rig.Child;
 import dev.podrpc.rig.Peer;
 import dev.podrpc.rig.RabbitCluster;
-import dev.podrpc.rig.Rig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,48 +17,32 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 /** What only a RabbitMQ that the test may restart, alarm and inspect can show. */
 @EnabledIfSystemProperty(named = RabbitCluster.SBIN, matches = ".+")
-class PrivateNodeTest extends LabTest {
-  private static RabbitCluster cluster;
-  private static RabbitCluster.Node node;
+class PrivateNodeTest extends PrivateNodeFixture {
   private static Certificate certificate;
   private static int tlsPort;
 
   @BeforeAll
-  static void startNode(@TempDir Path directory) throws Exception {
+  static void start(@TempDir Path directory) throws Exception {
     certificate = Certificate.make(directory, "localhost");
     tlsPort = RabbitCluster.freePort();
-    cluster =
-        new RabbitCluster(
-            directory,
-            1,
-            "max_message_size = 134217728",
-            "listeners.ssl.default = 127.0.0.1:" + tlsPort,
-            "ssl_options.certfile = " + certificate.chain(),
-            "ssl_options.keyfile = " + certificate.key(),
-            "ssl_options.verify = verify_none");
-    node = cluster.node(0);
-  }
-
-  @AfterAll
-  static void stopNode() {
-    cluster.close();
-  }
-
-  @Override
-  Rig newRig() {
-    return new Rig(node::uri);
+    startNode(
+        directory,
+        "max_message_size = 134217728",
+        "listeners.ssl.default = 127.0.0.1:" + tlsPort,
+        "ssl_options.certfile = " + certificate.chain(),
+        "ssl_options.keyfile = " + certificate.key(),
+        "ssl_options.verify = verify_none");
   }
 
   @Test
@@ -139,32 +120,20 @@ class PrivateNodeTest extends LabTest {
   }
 
   @Test
-  void aMessageTooLargeToReadIsNamedAndTheServerBacksOff() {
+  void aMessageFarOverTheLimitIsRefusedWithoutBeingReadAndTheConnectionStays() {
     Logs logs = rig.own(new Logs());
-    Peer peer = rig.peer();
     Pod pod = pod("a");
-    Supplier<Long> connections =
-        () ->
-            logs.lines().stream()
-                .filter(line -> line.startsWith("Connected \"lab@a serves"))
-                .count();
 
-    peer.publish(Lab.QUEUE, new AMQP.BasicProperties(), new byte[65 << 20]);
-    eventually()
-        .until(() -> logs.lines().stream().anyMatch(line -> line.contains("max_message_size")));
+    JsonNode reply = Peer.json(rig.peer().send(Lab.QUEUE, new byte[65 << 20], Map.of()).next());
 
-    // Pauses of at least 50, 100, 200, 400, 800 and 1,500 ms come between the tries.
-    eventually().during(Duration.ofSeconds(2)).until(() -> connections.get() <= 7);
-    assertThat(peer.tryDelete(Lab.QUEUE)).isTrue();
-    eventually().until(() -> pod.runtime().health().ready());
-    LabClient lab = client();
-    eventually()
-        .ignoreExceptionsInstanceOf(RpcException.class)
-        .until(
-            () -> {
-              clock.advance(COOLDOWN);
-              return lab.work("after").equals("after");
-            });
+    assertThat(reply.at("/data/message").asString())
+        .contains("maxMessageBytes", "max_message_size");
+    assertThat(client().work("after")).isEqualTo("after");
+    assertThat(pod.runtime().health().warnings())
+        .singleElement()
+        .asString()
+        .contains("over the limit");
+    assertThat(logs.lines()).noneMatch(line -> line.contains("No connection"));
   }
 
   @Test

@@ -189,29 +189,6 @@ class ServingTest extends LabTest {
   }
 
   @Test
-  void aTimeoutThatAnInheritedDeadlineCausedIsNotCounted() {
-    rig.peer().declare(Lab.podQueue("silent"));
-    RpcRuntime inner =
-        caller(options -> options.breaker(BreakerPolicy.builder().consecutiveFailures(1).build()));
-    CompletableFuture<Throwable> nested = new CompletableFuture<>();
-    pod(
-        "a",
-        text ->
-            String.valueOf(
-                nested.complete(
-                    catchThrowable(
-                        () -> new LabClient(inner).withTimeout(LONG).session("silent", text)))));
-
-    rig.peer()
-        .send(Lab.QUEUE, WORK.formatted("x").getBytes(UTF_8), Map.of("podrpc-timeout-ms", 500));
-
-    assertThat(nested.join())
-        .isInstanceOf(RpcTimeoutException.class)
-        .hasMessageContaining("all that the handler had left");
-    assertThat(state(inner, Lab.podQueue("silent"))).isEqualTo(BreakerState.CLOSED);
-  }
-
-  @Test
   void aPodsCrashRunsAnIdempotentCallAgainAndNoOther() {
     BrokerLink link = rig.link();
     pod("doomed", gate::pass, options -> options.uri(link.uri()));

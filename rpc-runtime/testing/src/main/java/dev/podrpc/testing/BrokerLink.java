@@ -1,5 +1,7 @@
 package dev.podrpc.testing;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -10,6 +12,7 @@ import java.net.SocketException;
 import java.net.URI;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * A TCP proxy on loopback, between a runtime and its broker. Give {@link #uri} to the runtime that
@@ -26,6 +29,7 @@ public final class BrokerLink implements AutoCloseable {
   private final ServerSocket listener;
   private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
   private Mode mode = Mode.OPEN;
+  private volatile long bytesPerSecond = Long.MAX_VALUE;
 
   private BrokerLink(URI broker) throws IOException {
     this.broker = broker;
@@ -65,8 +69,22 @@ public final class BrokerLink implements AutoCloseable {
     enter(Mode.STALLED);
   }
 
-  /** Passes bytes and takes connections again. */
+  /**
+   * Slows each connection down to this rate, in each direction, as a congested network does.
+   *
+   * @throws IllegalArgumentException if the rate is not positive
+   */
+  public void throttle(long bytesPerSecond) {
+    if (bytesPerSecond < 1) {
+      throw new IllegalArgumentException(
+          "bytesPerSecond must be at least 1, not " + bytesPerSecond);
+    }
+    this.bytesPerSecond = bytesPerSecond;
+  }
+
+  /** Passes bytes at full speed, and takes connections again. */
   public void restore() {
+    bytesPerSecond = Long.MAX_VALUE;
     enter(Mode.OPEN);
   }
 
@@ -123,7 +141,8 @@ public final class BrokerLink implements AutoCloseable {
   private void pump(Socket from, Socket to) {
     byte[] buffer = new byte[64 * 1024];
     try {
-      for (int length; (length = from.getInputStream().read(buffer)) >= 0; ) {
+      for (int length; (length = from.getInputStream().read(buffer, 0, chunkOf(buffer))) >= 0; ) {
+        LockSupport.parkNanos(SECONDS.toNanos(length) / bytesPerSecond);
         awaitFlow();
         to.getOutputStream().write(buffer, 0, length);
       }
@@ -133,6 +152,11 @@ public final class BrokerLink implements AutoCloseable {
     awaitFlow();
     drop(from);
     drop(to);
+  }
+
+  /** A slow link passes small pieces often, and not large ones rarely. */
+  private int chunkOf(byte[] buffer) {
+    return (int) Math.min(buffer.length, bytesPerSecond / 50 + 1);
   }
 
   private synchronized void awaitFlow() {

@@ -1,9 +1,7 @@
 package dev.podrpc.internal.amqp;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
@@ -11,7 +9,7 @@ import com.rabbitmq.client.ShutdownSignalException;
 import com.rabbitmq.client.impl.ForgivingExceptionHandler;
 import dev.podrpc.internal.thread.Threads;
 import java.io.IOException;
-import java.util.concurrent.Future;
+import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -26,18 +24,22 @@ public final class AmqpConnection {
   private final BatchingSocket socket;
   private final Runnable changed;
   private final AtomicReference<@Nullable BrokerProblem> closeReason = new AtomicReference<>();
+  private final LinkCheck linkCheck = new LinkCheck();
+  private final SafePublisher safePublisher = new SafePublisher(this);
   private volatile @Nullable Connection connection;
   private volatile @Nullable String blockedBy;
   private volatile @Nullable String refusalMeans;
   private volatile boolean closing;
-  private volatile boolean checking;
-  private volatile long checkedAt;
 
   /** {@code changed} is called, on any thread, when the connection ends or an alarm does. */
   AmqpConnection(BrokerOptions options, BrokerAddress address, Runnable changed) {
     this.options = options;
     this.address = address;
-    this.socket = new BatchingSocket(address, options.tls());
+    this.socket =
+        new BatchingSocket(
+            address,
+            options.tls(),
+            in -> new FrameFilter(in, options.maxMessageBytes(), linkCheck::sawProgress));
     this.changed = changed;
   }
 
@@ -55,12 +57,26 @@ public final class AmqpConnection {
     factory.setConnectionTimeout(CONNECT_MILLIS);
     factory.setHandshakeTimeout(2 * CONNECT_MILLIS);
     factory.setChannelRpcTimeout(ANSWER_MILLIS);
-    factory.setMaxInboundMessageBodySize(options.maxReadBytes());
+    factory.setMaxInboundMessageBodySize(Integer.MAX_VALUE); // FrameFilter keeps our own limit.
     factory.setThreadFactory(Threads.named("amqp"));
     factory.setExceptionHandler(
         new ForgivingExceptionHandler() {
           @Override
           public void handleUnexpectedConnectionDriverException(Connection lost, Throwable cause) {
+            fail(cause);
+          }
+
+          /**
+           * A consumer fails only if memory runs out. Its message would be neither run nor
+           * returned.
+           */
+          @Override
+          public void handleConsumerException(
+              Channel channel,
+              Throwable cause,
+              com.rabbitmq.client.Consumer consumer,
+              String tag,
+              String method) {
             fail(cause);
           }
         });
@@ -76,36 +92,46 @@ public final class AmqpConnection {
   }
 
   public Channel openChannel() throws IOException {
-    return requireNonNull(connection)
-        .openChannel()
-        .orElseThrow(() -> new IOException("the broker allows no more channels"));
+    long start = System.nanoTime();
+    Optional<Channel> channel = requireNonNull(connection).openChannel();
+    linkCheck.sawRoundTrip(System.nanoTime() - start);
+    return channel.orElseThrow(() -> new IOException("the broker allows no more channels"));
   }
 
   public boolean isOpen() {
     return closeReason.get() == null;
   }
 
-  /**
-   * Checks that the broker still reads from this connection, by sending it a harmless command. If
-   * no answer comes, the connection ends. Heartbeats cannot show this: a broker that is stuck on
-   * one queue stops reading, but goes on sending them.
-   */
-  public void checkBrokerReads(Channel channel) throws IOException {
-    if (!checking) {
-      checkedAt = System.nanoTime();
-      checking = true;
-      Future<?> unused =
-          channel
-              .asyncCompletableRpc(new AMQP.Basic.Qos.Builder().build())
-              .thenRun(() -> checking = false);
+  public LinkCheck linkCheck() {
+    return linkCheck;
+  }
+
+  public SafePublisher safePublisher() {
+    return safePublisher;
+  }
+
+  /** Something that sends commands to the broker, and waits for its answers. */
+  public interface Commands {
+    void run() throws IOException;
+  }
+
+  /** Lets the writer thread, whose writes are normally held back, wait for the broker's answers. */
+  public void betweenBatches(Commands commands) throws IOException {
+    socket.flush();
+    // During an alarm the broker answers nothing, and a command that timed out would end the
+    // connection.
+    Threads.await(
+        this, () -> blockedBy == null || !isOpen(), System.nanoTime() + Long.MAX_VALUE / 2);
+    try {
+      commands.run();
+    } finally {
+      socket.pauseFlushes();
     }
   }
 
-  /** Gives {@link #checkBrokerReads} more time, since the broker is slow and not stuck. */
-  public void sawProgress() {
-    if (checking) {
-      checkedAt = System.nanoTime();
-    }
+  /** Whether a channel of this connection can be used. The channel alone may not know of a loss. */
+  public boolean isUsable(Channel channel) {
+    return isOpen() && channel.isOpen();
   }
 
   /** Ends the connection because a channel that it cannot do without has closed. */
@@ -158,8 +184,8 @@ public final class AmqpConnection {
     if (current != null && !closing && !current.isOpen()) {
       fail(current.getCloseReason());
     } else if (blockedBy != null) {
-      sawProgress(); // The answer will come when the alarm ends.
-    } else if (checking && System.nanoTime() - checkedAt > MILLISECONDS.toNanos(ANSWER_MILLIS)) {
+      linkCheck.sawProgress(); // The answer will come when the alarm ends.
+    } else if (linkCheck.hasFailed()) {
       abort(new BrokerProblem("the broker has stopped reading from this connection", false));
     }
   }

@@ -10,6 +10,7 @@ import java.net.Socket;
 import java.net.SocketAddress;
 import java.net.SocketException;
 import java.security.NoSuchAlgorithmException;
+import java.util.function.UnaryOperator;
 import javax.net.SocketFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
@@ -29,11 +30,13 @@ final class BatchingSocket extends Socket {
   private final Socket tcp = new Socket();
   private final BrokerAddress node;
   private final @Nullable SSLContext tls;
+  private final UnaryOperator<InputStream> filter;
   private Socket top = tcp;
   private OutputStream out = OutputStream.nullOutputStream();
   private volatile boolean paused;
 
-  BatchingSocket(BrokerAddress node, @Nullable SSLContext tls) {
+  BatchingSocket(BrokerAddress node, @Nullable SSLContext tls, UnaryOperator<InputStream> filter) {
+    this.filter = filter;
     this.node = node;
     this.tls = tls;
   }
@@ -117,7 +120,7 @@ final class BatchingSocket extends Socket {
 
   @Override
   public InputStream getInputStream() throws IOException {
-    return new BufferedInputStream(top.getInputStream(), BUFFER_BYTES);
+    return filter.apply(new BufferedInputStream(top.getInputStream(), BUFFER_BYTES));
   }
 
   @Override

@@ -16,14 +16,4 @@ public record BrokerOptions(
     String clientName,
     @Nullable SSLContext tls,
     Duration heartbeat,
-    int maxMessageBytes) {
-  private static final int CLIENT_DEFAULT = 64 << 20;
-
-  /**
-   * The largest message that the AMQP client reads; a larger one ends the connection. It is well
-   * above our own limit, so that a message between the two fails only its own call.
-   */
-  int maxReadBytes() {
-    return (int) Math.min(Integer.MAX_VALUE, Math.max(CLIENT_DEFAULT, 2L * maxMessageBytes));
-  }
-}
+    int maxMessageBytes) {}

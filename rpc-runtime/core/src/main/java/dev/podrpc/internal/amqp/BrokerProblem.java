@@ -40,13 +40,7 @@ public record BrokerProblem(String text, boolean refused) {
           cause.getClass().getSimpleName()
               + (cause.getMessage() == null ? "" : ": " + cause.getMessage());
     }
-    if (detail.contains("Message body is too large")) {
-      return new BrokerProblem(
-          "a queue holds a message larger than this client reads; remove it, and set the broker's max_message_size to maxMessageBytes ("
-              + detail
-              + ")",
-          false);
-    }
+
     return new BrokerProblem(detail, false);
   }
 

@@ -25,6 +25,8 @@ import org.slf4j.LoggerFactory;
 public final class ReconnectLoop {
   public static final BrokerProblem CLOSED = new BrokerProblem("the runtime is closed", true);
 
+  private static final BrokerProblem RECOVERY_FAILED =
+      new BrokerProblem("reconnecting failed, perhaps for lack of memory", false);
   private static final Logger log = LoggerFactory.getLogger(ReconnectLoop.class);
   private static final long FIRST_BACKOFF_MILLIS = 100;
   private static final long MAX_BACKOFF_MILLIS = 3000;
@@ -115,8 +117,13 @@ public final class ReconnectLoop {
       for (int next = 0; !isClosed(); ) {
         // Only a connection that lasted resets the pause. Otherwise a fault that ends every
         // connection at once would make this loop spin.
-        if (connectAndRun(addresses.get(next)) > STABLE_NANOS) {
-          backoff = FIRST_BACKOFF_MILLIS;
+        try {
+          if (connectAndRun(addresses.get(next)) > STABLE_NANOS) {
+            backoff = FIRST_BACKOFF_MILLIS;
+          }
+        } catch (RuntimeException | Error e) {
+          // Even cleaning up fails when memory has run out, and this thread must outlive that.
+          problem = RECOVERY_FAILED;
         }
         next = (next + 1) % addresses.size();
         long pause = ThreadLocalRandom.current().nextLong(backoff / 2, backoff) / addresses.size();

@@ -1,6 +1,8 @@
 package dev.podrpc.internal.amqp;
 
+import com.rabbitmq.client.AMQP;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The AMQP headers that podrpc adds to a request. Go services ignore them. */
@@ -8,9 +10,27 @@ public final class WireHeaders {
   public static final String TIME_LEFT = "podrpc-timeout-ms";
   public static final String SENT_AT = "podrpc-sent-at-ms";
   public static final String VALUE_MASK = "podrpc-path-values";
+
+  /** How many times a request was delivered before a pod put this copy back in its queue. */
+  public static final String DELIVERIES = "podrpc-deliveries";
+
+  /** Never sent: see {@link FrameFilter}. */
+  static final String UNREADABLE = "podrpc-unreadable";
+
   public static final String JSON = "application/json";
 
   private WireHeaders() {}
+
+  /** Reads a header as text, or returns null if it is missing. */
+  public static @Nullable String text(AMQP.BasicProperties properties, String name) {
+    Map<String, Object> headers = properties.getHeaders();
+    return headers == null ? null : Objects.toString(headers.get(name), null);
+  }
+
+  /** Says why a message arrived without its content, or returns null if it is whole. */
+  public static @Nullable String unreadable(AMQP.BasicProperties properties) {
+    return text(properties, UNREADABLE);
+  }
 
   /**
    * Reads a header that was sent as a number or as text. Returns -1 if it is missing or neither.

@@ -10,6 +10,7 @@ public final class Breaker {
   }
 
   final Rules rules;
+  final AnswerOrder answers = new AnswerOrder();
   private final LongSupplier clock;
   private final Listener listener;
   private volatile State state;
@@ -46,6 +47,11 @@ public final class Breaker {
     if (state instanceof Held) {
       move(state, new HalfOpen(this, rules.cooldown(), true), cause);
     }
+  }
+
+  /** A request that {@code issuer} counted as timed out has succeeded after all. */
+  synchronized void lateSuccess(State issuer) {
+    state.lateSuccess(issuer);
   }
 
   long now() {

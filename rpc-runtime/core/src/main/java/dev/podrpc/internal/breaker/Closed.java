@@ -80,6 +80,13 @@ final class Closed implements State {
     }
   }
 
+  @Override
+  public void lateSuccess(State issuer) {
+    if (issuer == this) {
+      consecutive.set(0);
+    }
+  }
+
   private void addFailure(long one) {
     long both = consecutive.addAndGet(one);
     long length = both / ONE_FAILED + both % ONE_FAILED;
@@ -89,6 +96,6 @@ final class Closed implements State {
   }
 
   private void trip(boolean openedByCalls, String cause) {
-    breaker.move(this, new Open(breaker, rules.cooldown(), openedByCalls, cause), cause);
+    breaker.move(this, new Open(breaker, this, rules.cooldown(), openedByCalls, cause), cause);
   }
 }

@@ -75,6 +75,7 @@ final class HalfOpen implements State {
             this,
             new Open(
                 breaker,
+                this,
                 rules.cooldownAfter(cooldown),
                 openedByCalls || verdict == Verdict.FAILED,
                 cause),

@@ -7,14 +7,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class Open implements State {
   private final Breaker breaker;
+  private final State previous;
   private final long cooldown;
   private final long endsAt;
   private final boolean openedByCalls;
   private final String cause;
 
   /** {@code openedByCalls} says that failed calls opened it, so that a ping cannot be its probe. */
-  Open(Breaker breaker, long cooldown, boolean openedByCalls, String cause) {
+  Open(Breaker breaker, State previous, long cooldown, boolean openedByCalls, String cause) {
     this.breaker = breaker;
+    this.previous = previous;
     this.cooldown = cooldown;
     this.endsAt = breaker.now() + cooldown;
     this.openedByCalls = openedByCalls;
@@ -40,6 +42,16 @@ final class Open implements State {
   public void refresh() {
     if (endsAt - breaker.now() <= 0) {
       halfOpen();
+    }
+  }
+
+  @Override
+  public void lateSuccess(State issuer) {
+    if (issuer == previous) {
+      breaker.move(
+          this,
+          new HalfOpen(breaker, cooldown, openedByCalls),
+          "a call that had too short a timeout succeeded");
     }
   }
 

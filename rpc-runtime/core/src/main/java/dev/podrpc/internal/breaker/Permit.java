@@ -44,6 +44,43 @@ public final class Permit implements Admission {
     }
   }
 
+  /**
+   * Records that the target answered this request in time.
+   *
+   * @param order a number that is higher for each request that is sent later
+   */
+  public void answered(long order) {
+    breaker.answers.answered(purpose, order);
+  }
+
+  /** Whether the target has ever answered a call, of any method. */
+  public boolean targetHasAnswered() {
+    return breaker.answers.hasAnsweredACall();
+  }
+
+  /**
+   * Reports that the target did not answer. That is a failure, unless it has answered a request
+   * that was sent later: then the fault lies with one pod or one request, and not with the whole
+   * target.
+   *
+   * @return whether the breaker is now open
+   */
+  public boolean timedOut(long order) {
+    settle(breaker.answers.isOvertaken(purpose, order) ? Verdict.IGNORED : Verdict.FAILED);
+    return breaker.phase() == Phase.OPEN;
+  }
+
+  /**
+   * Reports that a call succeeded after its caller had given up, and within the method's own
+   * timeout. The target was working, so its run of failures ends, and so does a cooldown that the
+   * run caused.
+   */
+  public void succeededLate() {
+    if (issuer != null && purpose == Purpose.CALL) {
+      breaker.lateSuccess(issuer);
+    }
+  }
+
   /** Reports how the request ended. Only the first report counts. */
   public void settle(Verdict verdict) {
     if (!SETTLED.compareAndSet(this, 0, 1) || issuer == null) {

@@ -19,4 +19,9 @@ interface State {
   default void callEnded(Verdict verdict, long duration) {}
 
   default void pingEnded(Verdict verdict) {}
+
+  /**
+   * See {@link Permit#succeededLate}. It is called on the current state, under the breaker's lock.
+   */
+  default void lateSuccess(State issuer) {}
 }

@@ -8,8 +8,10 @@ import dev.podrpc.internal.amqp.publish.TransportEvent;
 import dev.podrpc.internal.breaker.Permit;
 import dev.podrpc.internal.targets.Target;
 import dev.podrpc.internal.telemetry.Telemetry;
+import dev.podrpc.internal.thread.ByteBudget;
 import io.micrometer.observation.Observation;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,30 +21,50 @@ import org.jspecify.annotations.Nullable;
  * #onEvent}, its methods run as steps of the call.
  */
 final class CallAttempt<R extends @Nullable Object> {
+  private static final int ENDED = -1;
+
+  /** What the attempts that go through one publisher share. */
+  record Factory(
+      RequestPublisher publisher,
+      OutcomeClassifier classifier,
+      TimeoutJudge timeouts,
+      ByteBudget buffer) {
+    <R extends @Nullable Object> CallAttempt<R> create(
+        CallRequest<R> request,
+        Target target,
+        Permit permit,
+        CallExecutor executor,
+        Consumer<Outcome<R>> listener) {
+      return new CallAttempt<>(this, request, target, permit, executor, listener);
+    }
+  }
+
+  private final Factory shared;
   private final CallRequest<R> request;
   private final Target target;
   private final Permit permit;
-  private final RequestPublisher publisher;
-  private final OutcomeClassifier classifier;
   private final CallExecutor executor;
   private final Consumer<Outcome<R>> listener;
+  private final long startedAt = System.nanoTime();
+
+  /** The size of a reply that waits for its step, or {@link #ENDED}. */
+  private final AtomicInteger replyBytes = new AtomicInteger();
+
   private Observation observation = Observation.NOOP;
   private @Nullable PendingRequest pending;
-  private boolean ended;
+  private TimeoutJudge.@Nullable Case timeout;
 
-  CallAttempt(
+  private CallAttempt(
+      Factory shared,
       CallRequest<R> request,
       Target target,
       Permit permit,
-      RequestPublisher publisher,
-      OutcomeClassifier classifier,
       CallExecutor executor,
       Consumer<Outcome<R>> listener) {
+    this.shared = shared;
     this.request = request;
     this.target = target;
     this.permit = permit;
-    this.publisher = publisher;
-    this.classifier = classifier;
     this.executor = executor;
     this.listener = listener;
   }
@@ -56,14 +78,26 @@ final class CallAttempt<R extends @Nullable Object> {
   }
 
   /** Called by the connection, on one of its threads. */
-  void onEvent(TransportEvent event) {
-    permit.stopClock(); // The wait for the next step is not the target's doing.
-    executor.execute(() -> conclude(event));
+  void onEvent(PendingRequest sent, TransportEvent event) {
+    // Times are taken here, since the wait for the next step is not the target's doing.
+    permit.stopClock();
+    long now = System.nanoTime();
+    if (event instanceof TransportEvent.Replied replied) {
+      if (request.deadline() - now > 0) {
+        permit.answered(sent.order());
+      }
+      if (replyBytes.compareAndSet(0, replied.message().length)) {
+        shared.buffer().acquire(replied.message().length);
+      }
+    }
+    executor.execute(() -> conclude(event, now));
   }
 
   /** Ends the attempt because the call's deadline has come. */
   void expire() {
-    publisher.expire(requireNonNull(pending));
+    PendingRequest sent = requireNonNull(pending);
+    timeout = shared.timeouts().open(request, sent, permit, startedAt);
+    shared.publisher().expire(sent);
   }
 
   void cancel(String why) {
@@ -77,29 +111,48 @@ final class CallAttempt<R extends @Nullable Object> {
     end(new Outcome.Aborted<>(cause));
   }
 
-  void conclude(TransportEvent event) {
-    if (!ended) {
-      Outcome<R> outcome;
-      try {
-        outcome = classifier.classify(request, target.name(), permit, event);
-      } catch (Throwable thrown) { // Reading a reply runs the user's deserializers.
-        outcome = new Outcome.Aborted<>(thrown);
-      }
-      end(outcome);
+  /** Ends the attempt with an event that happened at a {@link System#nanoTime} instant. */
+  void conclude(TransportEvent event, long at) {
+    if (replyBytes.get() == ENDED) {
+      return;
     }
+    Outcome<R> outcome;
+    try {
+      outcome = shared.classifier().classify(request, target.name(), permit, event);
+    } catch (Throwable thrown) { // Reading a reply runs the user's deserializers.
+      outcome = new Outcome.Aborted<>(thrown);
+    }
+    if (outcome instanceof Outcome.Succeeded<R> && event instanceof TransportEvent.Replied) {
+      request.spec().typicalDuration().record(at - startedAt);
+    }
+    end(outcome);
   }
 
   private void end(Outcome<R> outcome) {
-    ended = true;
+    shared.buffer().release(replyBytes.getAndSet(ENDED));
     Outcome<R> reported = outcome;
     try {
       target.leave();
-      permit.settle(outcome.verdict());
+      settlePermit(outcome);
       Telemetry.stop(observation, outcome.label(), exceptionOf(outcome));
     } catch (Throwable thrown) { // Observation handlers are the user's code too.
       reported = new Outcome.Aborted<>(thrown);
     }
     listener.accept(reported);
+  }
+
+  private void settlePermit(Outcome<R> outcome) {
+    if (pending != null
+        && outcome instanceof Outcome.Failed<R> failed
+        && failed.failure() instanceof Failure.Timeout) {
+      (timeout != null ? timeout : shared.timeouts().open(request, pending, permit, startedAt))
+          .decide();
+      return;
+    }
+    if (timeout != null) {
+      timeout.dismiss();
+    }
+    permit.settle(outcome.verdict());
   }
 
   private static @Nullable Throwable exceptionOf(Outcome<?> outcome) {

@@ -3,6 +3,7 @@ package dev.podrpc.internal.client;
 import dev.podrpc.internal.amqp.publish.OutboundRequest;
 import dev.podrpc.internal.breaker.Purpose;
 import dev.podrpc.internal.contract.MethodName;
+import dev.podrpc.internal.telemetry.TypicalDuration;
 import dev.podrpc.internal.wire.Envelopes;
 import dev.podrpc.internal.wire.Reply;
 import dev.podrpc.internal.wire.WireException;
@@ -44,6 +45,16 @@ public abstract class CallSpec<R extends @Nullable Object> {
 
   boolean idempotent() {
     return false;
+  }
+
+  /** The timeout that the method's author chose, which a caller may have shortened. */
+  Duration declaredTimeout() {
+    return timeout;
+  }
+
+  /** How long calls of this kind usually take. By default, nothing is remembered. */
+  TypicalDuration typicalDuration() {
+    return new TypicalDuration();
   }
 
   @Nullable String breakerKey() {

@@ -8,6 +8,7 @@ import dev.podrpc.internal.contract.MethodCodec;
 import dev.podrpc.internal.contract.MethodDescriptor;
 import dev.podrpc.internal.targets.Targets;
 import dev.podrpc.internal.telemetry.Telemetry;
+import dev.podrpc.internal.thread.ByteBudget;
 import dev.podrpc.internal.thread.CallbackPool;
 import dev.podrpc.internal.thread.Futures;
 import dev.podrpc.internal.thread.Scheduler;
@@ -51,11 +52,27 @@ public final class Client {
     metrics = new ClientMetrics(telemetry);
     reconnectGrace = new ReconnectGrace(options.clock());
     staleResults = new StaleResults(options.staleCacheBytes(), options.clock());
+    ByteBudget buffer = new ByteBudget(options.maxBufferedBytes());
+    LateReplies lateReplies = new LateReplies(scheduler);
+    RequestPublisher.StrayReplies strayReplies =
+        (id, message) -> {
+          metrics.strayReply();
+          lateReplies.arrived(id, message);
+        };
     calls =
-        RequestPublisher.forCalls(broker, scheduler, reconnectGrace::start, metrics::strayReply);
-    delays = RequestPublisher.forDelays(broker, scheduler);
+        RequestPublisher.forCalls(broker, scheduler, buffer, reconnectGrace::start, strayReplies);
+    delays = RequestPublisher.forDelays(broker, scheduler, buffer);
     OutcomeClassifier classifier = new OutcomeClassifier(envelopes, reconnectGrace, exceptions);
-    sender = new RequestSender(options, targets, calls, delays, envelopes, classifier, metrics);
+    TimeoutJudge timeouts = new TimeoutJudge(calls, lateReplies, envelopes);
+    sender =
+        new RequestSender(
+            options,
+            targets,
+            new CallAttempt.Factory(calls, classifier, timeouts, buffer),
+            new CallAttempt.Factory(delays, classifier, timeouts, buffer),
+            envelopes,
+            classifier,
+            metrics);
   }
 
   public ClientMethod method(MethodDescriptor descriptor) {

@@ -3,6 +3,7 @@ package dev.podrpc.internal.client;
 import dev.podrpc.internal.breaker.Purpose;
 import dev.podrpc.internal.contract.MethodCodec;
 import dev.podrpc.internal.contract.MethodDescriptor;
+import dev.podrpc.internal.telemetry.TypicalDuration;
 import dev.podrpc.internal.wire.Envelopes;
 import dev.podrpc.internal.wire.Reply;
 import java.time.Duration;
@@ -22,6 +23,7 @@ public final class ClientMethod {
   private final Envelopes envelopes;
   private final StaleResults staleResults;
   private final ClientMetrics metrics;
+  private final TypicalDuration typical = new TypicalDuration();
 
   ClientMethod(
       MethodDescriptor descriptor,
@@ -130,6 +132,16 @@ public final class ClientMethod {
     @Override
     boolean failsOnErrorReply() {
       return true;
+    }
+
+    @Override
+    Duration declaredTimeout() {
+      return descriptor.timeout();
+    }
+
+    @Override
+    TypicalDuration typicalDuration() {
+      return typical;
     }
 
     @Override

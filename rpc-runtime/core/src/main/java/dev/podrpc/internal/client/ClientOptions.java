@@ -9,4 +9,8 @@ import java.util.function.LongSupplier;
  * @param clock monotonic nanoseconds for everything but timeouts, which tests can replace
  */
 public record ClientOptions(
-    String serviceName, int maxCallsInFlight, int staleCacheBytes, LongSupplier clock) {}
+    String serviceName,
+    int maxCallsInFlight,
+    long maxBufferedBytes,
+    int staleCacheBytes,
+    LongSupplier clock) {}

@@ -63,6 +63,15 @@ final class OutcomeClassifier {
       if (event instanceof TransportEvent.Replied replied) {
         return ofMessage(replied.message());
       }
+      if (event instanceof TransportEvent.Unreadable unreadable) {
+        return unreadable(unreadable.cause(), Verdict.SUCCESS); // The limit is ours.
+      }
+      if (event instanceof TransportEvent.BufferFull full) {
+        String detail =
+            "requests that wait to be sent, and replies that wait to be read, have reached the limit of %d bytes (maxBufferedBytes)"
+                .formatted(full.limit());
+        return notSent(spec, target, new Failure.TooManyCalls(detail));
+      }
       if (event instanceof TransportEvent.NoBroker down) {
         return noBroker(down.cause(), down.sent());
       }
@@ -91,8 +100,7 @@ final class OutcomeClassifier {
         if (spec.purpose == Purpose.PING) {
           return ofReply(ACCEPTED);
         }
-        // A reply that is over our own size limit is not the target's fault.
-        return unreadable(e, envelopes.fits(message) ? Verdict.FAILED : Verdict.SUCCESS);
+        return unreadable(e.getMessage(), Verdict.FAILED);
       }
       String wrongSender = spec.wrongSender(reply, envelopes);
       if (wrongSender != null) {
@@ -116,7 +124,8 @@ final class OutcomeClassifier {
       }
       return failed(
           new Failure.ErrorReply(status, error, Objects.toString(reply.data(), "")),
-          verdict == Verdict.FAILED && spec.idempotent(),
+          ErrorReason.OVERLOADED.matches(status, error)
+              || (verdict == Verdict.FAILED && spec.idempotent()),
           verdict,
           Telemetry.outcomeOf(status));
     }
@@ -130,10 +139,11 @@ final class OutcomeClassifier {
         return new Outcome.Succeeded<>(
             spec.decode(reply), verdict, Telemetry.outcomeOf(reply.statusCode()));
       } catch (WireException | IllegalStateException e) {
-        return unreadable(e, verdict);
+        return unreadable(String.valueOf(e.getMessage()), verdict);
       }
     }
 
+    /** If the request was sent, {@link TimeoutJudge} gives the verdict in place of this one. */
     private Outcome<R> timedOut() {
       long timeoutNanos = request.timeoutNanos();
       long own = spec.timeout.toNanos();
@@ -142,11 +152,7 @@ final class OutcomeClassifier {
               + NANOSECONDS.toMillis(Math.max(0, timeoutNanos))
               + " ms"
               + (timeoutNanos < own ? ", which was all that the handler had left" : "");
-      return failed(
-          new Failure.Timeout(detail),
-          spec.idempotent(),
-          timeoutNanos < own / 10 ? Verdict.IGNORED : Verdict.FAILED,
-          "timeout");
+      return failed(new Failure.Timeout(detail), spec.idempotent(), Verdict.IGNORED, "timeout");
     }
 
     private Outcome<R> noBroker(String cause, boolean sent) {
@@ -161,9 +167,8 @@ final class OutcomeClassifier {
       return failed(new Failure.TargetUnavailable(detail), true, verdict, "target_unavailable");
     }
 
-    private Outcome<R> unreadable(RuntimeException cause, Verdict verdict) {
-      Failure failure = new Failure.UnreadableReply(String.valueOf(cause.getMessage()));
-      return failed(failure, false, verdict, "protocol_error");
+    private Outcome<R> unreadable(String cause, Verdict verdict) {
+      return failed(new Failure.UnreadableReply(cause), false, verdict, "protocol_error");
     }
 
     private Outcome<R> failed(

@@ -1,7 +1,6 @@
 package dev.podrpc.internal.client;
 
 import dev.podrpc.internal.amqp.publish.OutboundRequest;
-import dev.podrpc.internal.amqp.publish.RequestPublisher;
 import dev.podrpc.internal.amqp.publish.TransportEvent;
 import dev.podrpc.internal.breaker.Admission;
 import dev.podrpc.internal.breaker.Permit;
@@ -19,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class RequestSender {
   private final ClientOptions options;
   private final Targets targets;
-  private final RequestPublisher calls;
-  private final RequestPublisher delays;
+  private final CallAttempt.Factory calls;
+  private final CallAttempt.Factory delays;
   private final Envelopes envelopes;
   private final OutcomeClassifier classifier;
   private final ClientMetrics metrics;
@@ -28,8 +27,8 @@ final class RequestSender {
   RequestSender(
       ClientOptions options,
       Targets targets,
-      RequestPublisher calls,
-      RequestPublisher delays,
+      CallAttempt.Factory calls,
+      CallAttempt.Factory delays,
       Envelopes envelopes,
       OutcomeClassifier classifier,
       ClientMetrics metrics) {
@@ -66,18 +65,17 @@ final class RequestSender {
       listener.accept(classifier.notSent(spec, target.name(), full));
       return null;
     }
-    RequestPublisher publisher = spec.purpose == Purpose.DELAYED ? delays : calls;
-    CallAttempt<R> attempt =
-        new CallAttempt<>(request, target, permit, publisher, classifier, executor, listener);
+    CallAttempt.Factory attempts = spec.purpose == Purpose.DELAYED ? delays : calls;
+    CallAttempt<R> attempt = attempts.create(request, target, permit, executor, listener);
     if (request.timeoutNanos() <= 0) {
-      attempt.conclude(TransportEvent.Plain.TIMED_OUT);
+      attempt.conclude(TransportEvent.Plain.TIMED_OUT, request.deadline());
       return null;
     }
     try {
       Map<String, String> headers = new HashMap<>();
       attempt.observedBy(metrics.startAttempt(spec.name, target.name(), headers));
       OutboundRequest content = request.encode(envelopes, options.serviceName(), headers);
-      attempt.sent(publisher.send(permit, content, attempt::onEvent));
+      attempt.sent(attempts.publisher().send(permit, content, attempt::onEvent));
       return attempt;
     } catch (Throwable thrown) { // Encoding runs the user's serializers.
       attempt.abort(thrown);

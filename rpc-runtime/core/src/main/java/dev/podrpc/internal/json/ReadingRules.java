@@ -22,10 +22,10 @@ final class ReadingRules extends ValueDeserializerModifier {
       return new ZeroForNull(standard, bean.getType());
     }
     if (type == Instant.class) {
-      return new BareOffsets(standard);
+      return new ShortScalars(new BareOffsets(standard));
     }
-    if (ExactNumbers.handles(type)) {
-      return new ExactNumbers(standard);
+    if (ShortScalars.handles(type)) {
+      return new ShortScalars(ExactNumbers.handles(type) ? new ExactNumbers(standard) : standard);
     }
     if (standard instanceof BeanDeserializerBase && !type.isRecord()) {
       return ZeroForUnset.wrap(standard, bean.get());

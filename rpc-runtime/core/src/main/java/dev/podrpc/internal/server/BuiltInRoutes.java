@@ -3,6 +3,7 @@ package dev.podrpc.internal.server;
 import dev.podrpc.internal.wire.Envelopes;
 import dev.podrpc.internal.wire.Pong;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -19,13 +20,21 @@ final class BuiltInRoutes {
     this.checks = checks;
   }
 
-  byte[] pong() {
+  /** {@code stuck} is whether the handlers of the queue that was asked are all stuck. */
+  byte[] answer(Router.BuiltIn route, boolean stuck) {
+    return route == Router.BuiltIn.PING ? pong() : health(stuck);
+  }
+
+  private byte[] pong() {
     Pong pong = new Pong(options.requireHostId(), Instant.now().toString());
     return envelopes.reply(200, json -> json.writePOJO(pong));
   }
 
-  byte[] health() {
-    Map<String, Boolean> results = checks.get();
+  private byte[] health(boolean stuck) {
+    Map<String, Boolean> results = new LinkedHashMap<>(checks.get());
+    if (stuck) {
+      results.put("podrpc handlers", false);
+    }
     boolean healthy = !results.containsValue(false);
     Map<String, Object> report =
         Map.of(

@@ -1,76 +1,101 @@
 package dev.podrpc.internal.server;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import dev.podrpc.internal.amqp.consume.InboundRequest;
 import dev.podrpc.internal.amqp.consume.QueueSpec;
-import dev.podrpc.internal.thread.BoundedExecutor;
-import dev.podrpc.internal.thread.Scheduler;
-import java.time.Duration;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Future;
-import java.util.function.Function;
+import dev.podrpc.internal.contract.MethodDescriptor;
+import dev.podrpc.internal.wire.ErrorReason;
+import dev.podrpc.internal.wire.Text;
+import org.jspecify.annotations.Nullable;
 
-/** Takes the requests of one queue to its handlers, and limits how many of them run at once. */
-final class Dispatcher implements AutoCloseable {
-  /** A request this small is routed as it arrives, so that pings do not wait for a handler. */
-  private static final int SMALL_BYTES = 1024;
+/**
+ * Decides what happens to each request that arrives on one queue, before it waits for a handler.
+ */
+final class Dispatcher implements QueueSpec.Receiver {
+  private static final long WARNING_NANOS = SECONDS.toNanos(60);
 
-  private final Function<InboundRequest, ServerCall> newCall;
-  private final BoundedExecutor<ServerCall> handlers;
-  private final int maxWaiting;
-  private final QueueSpec spec;
-  private final Future<?> sweep;
+  private record Warning(String text, long at) {}
 
-  Dispatcher(
-      Router router,
-      ServerOptions options,
-      Function<InboundRequest, ServerCall> newCall,
-      Executor threads,
-      Scheduler scheduler) {
-    this.newCall = newCall;
-    handlers = new BoundedExecutor<>(options.handlers(), threads, ServerCall::refuseForLackOfRoom);
-    int prefetch = options.prefetch(router.perPod());
-    // A new consumer gets a full prefetch, and as many requests may be left from the last one.
-    maxWaiting = 2 * prefetch;
-    QueueSpec.Kind shared = options.quorumQueues() ? QueueSpec.Kind.QUORUM : QueueSpec.Kind.SHARED;
-    // A request that waits for its ack still counts against the prefetch, so a batch of acks must
-    // fit in the part of the prefetch that the handlers do not need.
-    int ackBatch = Math.max(1, Math.min(prefetch - options.handlers(), options.handlers() / 4));
-    spec =
-        new QueueSpec(
-            router.queue(),
-            router.perPod() ? QueueSpec.Kind.PER_POD : shared,
-            prefetch,
-            ackBatch,
-            options.delayExchange(),
-            this::receive);
-    sweep = scheduler.every(Duration.ofMillis(250), this::dropUnwanted);
+  private final RequestReader reader;
+  private final RequestMemory memory;
+  private final HandlerQueue handlers;
+  private final int maxDeliveries;
+  private volatile @Nullable Warning lastUnreadable;
+
+  Dispatcher(RequestReader reader, RequestMemory memory, HandlerQueue handlers, int maxDeliveries) {
+    this.reader = reader;
+    this.memory = memory;
+    this.handlers = handlers;
+    this.maxDeliveries = maxDeliveries;
   }
 
-  QueueSpec spec() {
-    return spec;
-  }
-
-  /** Forgets the requests that have not started. The broker has taken them back. */
   @Override
-  public void close() {
-    sweep.cancel(false);
-    handlers.removeIf(call -> true);
-  }
-
-  private void receive(InboundRequest request) {
-    ServerCall call = newCall.apply(request);
-    if (request.body().length <= SMALL_BYTES && !call.route()) {
+  public void receive(InboundRequest request) {
+    if (request.unreadable() != null) {
+      String text = "a message was not read, because " + Text.oneLine(request.unreadable());
+      lastUnreadable = new Warning(text, System.nanoTime());
+    }
+    ServerCall call = reader.read(request, stuck() != null);
+    if (call == null) {
       return;
     }
-    if (handlers.waiting() >= maxWaiting) {
-      call.refuseForLackOfRoom();
+    if (request.redelivered()) {
+      receiveAgain(call);
     } else {
-      handlers.submit(call);
+      admit(call);
     }
   }
 
-  /** Frees the prefetch of requests that will never start, even while every handler is busy. */
-  private void dropUnwanted() {
-    handlers.removeIf(ServerCall::isUnwanted).forEach(ServerCall::drop);
+  @Override
+  public byte[] replyRefused(String cause) {
+    return reader.replyRefused(cause);
+  }
+
+  @Override
+  public @Nullable String stuck() {
+    return handlers.stuck();
+  }
+
+  /** Something that went wrong in the last minute and did not stop the queue, or null. */
+  @Nullable String warning() {
+    Warning last = lastUnreadable;
+    return last != null && System.nanoTime() - last.at() < WARNING_NANOS ? last.text() : null;
+  }
+
+  void close() {
+    handlers.close();
+  }
+
+  private void receiveAgain(ServerCall call) {
+    MethodDescriptor method = call.method().descriptor();
+    if (!method.idempotent()) {
+      call.responder()
+          .refuse(
+              ErrorReason.OUTCOME_UNKNOWN,
+              method.name().full()
+                  + " may have run on a pod that was lost, so it is not run again");
+    } else if (call.inbound().earlierDeliveries() >= maxDeliveries) {
+      call.responder()
+          .refuseAndLog(
+              ErrorReason.TOO_MANY_DELIVERIES,
+              "the request was lost with its pod %d times (maxDeliveries), and may be what stops those pods"
+                  .formatted(call.inbound().earlierDeliveries()));
+    } else {
+      call.inbound().requeue(() -> admit(call));
+    }
+  }
+
+  private void admit(ServerCall call) {
+    int bytes = call.inbound().body().length;
+    // Nobody would hear that a request with no reply address was refused.
+    if (memory.acquire(bytes, !call.inbound().wantsReply())) {
+      handlers.add(call, () -> memory.release(bytes));
+    } else {
+      call.responder()
+          .refuse(
+              ErrorReason.OVERLOADED,
+              "the pod has no memory for the request (maxBufferedBytes), which did not run");
+    }
   }
 }

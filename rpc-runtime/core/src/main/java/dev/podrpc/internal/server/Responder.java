@@ -25,6 +25,7 @@ import tools.jackson.databind.DatabindException;
  */
 final class Responder {
   private static final Logger log = LoggerFactory.getLogger(Responder.class);
+  private static final String NOT_SENDABLE = "the method ran, but its result cannot be sent: ";
   private static final byte[] BARE_500 = "{\"status_code\":500,\"data_type\":\"\"}".getBytes(UTF_8);
 
   /** What the responders of one runtime share. */
@@ -33,13 +34,23 @@ final class Responder {
     Responder create(InboundRequest inbound, String queue) {
       return new Responder(this, inbound, queue);
     }
+
+    byte[] replyRefused(String queue, String cause) {
+      log.error("A reply from {} is replaced by an error, because {}", queue, cause);
+      ErrorReason reason = ErrorReason.REPLY_NOT_SENDABLE;
+      metrics.refused(reason);
+      return envelopes.error(
+          reason.statusCode(), reason.body(NOT_SENDABLE + cause).sentBy(serviceName));
+    }
   }
 
   private final Factory shared;
   private final InboundRequest inbound;
   private final AtomicBoolean finished = new AtomicBoolean();
-  private Supplier<String> subject;
-  private Observation observation = Observation.NOOP;
+  private volatile Supplier<String> subject;
+  private volatile Observation observation = Observation.NOOP;
+  private volatile Runnable whenFinished = () -> {};
+  private volatile boolean abandoned;
 
   private Responder(Factory shared, InboundRequest inbound, String queue) {
     this.shared = shared;
@@ -47,8 +58,8 @@ final class Responder {
     this.subject = () -> "A request on " + queue;
   }
 
-  /** Starts to observe a handler. The reply ends the observation. */
-  Observation startHandler(MethodName method, Request request) {
+  /** Says how the request is to be named in the log. */
+  void identify(MethodName method, Request request) {
     subject =
         () ->
             "%s from %s (request %s)"
@@ -56,6 +67,15 @@ final class Responder {
                     method.full(),
                     Text.quote(request.publisher()),
                     Text.quote(request.requestId()));
+  }
+
+  /** Sets what to run once the request has ended. */
+  void whenFinished(Runnable action) {
+    whenFinished = action;
+  }
+
+  /** Starts to observe a handler. The reply ends the observation. */
+  Observation startHandler(MethodName method) {
     observation = shared.metrics().startHandler(method, inbound);
     return observation;
   }
@@ -68,15 +88,17 @@ final class Responder {
   /** Sends a handler's result. */
   void succeed(@Nullable Data result) {
     try {
-      finish(200, inbound.wantsReply() ? shared.envelopes().reply(200, result) : null, null);
+      byte[] reply = inbound.wantsReply() ? shared.envelopes().reply(200, result) : null;
+      if (!finish(200, reply, null) && abandoned && reply != null) {
+        inbound.replyLate(reply); // It tells the caller that its timeout was too short.
+      }
     } catch (IllegalArgumentException e) {
       log.error("{} ran, but its result cannot be sent", subject.get(), e);
       String why =
           e.getCause() instanceof DatabindException
               ? "it is not JSON; the pod's log has the cause"
               : e.getMessage();
-      refuse(
-          ErrorReason.REPLY_NOT_SENDABLE, "the method ran, but its result cannot be sent: " + why);
+      refuse(ErrorReason.REPLY_NOT_SENDABLE, NOT_SENDABLE + why);
     } catch (Throwable thrown) { // Encoding runs the user's serializers.
       fail(thrown);
     }
@@ -85,7 +107,15 @@ final class Responder {
   /** Sends one of the runtime's own errors. */
   void refuse(ErrorReason reason, String message) {
     shared.metrics().refused(reason);
-    sendError(reason.statusCode(), ErrorBody.of(reason.statusCode(), reason.name(), message), null);
+    sendError(reason.statusCode(), reason.body(message), null);
+  }
+
+  /** As {@link #refuse}, for what an operator must hear of even if the caller is told. */
+  void refuseAndLog(ErrorReason reason, String message) {
+    if (inbound.wantsReply()) {
+      log.warn("{} ended in {}: {}", subject.get(), reason, Text.oneLine(message));
+    }
+    refuse(reason, message);
   }
 
   /** Sends the error for an exception that a handler threw. */
@@ -97,15 +127,13 @@ final class Responder {
     } else {
       log.error("{} failed", subject.get(), failure);
       sendError(
-          500,
-          ErrorBody.of(
-              500, ErrorReason.INTERNAL.name(), "the service failed; its log has the cause"),
-          failure);
+          500, ErrorReason.INTERNAL.body("the service failed; its log has the cause"), failure);
     }
   }
 
-  /** Ends a request whose caller has timed out, and so needs no reply. */
-  void giveUp() {
+  /** Ends a request whose caller has timed out, although its handler's future has not completed. */
+  void abandon() {
+    abandoned = true;
     finish(504, null, null);
   }
 
@@ -133,13 +161,19 @@ final class Responder {
   /**
    * The observation ends first, so that a request is in the metrics once its caller has the reply.
    */
-  private void finish(int statusCode, byte @Nullable [] reply, @Nullable Throwable cause) {
-    if (finished.compareAndSet(false, true)) {
+  private boolean finish(int statusCode, byte @Nullable [] reply, @Nullable Throwable cause) {
+    if (!finished.compareAndSet(false, true)) {
+      return false;
+    }
+    try {
+      Telemetry.stop(observation, Telemetry.outcomeOf(statusCode), cause);
+    } finally {
       try {
-        Telemetry.stop(observation, Telemetry.outcomeOf(statusCode), cause);
+        whenFinished.run();
       } finally {
         inbound.finish(reply);
       }
     }
+    return true;
   }
 }

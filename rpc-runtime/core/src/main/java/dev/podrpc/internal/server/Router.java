@@ -4,13 +4,13 @@ import dev.podrpc.internal.contract.BoundMethod;
 import dev.podrpc.internal.contract.MethodCodec;
 import dev.podrpc.internal.contract.MethodDescriptor;
 import dev.podrpc.internal.contract.QueueNames;
+import dev.podrpc.internal.telemetry.TypicalDuration;
 import dev.podrpc.internal.wire.Request;
 import dev.podrpc.internal.wire.Route;
 import dev.podrpc.internal.wire.RouteTable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -20,38 +20,48 @@ final class Router {
   sealed interface Destination permits BuiltIn, ServerMethod {}
 
   /** A route that the runtime answers at once, without a handler thread. */
-  record BuiltIn(Supplier<byte[]> reply) implements Destination {}
+  enum BuiltIn implements Destination {
+    PING,
+    HEALTH
+  }
 
   private final String queue;
   private final boolean perPod;
   private final RouteTable<Destination> table = new RouteTable<>();
 
-  private Router(String queue, boolean perPod, BuiltInRoutes builtIn) {
+  private Router(String queue, boolean perPod) {
     this.queue = queue;
     this.perPod = perPod;
-    table.add(Route.HEALTH, new BuiltIn(builtIn::health));
+    table.add(Route.HEALTH, BuiltIn.HEALTH);
     if (perPod) {
-      table.add(Route.PING, new BuiltIn(builtIn::pong));
+      table.add(Route.PING, BuiltIn.PING);
     }
   }
 
   /** Groups methods by the queue that they are served on, and returns a router for each queue. */
   static List<Router> of(
-      List<BoundMethod> methods, ServerOptions options, JsonMapper mapper, BuiltInRoutes builtIn) {
+      List<BoundMethod> methods, ServerOptions options, JsonMapper mapper, ServerMetrics metrics) {
     Map<String, Router> byQueue = new LinkedHashMap<>();
     for (BoundMethod method : methods) {
       MethodDescriptor descriptor = method.descriptor();
       boolean perPod = descriptor.perPod();
       QueueNames names = descriptor.contract().queues();
       String queue = perPod ? names.pod(options.requireHostId()) : names.shared();
-      Router router = byQueue.computeIfAbsent(queue, absent -> new Router(queue, perPod, builtIn));
+      Router router = byQueue.computeIfAbsent(queue, absent -> new Router(queue, perPod));
       if (router.perPod != perPod) {
         throw new IllegalArgumentException(
             "the queue " + queue + " is both a shared and a per-pod queue");
       }
       MethodCodec codec = new MethodCodec(mapper, descriptor);
       Object hostArgument = perPod ? codec.hostArgument(options.requireHostId()) : null;
-      router.add(new ServerMethod(descriptor, codec, method.handler(), hostArgument));
+      router.add(
+          new ServerMethod(
+              descriptor,
+              codec,
+              method.handler(),
+              hostArgument,
+              new TypicalDuration(),
+              metrics.queuedTimer(descriptor.name())));
     }
     if (byQueue.isEmpty()) {
       throw new IllegalArgumentException("serve needs a binding that has at least one method");

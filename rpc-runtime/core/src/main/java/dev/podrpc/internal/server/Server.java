@@ -2,7 +2,9 @@ package dev.podrpc.internal.server;
 
 import dev.podrpc.internal.amqp.consume.ServerConnection;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -11,14 +13,14 @@ import org.slf4j.LoggerFactory;
 public final class Server {
   private static final Logger log = LoggerFactory.getLogger(Server.class);
 
-  private final List<Dispatcher> dispatchers;
+  private final Map<String, Dispatcher> dispatchers;
   private final ServerConnection connection;
   private final ExecutorService handlerThreads;
   private final Duration closeTimeout;
   private volatile boolean closed;
 
   Server(
-      List<Dispatcher> dispatchers,
+      Map<String, Dispatcher> dispatchers,
       ServerConnection connection,
       ExecutorService handlerThreads,
       Duration closeTimeout) {
@@ -29,7 +31,20 @@ public final class Server {
   }
 
   public List<String> queues() {
-    return dispatchers.stream().map(each -> each.spec().name()).toList();
+    return List.copyOf(dispatchers.keySet());
+  }
+
+  /** What has gone wrong lately without stopping a queue. */
+  public List<String> warnings() {
+    List<String> warnings = new ArrayList<>();
+    dispatchers.forEach(
+        (queue, dispatcher) -> {
+          String warning = dispatcher.warning();
+          if (warning != null) {
+            warnings.add("queue \"" + queue + "\": " + warning);
+          }
+        });
+    return warnings;
   }
 
   public ServerConnection connection() {
@@ -53,7 +68,7 @@ public final class Server {
       log.warn("Closing {} with {} requests unfinished (closeTimeout)", queues(), unfinished);
     }
     connection.close(deadline);
-    dispatchers.forEach(Dispatcher::close);
+    dispatchers.values().forEach(Dispatcher::close);
     handlerThreads.shutdownNow();
     closed = true;
   }

@@ -3,16 +3,22 @@ package dev.podrpc.internal.server;
 import dev.podrpc.internal.contract.BoundMethod;
 import dev.podrpc.internal.contract.MethodCodec;
 import dev.podrpc.internal.contract.MethodDescriptor;
+import dev.podrpc.internal.telemetry.TypicalDuration;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One method of a contract, as one pod serves it.
  *
  * @param hostArgument what the handler is passed as its host id, or null if it takes none
+ * @param typical how long the handler usually takes
+ * @param queued records how long each request waited before its handler started
  */
 record ServerMethod(
     MethodDescriptor descriptor,
     MethodCodec codec,
     BoundMethod.Handler handler,
-    @Nullable Object hostArgument)
+    @Nullable Object hostArgument,
+    TypicalDuration typical,
+    LongConsumer queued)
     implements Router.Destination {}

@@ -1,12 +1,23 @@
 package dev.podrpc.internal.server;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import dev.podrpc.internal.amqp.consume.InboundRequest;
 import dev.podrpc.internal.contract.MethodName;
 import dev.podrpc.internal.telemetry.Telemetry;
 import dev.podrpc.internal.wire.ErrorReason;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.Timer;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.transport.Kind;
 import io.micrometer.observation.transport.ReceiverContext;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The meters and observations of the serving side. */
 final class ServerMetrics {
@@ -27,6 +38,34 @@ final class ServerMetrics {
           context.setCarrier(request);
           return context;
         });
+  }
+
+  /** Returns what records a method's waits, in nanoseconds. Its timer appears at the first call. */
+  LongConsumer queuedTimer(MethodName name) {
+    AtomicReference<@Nullable Timer> made = new AtomicReference<>();
+    return nanos -> {
+      Timer timer = made.get();
+      if (timer == null) {
+        Tags tags = Tags.of("service", name.contract(), "method", name.method());
+        timer = telemetry.meters().timer("podrpc.server.queued", tags);
+        made.set(timer);
+      }
+      timer.record(nanos, NANOSECONDS);
+    };
+  }
+
+  /** Registers the gauges of one queue's handlers, and returns what removes them. */
+  Runnable watchHandlers(String queue, Supplier<Number> active, int limit) {
+    MeterRegistry meters = telemetry.meters();
+    List<Gauge> gauges =
+        List.of(
+            Gauge.builder("podrpc.server.handlers.active", active)
+                .tag("queue", queue)
+                .register(meters),
+            Gauge.builder("podrpc.server.handlers.limit", () -> limit)
+                .tag("queue", queue)
+                .register(meters));
+    return () -> gauges.forEach(meters::remove);
   }
 
   void refused(ErrorReason reason) {

@@ -1,5 +1,6 @@
 package dev.podrpc.internal.server;
 
+import dev.podrpc.internal.amqp.consume.QueueSpec;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param handlers how many handlers may run at once for each queue
  * @param prefetch how many requests to take from a queue at once, or zero to follow {@code
  *     handlers}
+ * @param giveUpAfter how long to work on a request that has no deadline
  * @param delayExchange an existing exchange to bind each served queue to
  */
 public record ServerOptions(
@@ -20,6 +22,10 @@ public record ServerOptions(
     int prefetch,
     boolean quorumQueues,
     @Nullable String delayExchange,
+    long maxBufferedBytes,
+    int maxDeliveries,
+    Duration giveUpAfter,
+    Duration consumerTimeout,
     Duration closeTimeout) {
   /** Returns the host id, or throws {@link IllegalStateException} that says how to set one. */
   public String requireHostId() {
@@ -39,5 +45,20 @@ public record ServerOptions(
     return prefetch > 0
         ? prefetch
         : Math.min(65_535, handlers + Math.max(handlers / 4, perPod ? 16 : 1));
+  }
+
+  QueueSpec queueSpec(String queue, boolean perPod, QueueSpec.Receiver receiver) {
+    QueueSpec.Kind shared = quorumQueues ? QueueSpec.Kind.QUORUM : QueueSpec.Kind.SHARED;
+    // A request that waits for its ack still counts against the prefetch, so a batch of acks must
+    // fit in the part of the prefetch that the handlers do not need.
+    int ackBatch = Math.max(1, Math.min(prefetch(perPod) - handlers, handlers / 4));
+    return new QueueSpec(
+        queue,
+        perPod ? QueueSpec.Kind.PER_POD : shared,
+        prefetch(perPod),
+        ackBatch,
+        consumerTimeout,
+        delayExchange,
+        receiver);
   }
 }

@@ -1,6 +1,7 @@
 package dev.podrpc.internal.server;
 
 import dev.podrpc.internal.amqp.BrokerOptions;
+import dev.podrpc.internal.amqp.consume.QueueSpec;
 import dev.podrpc.internal.amqp.consume.ServerConnection;
 import dev.podrpc.internal.contract.BoundMethod;
 import dev.podrpc.internal.health.HealthChecks;
@@ -9,7 +10,10 @@ import dev.podrpc.internal.telemetry.Telemetry;
 import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.thread.Threads;
 import dev.podrpc.internal.wire.Envelopes;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
@@ -21,6 +25,8 @@ public final class Servers {
   private final Envelopes envelopes;
   private final Scheduler scheduler;
   private final Responder.Factory responders;
+  private final ServerMetrics metrics;
+  private final RequestMemory memory;
   private final HealthChecks checks;
   private final List<Server> servers = new CopyOnWriteArrayList<>();
   private boolean closed;
@@ -37,9 +43,9 @@ public final class Servers {
     this.broker = broker;
     this.envelopes = envelopes;
     this.scheduler = scheduler;
-    responders =
-        new Responder.Factory(
-            options.serviceName(), envelopes, errors, new ServerMetrics(telemetry));
+    metrics = new ServerMetrics(telemetry);
+    memory = new RequestMemory(options.maxBufferedBytes());
+    responders = new Responder.Factory(options.serviceName(), envelopes, errors, metrics);
     checks =
         new HealthChecks(
             scheduler, health, () -> open().forEach(server -> server.connection().recheck()));
@@ -57,12 +63,7 @@ public final class Servers {
 
   /** Starts a server, which connects in the background. No two servers may serve one queue. */
   public synchronized Server start(List<BoundMethod> methods) {
-    List<Router> routers =
-        Router.of(
-            methods,
-            options,
-            envelopes.mapper(),
-            new BuiltInRoutes(options, envelopes, checks::results));
+    List<Router> routers = Router.of(methods, options, envelopes.mapper(), metrics);
     if (closed) {
       throw new IllegalStateException("the runtime is closed");
     }
@@ -72,14 +73,14 @@ public final class Servers {
         Threads.cached(
             "handler",
             (int) Math.min(Integer.MAX_VALUE, (long) options.handlers() * routers.size()));
-    List<Dispatcher> dispatchers =
-        routers.stream().map(router -> dispatcher(router, threads)).toList();
-    ServerConnection connection =
-        new ServerConnection(
-            broker,
-            scheduler,
-            dispatchers.stream().map(Dispatcher::spec).toList(),
-            checks::allPass);
+    Map<String, Dispatcher> dispatchers = new LinkedHashMap<>();
+    List<QueueSpec> queues = new ArrayList<>();
+    for (Router router : routers) {
+      Dispatcher dispatcher = dispatcher(router, threads);
+      dispatchers.put(router.queue(), dispatcher);
+      queues.add(options.queueSpec(router.queue(), router.perPod(), dispatcher));
+    }
+    ServerConnection connection = new ServerConnection(broker, scheduler, queues, checks::allPass);
     Server server = new Server(dispatchers, connection, threads, options.closeTimeout());
     servers.add(server);
     return server;
@@ -96,14 +97,12 @@ public final class Servers {
   }
 
   private Dispatcher dispatcher(Router router, Executor threads) {
+    BuiltInRoutes builtIn = new BuiltInRoutes(options, envelopes, checks::results);
     return new Dispatcher(
-        router,
-        options,
-        request ->
-            new ServerCall(
-                request, router, envelopes, responders.create(request, router.queue()), scheduler),
-        threads,
-        scheduler);
+        new RequestReader(router, envelopes, builtIn, responders),
+        memory,
+        new HandlerQueue(router.queue(), router.perPod(), options, threads, scheduler, metrics),
+        options.maxDeliveries());
   }
 
   private void requireNotServed(String queue) {

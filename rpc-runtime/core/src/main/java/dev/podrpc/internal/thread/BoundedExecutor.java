@@ -28,7 +28,7 @@ public final class BoundedExecutor<T extends Runnable> {
 
   // Guarded by "this".
   private final Set<T> waiting = new LinkedHashSet<>();
-  private int running;
+  private final List<T> running = new ArrayList<>();
   private boolean waking;
 
   /** {@code rejected} is given each task for which {@code threads} could provide no thread. */
@@ -45,20 +45,25 @@ public final class BoundedExecutor<T extends Runnable> {
     boolean hasRoom;
     synchronized (this) {
       waiting.add(task);
-      hasRoom = running + waiting.size() <= limit;
+      hasRoom = running.size() + waiting.size() <= limit;
     }
     wakeWorker();
     return hasRoom;
   }
 
-  /** How many tasks have not been started. */
-  public synchronized int waiting() {
-    return waiting.size();
+  /** The tasks that have not been started, oldest first. */
+  public synchronized List<T> waiting() {
+    return List.copyOf(waiting);
+  }
+
+  /** The tasks that are on a thread now. */
+  public synchronized List<T> running() {
+    return List.copyOf(running);
   }
 
   /** Whether as many tasks are running as the limit allows. */
   public synchronized boolean isFull() {
-    return running == limit;
+    return running.size() == limit;
   }
 
   /** Removes a task that has not started. Returns false if it is not waiting. */
@@ -92,7 +97,7 @@ public final class BoundedExecutor<T extends Runnable> {
   }
 
   private synchronized boolean claimWakeUp() {
-    if (waking || waiting.isEmpty() || running == limit) {
+    if (waking || waiting.isEmpty() || isFull()) {
       return false;
     }
     waking = true;
@@ -100,22 +105,22 @@ public final class BoundedExecutor<T extends Runnable> {
   }
 
   private void work() {
-    for (T task = next(true); task != null; task = next(false)) {
+    for (T task = next(null); task != null; task = next(task)) {
       runLogged(this::wakeWorker);
       runLogged(task);
       Thread.interrupted(); // One task's interrupt must not reach the next.
     }
   }
 
-  private synchronized @Nullable T next(boolean justWoken) {
-    if (justWoken) {
+  private synchronized @Nullable T next(@Nullable T finished) {
+    if (finished == null) {
       waking = false;
     } else {
-      running--;
+      running.remove(finished);
     }
     T task = poll();
     if (task != null) {
-      running++;
+      running.add(task);
     }
     return task;
   }

@@ -22,8 +22,15 @@ public final class Scheduler implements AutoCloseable {
   private final BoundedExecutor<Runnable> background =
       new BoundedExecutor<>(BACKGROUND_THREADS, backgroundThreads, Runnable::run);
 
+  private final PauseDetector pauses = new PauseDetector();
+
   public Scheduler() {
     timer.setRemoveOnCancelPolicy(true);
+    Future<?> unused = every(PauseDetector.PERIOD, pauses::tick);
+  }
+
+  public PauseDetector pauses() {
+    return pauses;
   }
 
   /** Runs {@code task} at a {@link System#nanoTime} instant. Cancelling it frees its memory. */

@@ -108,11 +108,6 @@ public final class Envelopes {
     }
   }
 
-  /** Whether a message is within the limit. */
-  public boolean fits(byte[] message) {
-    return message.length <= maxBytes;
-  }
-
   private byte[] reply(int statusCode, String dataType, @Nullable Data data) {
     return write(
         json -> {
@@ -146,9 +141,7 @@ public final class Envelopes {
   }
 
   private Fields read(byte[] message) {
-    if (!fits(message)) {
-      throw new WireException(overLimit());
-    }
+
     Fields fields = new Fields();
     try (JsonParser parser = mapper.createParser(message)) {
       // Only Jackson's UTF-8 parser counts bytes.

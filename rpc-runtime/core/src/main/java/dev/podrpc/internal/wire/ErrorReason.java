@@ -7,8 +7,10 @@ public enum ErrorReason {
   OVERLOADED(429),
   INTERNAL(500),
   REPLY_NOT_SENDABLE(500),
+  TOO_MANY_DELIVERIES(500),
   OUTCOME_UNKNOWN(503),
-  REQUEST_EXPIRED(503);
+  REQUEST_EXPIRED(503),
+  GAVE_UP(504);
 
   private final int statusCode;
 
@@ -18,6 +20,10 @@ public enum ErrorReason {
 
   public int statusCode() {
     return statusCode;
+  }
+
+  public ErrorBody body(String message) {
+    return ErrorBody.of(statusCode, name(), message);
   }
 
   /** Whether an error reply has this status code and reason. */

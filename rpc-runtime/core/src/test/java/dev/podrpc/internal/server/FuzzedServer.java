@@ -9,7 +9,6 @@ import dev.podrpc.generated.Contract;
 import dev.podrpc.internal.amqp.consume.InboundRequest;
 import dev.podrpc.internal.json.Mappers;
 import dev.podrpc.internal.telemetry.Telemetry;
-import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.wire.Envelopes;
 import dev.podrpc.internal.wire.Reply;
 import dev.podrpc.internal.wire.WireException;
@@ -43,11 +42,16 @@ public final class FuzzedServer {
 
   private static final Envelopes ENVELOPES =
       new Envelopes(Mappers.create(1 << 20, 500, builder -> {}), 1 << 20);
-  private static final Responder.Factory RESPONDERS =
-      new Responder.Factory(
-          "fuzzed", ENVELOPES, failure -> null, new ServerMetrics(new Telemetry(null, null)));
-  private static final Scheduler SCHEDULER = new Scheduler();
-  private static final Router ROUTER = router();
+  private static final ServerMetrics METRICS = new ServerMetrics(new Telemetry(null, null));
+  private static final ServerOptions OPTIONS =
+      new ServerOptions(
+          "fuzzed", null, 1, 0, false, null, 1, 1, Duration.ZERO, Duration.ZERO, Duration.ZERO);
+  private static final RequestReader READER =
+      new RequestReader(
+          router(),
+          ENVELOPES,
+          new BuiltInRoutes(OPTIONS, ENVELOPES, Map::of),
+          new Responder.Factory("fuzzed", ENVELOPES, failure -> null, METRICS));
 
   private FuzzedServer() {}
 
@@ -78,8 +82,10 @@ public final class FuzzedServer {
   /** Returns the status of the one reply, which is never the server's own failure. */
   static int answer(byte[] message, int valueMask) {
     List<byte[]> replies = new ArrayList<>();
-    InboundRequest request = new Fed(message, valueMask, replies::add);
-    new ServerCall(request, ROUTER, ENVELOPES, RESPONDERS.create(request, "q"), SCHEDULER).run();
+    ServerCall call = READER.read(new Fed(message, valueMask, replies::add), false);
+    if (call != null) {
+      call.run();
+    }
     int status = replies.size() == 1 ? ENVELOPES.readReply(replies.get(0)).statusCode() : 0;
     if (status != 200 && status != 400 && status != 404) {
       throw new AssertionError(replies.size() + " replies, with the status " + status);
@@ -114,14 +120,37 @@ public final class FuzzedServer {
                 .query(6, "on", boolean.class)
                 .query(7, "tags", generic(List.class, String.class)))
         .forEach(builder -> binding.handleVoid(builder.returns(void.class), arguments -> {}));
-    ServerOptions options = new ServerOptions("fuzzed", null, 1, 0, false, null, Duration.ZERO);
-    BuiltInRoutes builtIn = new BuiltInRoutes(options, ENVELOPES, Map::of);
-    return Router.of(binding.handlers(), options, ENVELOPES.mapper(), builtIn).get(0);
+    return Router.of(binding.handlers(), OPTIONS, ENVELOPES.mapper(), METRICS).get(0);
   }
 
   @SuppressWarnings("ArrayRecordComponent")
   private record Fed(byte[] body, int valueMask, Consumer<byte[]> replies)
       implements InboundRequest {
+
+    @Override
+    public String unreadable() {
+      return null;
+    }
+
+    @Override
+    public long earlierDeliveries() {
+      return 0;
+    }
+
+    @Override
+    public long sentAt() {
+      return System.nanoTime();
+    }
+
+    @Override
+    public void replyLate(byte[] reply) {
+      replies.accept(reply);
+    }
+
+    @Override
+    public void requeue(Runnable ifRefused) {
+      ifRefused.run();
+    }
 
     @Override
     public boolean redelivered() {

@@ -53,6 +53,6 @@ class BoundedExecutorTest {
     executor.submit(task);
 
     assertThat(rejected).containsExactly(task, task);
-    assertThat(executor.waiting()).isZero();
+    assertThat(executor.waiting()).isEmpty();
   }
 }

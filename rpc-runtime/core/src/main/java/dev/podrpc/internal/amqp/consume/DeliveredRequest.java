@@ -5,47 +5,50 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Envelope;
 import dev.podrpc.internal.amqp.WireHeaders;
+import java.io.IOException;
 import java.util.Objects;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** A request as the broker delivered it. */
 final class DeliveredRequest implements InboundRequest {
-  private final ReplyWriter replies;
+  private final Deliveries channel;
   private final long tag;
   private final AMQP.BasicProperties properties;
   private final boolean redelivered;
   private final byte[] body;
+  private final long arrivedAt = System.nanoTime();
+  private final long sentAt;
   private final OptionalLong deadline;
 
   DeliveredRequest(
-      ReplyWriter replies, Envelope envelope, AMQP.BasicProperties properties, byte[] body) {
-    this.replies = replies;
+      Deliveries channel,
+      Envelope envelope,
+      AMQP.BasicProperties properties,
+      byte[] body,
+      QueueWait.Arrival arrival,
+      QueueWait wait) {
+    this.channel = channel;
     this.tag = envelope.getDeliveryTag();
     this.redelivered = envelope.isRedeliver();
     this.properties = properties;
     this.body = body;
-    long left =
-        millisLeft(
-            WireHeaders.number(properties.getHeaders(), WireHeaders.TIME_LEFT),
-            WireHeaders.number(properties.getHeaders(), WireHeaders.SENT_AT),
-            System.currentTimeMillis());
+    long timeoutMillis = Math.min(Integer.MAX_VALUE, number(WireHeaders.TIME_LEFT));
+    long sentMillis = number(WireHeaders.SENT_AT);
+    long waitedMillis =
+        timeoutMillis < 0 || sentMillis < 0
+            ? 0
+            : wait.estimate(
+                Objects.toString(properties.getReplyTo(), ""),
+                sentMillis,
+                System.currentTimeMillis(),
+                timeoutMillis,
+                earlierDeliveries() > 0 ? QueueWait.Arrival.AGAIN : arrival);
+    sentAt = arrivedAt - MILLISECONDS.toNanos(waitedMillis);
     deadline =
-        left < 0
+        timeoutMillis < 0
             ? OptionalLong.empty()
-            : OptionalLong.of(System.nanoTime() + MILLISECONDS.toNanos(left));
-  }
-
-  /**
-   * Subtracts the time that a request spent in the queue, if the two machines' clocks give a
-   * plausible figure. The broker drops a request that waits past its timeout, so a longer wait
-   * means that the clocks differ.
-   */
-  static long millisLeft(long leftWhenSent, long sentAt, long now) {
-    long left = Math.min(leftWhenSent, Integer.MAX_VALUE);
-    long waited = now - sentAt;
-    // Both clocks round down, so the real wait may be up to a millisecond shorter.
-    return sentAt >= 0 && waited > 0 && waited < left ? left - waited + 1 : left;
+            : OptionalLong.of(sentAt + MILLISECONDS.toNanos(timeoutMillis));
   }
 
   @Override
@@ -54,13 +57,29 @@ final class DeliveredRequest implements InboundRequest {
   }
 
   @Override
+  public @Nullable String unreadable() {
+    return WireHeaders.unreadable(properties);
+  }
+
+  @Override
   public boolean redelivered() {
     return redelivered;
   }
 
   @Override
+  public long earlierDeliveries() {
+    long counted = Math.min(Integer.MAX_VALUE, Math.max(0, number(WireHeaders.DELIVERIES)));
+    return counted + (redelivered ? 1 : 0);
+  }
+
+  @Override
   public boolean wantsReply() {
     return properties.getReplyTo() != null && !properties.getReplyTo().isEmpty();
+  }
+
+  @Override
+  public long sentAt() {
+    return sentAt;
   }
 
   @Override
@@ -70,24 +89,53 @@ final class DeliveredRequest implements InboundRequest {
 
   @Override
   public boolean isOrphaned() {
-    return !replies.isOpen();
+    return !channel.isConnected();
   }
 
   @Override
   public int valueMask() {
-    long mask = WireHeaders.number(properties.getHeaders(), WireHeaders.VALUE_MASK);
-    return mask < 0 ? 0 : (int) mask;
+    return (int) Math.max(0, number(WireHeaders.VALUE_MASK));
   }
 
   @Override
   public @Nullable String header(String name) {
-    return properties.getHeaders() == null
-        ? null
-        : Objects.toString(properties.getHeaders().get(name), null);
+    return WireHeaders.text(properties, name);
   }
 
   @Override
   public void finish(byte @Nullable [] reply) {
-    replies.finish(tag, properties, wantsReply() ? reply : null);
+    channel.finish(this, wantsReply() ? reply : null);
+  }
+
+  @Override
+  public void replyLate(byte[] reply) {
+    if (wantsReply()) {
+      channel.replyLate(this, reply);
+    }
+  }
+
+  @Override
+  public void requeue(Runnable ifRefused) {
+    channel.requeue(this, ifRefused);
+  }
+
+  void ackNow() throws IOException {
+    channel.ackNow(this);
+  }
+
+  long tag() {
+    return tag;
+  }
+
+  AMQP.BasicProperties properties() {
+    return properties;
+  }
+
+  long arrivedAt() {
+    return arrivedAt;
+  }
+
+  private long number(String header) {
+    return WireHeaders.number(properties.getHeaders(), header);
   }
 }

@@ -3,21 +3,33 @@ package dev.podrpc.internal.amqp.consume;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** A request that a pod has taken from a queue. It must be {@linkplain #finish finished} once. */
+/**
+ * A request that a pod has taken from a queue. It must be {@linkplain #finish finished} or
+ * {@linkplain #requeue requeued} once. None of its methods waits.
+ */
 public interface InboundRequest {
   byte[] body();
+
+  /** Why the request arrived without its body and headers, or null if it is whole. */
+  @Nullable String unreadable();
 
   /** Whether the broker has delivered it before, so that it may have run already. */
   boolean redelivered();
 
+  /** How many times it has been delivered before, as far as {@link #requeue} has counted. */
+  long earlierDeliveries();
+
   /** Whether it has a reply address. Delayed requests have none. */
   boolean wantsReply();
+
+  /** The {@link System#nanoTime} instant at which it was sent, or else at which it arrived. */
+  long sentAt();
 
   /** A {@link System#nanoTime} instant. Requests from Go, and delayed ones, have no deadline. */
   OptionalLong deadline();
 
   /**
-   * Whether its channel has closed. The broker has then taken it back, and no reply can be sent.
+   * Whether its connection has ended. The broker has then taken it back, and no reply can be sent.
    */
   boolean isOrphaned();
 
@@ -26,10 +38,17 @@ public interface InboundRequest {
 
   @Nullable String header(String name);
 
-  /** Sends the reply, if there is one, and then acknowledges the request. It never waits. */
+  /** Sends the reply, if there is one, and then acknowledges the request. */
   void finish(byte @Nullable [] reply);
 
-  default boolean isExpired() {
-    return deadline().isPresent() && deadline().getAsLong() - System.nanoTime() <= 0;
-  }
+  /** Sends a reply to a request that has been finished without one. */
+  void replyLate(byte[] reply);
+
+  /**
+   * Replaces a redelivered request with a copy at the back of its queue, which records the number
+   * of deliveries. A classic queue does not count them.
+   *
+   * @param ifRefused runs if the broker does not take the copy, and must finish the request
+   */
+  void requeue(Runnable ifRefused);
 }

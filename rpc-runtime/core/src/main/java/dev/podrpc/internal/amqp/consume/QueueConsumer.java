@@ -4,10 +4,12 @@ import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.DefaultConsumer;
 import com.rabbitmq.client.Envelope;
+import com.rabbitmq.client.ShutdownSignalException;
+import dev.podrpc.internal.amqp.AmqpConnection;
 import dev.podrpc.internal.amqp.BrokerQuirks;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -22,11 +24,12 @@ final class QueueConsumer extends DefaultConsumer {
   private static final Logger log = LoggerFactory.getLogger(QueueConsumer.class);
 
   private final QueueSpec spec;
-  private final AtomicInteger unfinished;
+  private final AmqpConnection connection;
+  private final Intake intake;
   private final Runnable changed;
   private final BrokerQuirks quirks;
   private final AckBatcher acks;
-  private final ReplyWriter replies;
+  private final Deliveries deliveries;
   private final QuorumHandover handover;
   private volatile boolean declared;
   private volatile boolean confirmed;
@@ -36,34 +39,39 @@ final class QueueConsumer extends DefaultConsumer {
 
   /**
    * @param followsFault whether this channel replaces one that was lost
-   * @param unfinished counts the queue's unfinished requests, including those of earlier channels
    * @param changed is called when {@link #maintain} has something to do
    */
   @SuppressWarnings("MissingSummary")
   QueueConsumer(
       QueueSpec spec,
+      AmqpConnection connection,
       Channel channel,
       boolean followsFault,
-      AtomicInteger unfinished,
-      Consumer<ReplyWriter.Finished> toWriterThread,
+      Intake intake,
+      Consumer<ReplyWriter.Item> toWriterThread,
       Runnable changed) {
     super(channel);
     this.spec = spec;
     this.followsFault = followsFault;
-    this.unfinished = unfinished;
+    this.connection = connection;
+    this.intake = intake;
     this.changed = changed;
     quirks = BrokerQuirks.of(channel);
     acks = new AckBatcher(channel, spec.ackBatch());
-    replies =
-        new ReplyWriter(
-            channel, acks, toWriterThread.andThen(finished -> unfinished.decrementAndGet()));
+    ReplyWriter replies =
+        new ReplyWriter(connection, channel, acks, spec.receiver(), toWriterThread);
+    deliveries = new Deliveries(connection, intake.taken(), replies, intake.requeuer());
     handover = new QuorumHandover(acks, spec.prefetch());
     // A request that was already on its way may arrive after its consumer is cancelled.
     channel.setDefaultConsumer(this);
   }
 
+  boolean isOpen() {
+    return connection.isUsable(getChannel());
+  }
+
   boolean isDeclared() {
-    return declared && getChannel().isOpen();
+    return declared && isOpen();
   }
 
   boolean isConsuming() {
@@ -74,7 +82,7 @@ final class QueueConsumer extends DefaultConsumer {
    * True from just before the broker is asked to deliver, until it confirms that it has stopped.
    */
   boolean mayDeliver() {
-    return consumerTag != null && getChannel().isOpen();
+    return consumerTag != null && isOpen();
   }
 
   /**
@@ -95,7 +103,7 @@ final class QueueConsumer extends DefaultConsumer {
     String tag = consumerTag;
     if (tag == null) {
       // Each new consumer gets a full prefetch. A stuck pod would pile those up without end.
-      if (unfinished.get() <= spec.prefetch()) {
+      if (intake.taken().count() <= spec.prefetch()) {
         confirmed = false;
         start(wanted, quorum);
       }
@@ -114,11 +122,11 @@ final class QueueConsumer extends DefaultConsumer {
   @Override
   public void handleDelivery(
       String tag, Envelope envelope, AMQP.BasicProperties properties, byte[] body) {
-    unfinished.incrementAndGet();
+
     if (handover.delivered(tag, envelope.getDeliveryTag())) {
       changed.run();
     }
-    spec.receiver().accept(new DeliveredRequest(replies, envelope, properties, body));
+    intake.deliver(deliveries, envelope, properties, body);
   }
 
   @Override
@@ -131,15 +139,38 @@ final class QueueConsumer extends DefaultConsumer {
     changed.run();
   }
 
+  /** The broker has closed this channel, and left the connection open. */
+  void closedByBroker(ShutdownSignalException cause) {
+    intake.channelClosed(deliveries, cause);
+  }
+
+  /** See {@link ConsumerTimeout}. */
+  void ackSlowRequests() throws IOException {
+    List<DeliveredRequest> due = intake.dueForAck(deliveries);
+    String tag = consumerTag;
+    // Each ack lets another request in, so a pod that holds too many first stops consuming.
+    if (!due.isEmpty()
+        && tag != null
+        && !spec.isPerPod()
+        && intake.taken().count() > spec.prefetch() + spec.prefetch() / 2) {
+      getChannel().basicCancel(tag);
+      stopped();
+    }
+    due.forEach(deliveries::ackEarly);
+  }
+
   /** Declares the queue, and returns how many consumers it has. */
   private int declare() throws IOException {
-    boolean perPod = spec.kind() == QueueSpec.Kind.PER_POD;
+    boolean perPod = spec.isPerPod();
     Map<String, Object> arguments =
         spec.kind() == QueueSpec.Kind.QUORUM ? Map.of("x-queue-type", "quorum") : Map.of();
     AMQP.Queue.DeclareOk queue =
         getChannel().queueDeclare(spec.name(), !perPod, perPod, perPod, arguments);
     if (spec.exchange() != null) {
       getChannel().queueBind(spec.name(), spec.exchange(), spec.name());
+    }
+    if (consumerTag == null && queue.getMessageCount() > 0) {
+      intake.taken().sawBacklog();
     }
     return queue.getConsumerCount();
   }

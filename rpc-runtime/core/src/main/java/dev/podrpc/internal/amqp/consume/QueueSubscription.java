@@ -6,10 +6,10 @@ import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.ShutdownSignalException;
 import dev.podrpc.internal.amqp.AmqpConnection;
 import dev.podrpc.internal.amqp.BrokerProblem;
+import dev.podrpc.internal.thread.Scheduler;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -27,19 +27,20 @@ final class QueueSubscription {
 
   private final QueueSpec spec;
   private final Runnable changed;
-  private final AtomicInteger unfinished = new AtomicInteger();
+  private final Intake intake;
   private volatile @Nullable QueueConsumer consumer;
   private volatile @Nullable BrokerProblem failure;
   private long retryAt = System.nanoTime();
 
-  QueueSubscription(QueueSpec spec, Runnable changed) {
+  QueueSubscription(QueueSpec spec, Scheduler scheduler, Runnable changed) {
+    intake = new Intake(spec, scheduler, changed);
     this.spec = spec;
     this.changed = changed;
   }
 
   /** How many requests were taken, on this channel or an earlier one, and have not finished. */
   int unfinished() {
-    return unfinished.get();
+    return intake.taken().count();
   }
 
   QueueSpec spec() {
@@ -82,21 +83,23 @@ final class QueueSubscription {
       AmqpConnection connection,
       BooleanSupplier wanted,
       BooleanSupplier leaving,
-      Consumer<ReplyWriter.Finished> toWriterThread)
+      Consumer<ReplyWriter.Item> toWriterThread)
       throws IOException {
     QueueConsumer current = consumer;
     try {
-      if (current == null || !current.getChannel().isOpen()) {
+      if (current == null || !current.isOpen()) {
         if (retryAt - System.nanoTime() > 0) {
           return;
         }
         retryAt =
             System.nanoTime() + ThreadLocalRandom.current().nextLong(RETRY_NANOS, 2 * RETRY_NANOS);
         Channel channel = connection.openChannel();
-        channel.addShutdownListener(this::channelClosed);
-        current =
-            new QueueConsumer(spec, channel, current != null, unfinished, toWriterThread, changed);
-        consumer = current;
+        QueueConsumer opened =
+            new QueueConsumer(
+                spec, connection, channel, current != null, intake, toWriterThread, changed);
+        channel.addShutdownListener(cause -> channelClosed(opened, cause));
+        current = opened;
+        consumer = opened;
         channel.basicQos(spec.prefetch());
       }
       current.maintain(wanted, leaving);
@@ -104,17 +107,29 @@ final class QueueSubscription {
     } catch (IOException | ShutdownSignalException e) {
       report(BrokerProblem.of(e));
       if (current == null
-          || current.getChannel().isOpen()
+          || current.isOpen()
+          || !connection.isOpen()
           || !current.getChannel().getConnection().isOpen()) {
         throw e;
       }
     }
   }
 
+  /** Does the work that goes on even after the pod has left the queue. */
+  void tendTakenRequests(AmqpConnection connection) throws IOException {
+    QueueConsumer current = consumer;
+    if (current != null && current.isOpen()) {
+      current.ackSlowRequests();
+    }
+    if (intake.requeuer().hasWork()) {
+      intake.requeuer().run(connection);
+    }
+  }
+
   /** Once this returns, the broker has handled all that was written to the channel. */
   void close() throws IOException {
     QueueConsumer current = consumer;
-    if (current != null) {
+    if (current != null && current.isOpen()) {
       current.getChannel().abort();
     }
   }
@@ -124,8 +139,9 @@ final class QueueSubscription {
     return "queue \"" + spec.name() + "\"";
   }
 
-  private void channelClosed(ShutdownSignalException cause) {
+  private void channelClosed(QueueConsumer closed, ShutdownSignalException cause) {
     if (!cause.isInitiatedByApplication() && !cause.isHardError()) {
+      closed.closedByBroker(cause);
       report(BrokerProblem.of(cause));
       changed.run();
     }

@@ -46,7 +46,7 @@ public final class ServerConnection {
     // A pod must be reachable before it starts a user's session, so its own queue comes first.
     queues.stream()
         .sorted(Comparator.comparing(queue -> queue.kind() != QueueSpec.Kind.PER_POD))
-        .forEach(queue -> subscriptions.add(new QueueSubscription(queue, loop::wake)));
+        .forEach(queue -> subscriptions.add(new QueueSubscription(queue, scheduler, loop::wake)));
     loop.start(true);
   }
 
@@ -113,10 +113,15 @@ public final class ServerConnection {
         .map(
             each ->
                 new Status(
-                    each.spec().name(),
-                    each.isConsuming(),
-                    hasLeft(each) ? null : each.problem(wants(each))))
+                    each.spec().name(), each.isConsuming(), hasLeft(each) ? null : problemOf(each)))
         .toList();
+  }
+
+  private @Nullable BrokerProblem problemOf(QueueSubscription subscription) {
+    String stuck = subscription.spec().receiver().stuck();
+    return stuck != null
+        ? new BrokerProblem(stuck, false).about(subscription)
+        : subscription.problem(wants(subscription));
   }
 
   private @Nullable BrokerProblem problem() {
@@ -133,8 +138,15 @@ public final class ServerConnection {
 
   private boolean wants(QueueSubscription subscription) {
     return !stopped
-        && (subscription.spec().kind() == QueueSpec.Kind.PER_POD
-            || (!drained && takesShared.getAsBoolean()));
+        && (subscription.spec().isPerPod()
+            || (!drained && takesShared.getAsBoolean() && !isStuck(subscription)));
+  }
+
+  /** A pod whose own queue is stuck must not start new sessions either. */
+  private boolean isStuck(QueueSubscription shared) {
+    return subscriptions.stream()
+        .filter(each -> each.equals(shared) || each.spec().isPerPod())
+        .anyMatch(each -> each.spec().receiver().stuck() != null);
   }
 
   private boolean hasLeft(QueueSubscription subscription) {
@@ -157,14 +169,14 @@ public final class ServerConnection {
 
   /** Gives each new connection its writer and its consumers. */
   private final class ConnectionListener implements ReconnectLoop.Listener {
-    private @Nullable BatchWriter<ReplyWriter.Finished> writer;
-    private Consumer<ReplyWriter.Finished> toWriterThread = finished -> {};
+    private @Nullable BatchWriter<ReplyWriter.Item> writer;
+    private Consumer<ReplyWriter.Item> toWriterThread = item -> {};
     private boolean hasServed;
 
     @Override
     public void opened(AmqpConnection connection) {
       // The prefetch bounds this queue.
-      BlockingQueue<ReplyWriter.Finished> queue = new LinkedBlockingQueue<>();
+      BlockingQueue<ReplyWriter.Item> queue = new LinkedBlockingQueue<>();
       writer = new BatchWriter<>(connection, queue, new ReplyWriter.Sink());
       toWriterThread = queue::add;
       // Otherwise a pause from the last connection could start a shared queue before the pod's own.
@@ -182,6 +194,7 @@ public final class ServerConnection {
               connection, () -> wants(each), ServerConnection.this::isDrained, toWriterThread);
           allServed &= each.problem(wants(each)) == null;
         }
+        each.tendTakenRequests(connection);
       }
       hasServed |= allServed;
       Threads.signal(progress);

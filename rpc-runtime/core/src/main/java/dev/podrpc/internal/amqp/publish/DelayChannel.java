@@ -50,7 +50,7 @@ final class DelayChannel implements RequestChannel {
         returned -> connection.abort(new BrokerProblem("a delay queue was deleted", false)));
     channel.addConfirmListener(
         (last, multiple) -> {
-          connection.sawProgress();
+          connection.linkCheck().sawProgress();
           // The broker also confirms a request that it has just returned.
           if (connection.isOpen()) {
             settle(last, multiple, TransportEvent.Plain.CONFIRMED);

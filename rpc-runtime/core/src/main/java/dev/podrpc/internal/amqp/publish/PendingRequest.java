@@ -1,28 +1,43 @@
 package dev.podrpc.internal.amqp.publish;
 
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A request that has not ended yet. It is written at most once, and ends exactly once. */
 public final class PendingRequest {
+  private final long order;
   private final String id;
-  private final Consumer<TransportEvent> listener;
+  private final long slowAt;
+  private final Listener listener;
   private final PendingRequests table;
 
   // Guarded by "this". The content is let go once it is written, since a reply can take long.
   private @Nullable OutboundRequest content;
   private boolean ended;
 
-  PendingRequest(
-      String id,
-      OutboundRequest content,
-      Consumer<TransportEvent> listener,
-      PendingRequests table) {
-    this.id = id;
+  /** Is told how a request ended, on any thread. It must not block. */
+  public interface Listener {
+    void ended(PendingRequest request, TransportEvent event);
+  }
+
+  PendingRequest(long order, OutboundRequest content, Listener listener, PendingRequests table) {
+    this.order = order;
+    this.id = Long.toString(order, Character.MAX_RADIX);
+    long now = System.nanoTime();
+    this.slowAt = now + (content.deadline() - now) / 3;
     this.content = content;
     this.listener = listener;
     this.table = table;
+  }
+
+  /** A number that is higher for each later request. */
+  public long order() {
+    return order;
+  }
+
+  /** The correlation id. */
+  public String id() {
+    return id;
   }
 
   /** Ends the request without telling its listener, because the caller no longer waits. */
@@ -30,9 +45,9 @@ public final class PendingRequest {
     end(sent -> null);
   }
 
-  /** The correlation id. */
-  String id() {
-    return id;
+  /** Whether it has used up a third of its time. */
+  boolean isSlow(long now) {
+    return now - slowAt > 0;
   }
 
   /** Ends the request because there is no usable connection. */
@@ -55,12 +70,16 @@ public final class PendingRequest {
 
   /** Hands the content to the writer. Returns null if the request has ended, or its time is up. */
   synchronized @Nullable OutboundRequest takeContent() {
-    if (content != null && content.deadline() - System.nanoTime() <= 0) {
-      return null;
-    }
-    OutboundRequest taken = content;
+    return content == null || content.deadline() - System.nanoTime() <= 0 ? null : dropContent();
+  }
+
+  private @Nullable OutboundRequest dropContent() {
+    OutboundRequest dropped = content;
     content = null;
-    return taken;
+    if (dropped != null) {
+      table.releaseBytes(dropped);
+    }
+    return dropped;
   }
 
   private void end(Function<Boolean, @Nullable TransportEvent> eventGivenSent) {
@@ -70,13 +89,12 @@ public final class PendingRequest {
         return;
       }
       ended = true;
-      sent = content == null;
-      content = null;
+      sent = dropContent() == null;
     }
     table.remove(this, sent);
     TransportEvent event = eventGivenSent.apply(sent);
     if (event != null) {
-      listener.accept(event);
+      listener.ended(this, event);
     }
   }
 }

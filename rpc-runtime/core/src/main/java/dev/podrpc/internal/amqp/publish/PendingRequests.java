@@ -1,12 +1,12 @@
 package dev.podrpc.internal.amqp.publish;
 
 import dev.podrpc.internal.amqp.BrokerProblem;
+import dev.podrpc.internal.thread.ByteBudget;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The requests of one publisher that have not ended. The limit on calls in flight bounds them. */
@@ -15,11 +15,35 @@ final class PendingRequests {
   private final BlockingQueue<PendingRequest> unwritten = new LinkedBlockingQueue<>();
   private final AtomicLong ids = new AtomicLong();
 
-  PendingRequest add(OutboundRequest content, Consumer<TransportEvent> listener) {
-    String id = Long.toString(ids.incrementAndGet(), Character.MAX_RADIX);
-    PendingRequest request = new PendingRequest(id, content, listener, this);
-    byId.put(id, request);
+  private final ByteBudget buffer;
+
+  PendingRequests(ByteBudget buffer) {
+    this.buffer = buffer;
+  }
+
+  /** Adds a request, which has ended already if there is no memory for it. */
+  PendingRequest add(OutboundRequest content, PendingRequest.Listener listener) {
+    PendingRequest request = new PendingRequest(ids.incrementAndGet(), content, listener, this);
+    if (buffer.tryAcquire(content.body().length)) {
+      byId.put(request.id(), request);
+    } else {
+      buffer.acquire(content.body().length); // Ending the request releases them.
+      request.end(new TransportEvent.BufferFull(buffer.limit()));
+    }
     return request;
+  }
+
+  boolean contains(PendingRequest request) {
+    return byId.containsKey(request.id());
+  }
+
+  boolean anyIsSlow() {
+    long now = System.nanoTime();
+    return byId.values().stream().anyMatch(request -> request.isSlow(now));
+  }
+
+  void releaseBytes(OutboundRequest content) {
+    buffer.release(content.body().length);
   }
 
   /** The requests that wait for the writer. */
@@ -36,8 +60,7 @@ final class PendingRequests {
   }
 
   void remove(PendingRequest request, boolean written) {
-    byId.remove(request.id());
-    if (!written) {
+    if (byId.remove(request.id()) != null && !written) {
       unwritten.remove(request);
     }
   }

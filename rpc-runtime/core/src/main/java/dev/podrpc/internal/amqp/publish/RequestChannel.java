@@ -17,4 +17,7 @@ interface RequestChannel {
 
   /** Called twice a second, on the reconnect loop's thread. */
   default void maintain() throws IOException {}
+
+  /** Publishes on a new AMQP channel from now on. It is called on the writer's thread. */
+  default void renew() throws IOException {}
 }

@@ -1,6 +1,7 @@
 package dev.podrpc.internal.amqp.publish;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.rabbitmq.client.Channel;
 import dev.podrpc.internal.amqp.AmqpConnection;
@@ -9,10 +10,13 @@ import dev.podrpc.internal.amqp.BrokerOptions;
 import dev.podrpc.internal.amqp.BrokerProblem;
 import dev.podrpc.internal.amqp.ReconnectLoop;
 import dev.podrpc.internal.breaker.Permit;
+import dev.podrpc.internal.thread.ByteBudget;
 import dev.podrpc.internal.thread.Scheduler;
+import dev.podrpc.internal.thread.StallLog;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,34 +24,57 @@ import org.jspecify.annotations.Nullable;
  * the first connection to open. After that, they fail at once whenever there is no connection.
  */
 public final class RequestPublisher {
+  private static final Duration SLOW_CHECK_PERIOD = Duration.ofMillis(100);
+  private static final long MIN_NANOS_BETWEEN_RENEWALS = SECONDS.toNanos(3);
+
+  /** Is given each reply that matches no request in flight. It must not block. */
+  public interface StrayReplies {
+    void arrived(@Nullable String correlationId, byte[] message);
+  }
+
+  /** An open connection, and the {@link System#nanoTime} instant at which it opened. */
+  private record Link(AmqpConnection connection, long openedAt, boolean isFirst) {}
+
+  private final Scheduler scheduler;
   private final ReconnectLoop loop;
-  private final PendingRequests pending = new PendingRequests();
+  private final PendingRequests pending;
   private final AtomicBoolean started = new AtomicBoolean();
-  private final AtomicBoolean sawTimeout = new AtomicBoolean();
+  private volatile @Nullable Link link;
+  private volatile boolean needsCheck;
+  private volatile boolean needsNewChannel;
   private volatile boolean awaitsFirstConnection = true;
   private volatile boolean closed;
 
   private RequestPublisher(
       BrokerOptions options,
       Scheduler scheduler,
+      ByteBudget buffer,
       String label,
       RequestChannel.Factory channels,
       Runnable reconnected) {
+    this.scheduler = scheduler;
+    pending = new PendingRequests(buffer);
     loop =
         new ReconnectLoop(options, scheduler, label, new ConnectionListener(channels, reconnected));
   }
 
-  /** A publisher of calls, which starts to connect now. The two listeners must not block. */
+  /** A publisher of calls, which starts to connect now. {@code reconnected} must not block. */
   public static RequestPublisher forCalls(
-      BrokerOptions options, Scheduler scheduler, Runnable reconnected, Runnable strayReply) {
+      BrokerOptions options,
+      Scheduler scheduler,
+      ByteBudget buffer,
+      Runnable reconnected,
+      StrayReplies strayReplies) {
     RequestPublisher publisher =
         new RequestPublisher(
             options,
             scheduler,
+            buffer,
             "calls",
             (connection, channel, pending) ->
-                new CallChannel(connection, channel, pending, strayReply),
+                new CallChannel(connection, channel, pending, strayReplies),
             reconnected);
+    Future<?> unused = scheduler.every(SLOW_CHECK_PERIOD, publisher::checkLinkIfACallIsSlow);
     publisher.start();
     return publisher;
   }
@@ -56,10 +83,12 @@ public final class RequestPublisher {
    * A publisher of delayed requests, which connects when it is first used. It has a connection of
    * its own, because a broker that does not support delay queues closes the connection that asks.
    */
-  public static RequestPublisher forDelays(BrokerOptions options, Scheduler scheduler) {
+  public static RequestPublisher forDelays(
+      BrokerOptions options, Scheduler scheduler, ByteBudget buffer) {
     return new RequestPublisher(
         options,
         scheduler,
+        buffer,
         "delays",
         (connection, channel, pending) -> new DelayChannel(connection, channel),
         () -> {});
@@ -68,11 +97,9 @@ public final class RequestPublisher {
   /**
    * Hands a request to the writer, without waiting. The caller must call {@link #expire} at the
    * request's deadline.
-   *
-   * @param listener is told how the request ended, on any thread, and must not block
    */
   public PendingRequest send(
-      Permit permit, OutboundRequest content, Consumer<TransportEvent> listener) {
+      Permit permit, OutboundRequest content, PendingRequest.Listener listener) {
     if (permit.isSettled()) {
       throw new IllegalStateException("the permit has been used");
     }
@@ -82,10 +109,10 @@ public final class RequestPublisher {
     PendingRequest request = pending.add(content, listener);
     boolean mayWait = awaitsFirstConnection;
     BrokerProblem problem = problem();
-    if (problem == null || (mayWait && !problem.refused())) {
-      pending.unwritten().add(request);
-    } else {
+    if (problem != null && (!mayWait || problem.refused())) {
       request.fail(problem.text());
+    } else if (pending.contains(request)) {
+      pending.unwritten().add(request);
     }
     return request;
   }
@@ -93,12 +120,39 @@ public final class RequestPublisher {
   /** Ends a request whose deadline has come. */
   public void expire(PendingRequest request) {
     BrokerProblem problem = problem();
+    Link current = link;
     if (problem != null) {
       request.fail(problem.text());
-    } else {
-      sawTimeout.set(true);
-      request.timeOut();
+      return;
     }
+    if (current != null) {
+      current.connection().linkCheck().callTimedOut();
+      needsCheck = true;
+    }
+    request.timeOut();
+  }
+
+  /**
+   * Whether this side was unable to hear a reply for over a quarter of the time since an instant,
+   * because the process was paused or the connection was not moving.
+   */
+  public boolean wasStalledSince(long instant) {
+    Link current = link;
+    if (current == null
+        || problem() != null
+        || (!current.isFirst() && current.openedAt() - instant > 0)) {
+      return true;
+    }
+    long stalled =
+        scheduler.pauses().nanosSince(instant)
+            + current.connection().linkCheck().stalledNanosSince(instant)
+            + StallLog.overlap(instant, current.openedAt(), instant);
+    return stalled > (System.nanoTime() - instant) / 4;
+  }
+
+  /** Has the next request go out on a new AMQP channel, in case the old one is losing messages. */
+  public void renewChannel() {
+    needsNewChannel = true;
   }
 
   /** Why requests cannot be sent, or null if they can. */
@@ -120,6 +174,14 @@ public final class RequestPublisher {
     }
   }
 
+  /** The check starts well before a call's deadline, so that its result is known by then. */
+  private void checkLinkIfACallIsSlow() {
+    if (pending.anyIsSlow()) {
+      needsCheck = true;
+      loop.wake();
+    }
+  }
+
   /** Gives each new connection its channel and its writer. */
   private final class ConnectionListener implements ReconnectLoop.Listener {
     private final RequestChannel.Factory channels;
@@ -127,6 +189,7 @@ public final class RequestPublisher {
     private @Nullable Channel channel;
     private @Nullable RequestChannel requests;
     private @Nullable BatchWriter<PendingRequest> writer;
+    private long renewedAt = System.nanoTime() - MIN_NANOS_BETWEEN_RENEWALS;
 
     ConnectionListener(RequestChannel.Factory channels, Runnable reconnected) {
       this.channels = channels;
@@ -139,6 +202,8 @@ public final class RequestPublisher {
       RequestChannel opened = channels.open(connection, channel, pending);
       requests = opened;
       channel.addShutdownListener(connection::channelClosed);
+      needsNewChannel = false;
+      link = new Link(connection, System.nanoTime(), awaitsFirstConnection);
       if (!awaitsFirstConnection) {
         reconnected.run();
       }
@@ -150,9 +215,9 @@ public final class RequestPublisher {
     public void maintain(AmqpConnection connection) throws IOException {
       awaitsFirstConnection = false;
       requireNonNull(requests).maintain();
-      // The cause of a timeout may be the connection and not the target.
-      if (sawTimeout.getAndSet(false)) {
-        connection.checkBrokerReads(requireNonNull(channel));
+      if (needsCheck) {
+        needsCheck = false;
+        connection.linkCheck().start(requireNonNull(channel));
       }
     }
 
@@ -168,14 +233,18 @@ public final class RequestPublisher {
       }
     }
 
-    private static void write(RequestChannel requests, PendingRequest request) throws IOException {
+    private void write(RequestChannel requests, PendingRequest request) throws IOException {
+      if (needsNewChannel && System.nanoTime() - renewedAt > MIN_NANOS_BETWEEN_RENEWALS) {
+        needsNewChannel = false;
+        renewedAt = System.nanoTime();
+        requests.renew();
+      }
       OutboundRequest content = request.takeContent();
       try {
         if (content != null) {
           requests.publish(request, content);
         }
       } catch (IllegalArgumentException e) {
-        // The AMQP client checks all frames of a message before it writes any.
         request.end(new TransportEvent.Unsendable(String.valueOf(e.getMessage())));
       }
     }

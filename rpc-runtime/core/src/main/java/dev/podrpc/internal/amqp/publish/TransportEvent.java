@@ -6,10 +6,16 @@ public sealed interface TransportEvent {
   @SuppressWarnings("ArrayRecordComponent")
   record Replied(byte[] message) implements TransportEvent {}
 
+  /** A reply came, but it was too large or its AMQP headers could not be read. */
+  record Unreadable(String cause) implements TransportEvent {}
+
+  /** The requests that wait to be written have used up their memory, so this one was not taken. */
+  record BufferFull(long limit) implements TransportEvent {}
+
   /** The broker was down or blocking. {@code sent} is false if the request never left. */
   record NoBroker(String cause, boolean sent) implements TransportEvent {}
 
-  /** The request cannot be put into AMQP frames, for example because its headers are too large. */
+  /** The request's headers are too large for AMQP, or its body is too large for the broker. */
   record Unsendable(String cause) implements TransportEvent {}
 
   /** The events that need no details. */

@@ -1,0 +1,69 @@
+package dev.podrpc.internal.amqp.consume;
+
+import dev.podrpc.internal.amqp.AmqpConnection;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The requests that one channel has delivered. It sees that each is acknowledged exactly once. */
+final class Deliveries {
+  private final AmqpConnection connection;
+  private final TakenRequests taken;
+  private final ReplyWriter replies;
+  private final Requeuer requeuer;
+
+  // The channel's prefetch bounds this map.
+  private final Map<Long, DeliveredRequest> unacked = new ConcurrentHashMap<>();
+
+  Deliveries(
+      AmqpConnection connection, TakenRequests taken, ReplyWriter replies, Requeuer requeuer) {
+    this.connection = connection;
+    this.taken = taken;
+    this.replies = replies;
+    this.requeuer = requeuer;
+  }
+
+  boolean isConnected() {
+    return connection.isOpen();
+  }
+
+  void add(DeliveredRequest request) {
+    unacked.put(request.tag(), request);
+  }
+
+  Collection<DeliveredRequest> unacked() {
+    return unacked.values();
+  }
+
+  /** Acknowledges a request that is not finished, which frees its place in the prefetch. */
+  void ackEarly(DeliveredRequest request) {
+    if (unacked.remove(request.tag()) != null) {
+      replies.send(request, null, true);
+    }
+  }
+
+  /** As {@link #ackEarly}, but this thread writes the ack itself. */
+  void ackNow(DeliveredRequest request) throws IOException {
+    if (unacked.remove(request.tag()) != null) {
+      replies.ackNow(request.tag());
+    }
+  }
+
+  void finish(DeliveredRequest request, byte @Nullable [] reply) {
+    try {
+      replies.send(request, reply, unacked.remove(request.tag()) != null);
+    } finally {
+      taken.remove(request.body());
+    }
+  }
+
+  void replyLate(DeliveredRequest request, byte[] reply) {
+    replies.send(request, reply, false);
+  }
+
+  void requeue(DeliveredRequest request, Runnable ifRefused) {
+    requeuer.add(request, ifRefused);
+  }
+}

@@ -1,0 +1,162 @@
+package dev.podrpc.internal.amqp.consume;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.ShutdownSignalException;
+import dev.podrpc.internal.amqp.AmqpConnection;
+import dev.podrpc.internal.amqp.BrokerQuirks;
+import dev.podrpc.internal.amqp.WireHeaders;
+import dev.podrpc.internal.thread.Scheduler;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Puts copies of redelivered requests at the back of their queue, with a count of their deliveries.
+ * A request is acknowledged only once the broker has confirmed its copy.
+ *
+ * <p>A request that crashes pods takes its neighbours with it, and their counts rise too. So from
+ * the second time on, requests are put back one by one, which separates them.
+ */
+final class Requeuer {
+  private static final Logger log = LoggerFactory.getLogger(Requeuer.class);
+  private static final long SPACING_NANOS = MILLISECONDS.toNanos(50);
+  private static final long CONFIRM_MILLIS = 5000;
+
+  private record Waiting(DeliveredRequest request, Runnable ifRefused) {}
+
+  private final String queue;
+  private final Scheduler scheduler;
+  private final Runnable wake;
+
+  // The prefetch bounds these.
+  private final Queue<Waiting> together = new ConcurrentLinkedQueue<>();
+  private final Queue<Waiting> oneByOne = new ConcurrentLinkedQueue<>();
+  private final Queue<Runnable> arrivedCopies = new ConcurrentLinkedQueue<>();
+  private long nextAt = System.nanoTime();
+
+  /** {@code wake} asks for a call of {@link #run}. */
+  Requeuer(String queue, Scheduler scheduler, Runnable wake) {
+    this.queue = queue;
+    this.scheduler = scheduler;
+    this.wake = wake;
+  }
+
+  void add(DeliveredRequest request, Runnable ifRefused) {
+    (request.earlierDeliveries() > 1 ? oneByOne : together).add(new Waiting(request, ifRefused));
+    wake.run();
+  }
+
+  /**
+   * Starts a copy that has arrived, once no original is waiting for its ack. If the copy crashed
+   * this pod before that, the original would be delivered again too, and the request would
+   * multiply.
+   */
+  void startCopy(Runnable start) {
+    arrivedCopies.add(start);
+    wake.run();
+  }
+
+  boolean hasWork() {
+    return !together.isEmpty() || !oneByOne.isEmpty() || !arrivedCopies.isEmpty();
+  }
+
+  /** Puts back the requests whose turn has come. It runs on the reconnect loop's thread. */
+  void run(AmqpConnection connection) throws IOException {
+    for (Runnable start = arrivedCopies.poll(); start != null; start = arrivedCopies.poll()) {
+      start.run();
+    }
+    List<Waiting> due = new ArrayList<>();
+    for (Waiting next = together.poll(); next != null; next = together.poll()) {
+      due.add(next);
+    }
+    if (!oneByOne.isEmpty() && System.nanoTime() - nextAt >= 0) {
+      due.add(oneByOne.remove());
+      nextAt = System.nanoTime() + SPACING_NANOS;
+    }
+    if (!oneByOne.isEmpty()) {
+      Future<?> unused = scheduler.at(nextAt, wake);
+    }
+    // The broker has taken back the requests of a lost connection by itself.
+    due.removeIf(each -> each.request().isOrphaned() && finish(each));
+    if (due.isEmpty()) {
+      return;
+    }
+    boolean confirmed = false;
+    try {
+      confirmed = publishCopies(connection, due);
+    } finally {
+      for (Waiting each : due) {
+        if (confirmed || each.request().isOrphaned()) {
+          finish(each);
+        } else {
+          each.ifRefused().run();
+        }
+      }
+    }
+  }
+
+  private static boolean finish(Waiting waiting) {
+    waiting.request().finish(null);
+    return true;
+  }
+
+  private boolean publishCopies(AmqpConnection connection, List<Waiting> due) throws IOException {
+    Channel channel = connection.openChannel();
+    try {
+      channel.confirmSelect();
+      for (Waiting each : due) {
+        DeliveredRequest request = each.request();
+        channel.basicPublish(
+            "", queue, copyProperties(request, BrokerQuirks.of(channel)), request.body());
+      }
+      boolean confirmed = channel.waitForConfirms(CONFIRM_MILLIS);
+      if (confirmed) {
+        for (Waiting each : due) {
+          each.request().ackNow(); // Closing the channel below waits until the broker has these.
+        }
+      }
+      return confirmed;
+    } catch (TimeoutException | ShutdownSignalException | IllegalArgumentException e) {
+      log.warn(
+          "Redelivered requests could not be put back in queue \"{}\": {}", queue, e.toString());
+      return false;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    } finally {
+      channel.abort();
+    }
+  }
+
+  private static AMQP.BasicProperties copyProperties(
+      DeliveredRequest request, BrokerQuirks quirks) {
+    Map<String, Object> headers =
+        new HashMap<>(Objects.requireNonNullElse(request.properties().getHeaders(), Map.of()));
+    headers.remove("CC"); // The broker would send copies to those queues again.
+    headers.put(WireHeaders.DELIVERIES, request.earlierDeliveries());
+    // The broker refuses a user id that is not the publisher's own.
+    AMQP.BasicProperties.Builder copy =
+        request.properties().builder().userId(null).headers(headers);
+    request
+        .deadline()
+        .ifPresent(
+            deadline -> {
+              long left = Math.max(1, NANOSECONDS.toMillis(deadline - System.nanoTime()));
+              copy.expiration(quirks.expiration(System.currentTimeMillis(), left));
+            });
+    return copy.build();
+  }
+}

@@ -1,0 +1,119 @@
+package dev.podrpc.internal.client;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.podrpc.internal.amqp.publish.PendingRequest;
+import dev.podrpc.internal.amqp.publish.RequestPublisher;
+import dev.podrpc.internal.breaker.Permit;
+import dev.podrpc.internal.breaker.Verdict;
+import dev.podrpc.internal.telemetry.TypicalDuration;
+import dev.podrpc.internal.wire.Envelopes;
+import dev.podrpc.internal.wire.WireException;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides whether a timeout is the target's fault. It is not if this side was stalled, or if the
+ * caller allowed less time than the method needs. {@link Permit#timedOut} adds the third rule: it
+ * is not if the target has answered a later call.
+ */
+final class TimeoutJudge {
+  /** Any call needs this much for its trip through the broker. */
+  private static final long MIN_FAIR_NANOS = MILLISECONDS.toNanos(20);
+
+  private static final long MAX_WATCH_NANOS = SECONDS.toNanos(30);
+
+  private final RequestPublisher publisher;
+  private final LateReplies lateReplies;
+  private final Envelopes envelopes;
+
+  TimeoutJudge(RequestPublisher publisher, LateReplies lateReplies, Envelopes envelopes) {
+    this.publisher = publisher;
+    this.lateReplies = lateReplies;
+    this.envelopes = envelopes;
+  }
+
+  /** Begins on a request whose deadline has come. It is still listed, so no reply can be missed. */
+  Case open(CallRequest<?> request, PendingRequest pending, Permit permit, long sentAt) {
+    return new Case(request, pending, permit, sentAt);
+  }
+
+  /** The judging of one timeout. */
+  final class Case {
+    private final TypicalDuration typical;
+    private final long order;
+    private final Permit permit;
+    private final long sentAt;
+    private final boolean tooShort;
+    private final @Nullable CompletableFuture<Optional<byte[]>> lateReply;
+
+    private Case(CallRequest<?> request, PendingRequest pending, Permit permit, long sentAt) {
+      this.typical = request.spec().typicalDuration();
+      this.order = pending.order();
+      this.permit = permit;
+      this.sentAt = sentAt;
+      long usual = typical.nanos();
+      long declared = request.spec().declaredTimeout().toNanos();
+      boolean shortened = request.timeoutNanos() < declared;
+      // Until a method has succeeded once, its declared timeout is the only sign of what it needs.
+      // A
+      // target that has never answered anything does not get the benefit of that doubt.
+      long needed = usual > 0 ? 2 * usual : permit.targetHasAnswered() ? declared / 2 : 0;
+      tooShort = shortened && request.timeoutNanos() < needed + MIN_FAIR_NANOS;
+      long ample = usual == 0 ? MAX_WATCH_NANOS : 4 * usual + SECONDS.toNanos(1);
+      lateReply =
+          shortened ? lateReplies.watch(pending.id(), sentAt + Math.min(declared, ample)) : null;
+    }
+
+    /** The request ended in some other way at the last moment. */
+    void dismiss() {
+      if (lateReply != null) {
+        lateReply.cancel(false);
+      }
+    }
+
+    /** Settles the permit: now, or when the method has had the time that it needs. */
+    void decide() {
+      if (!tooShort) {
+        blameUnlessStalled();
+      }
+      if (lateReply == null) {
+        permit.settle(Verdict.IGNORED);
+      } else {
+        Future<?> unused =
+            lateReply.thenAccept(
+                reply -> reply.ifPresentOrElse(this::repliedLate, this::blameUnlessStalled));
+      }
+    }
+
+    private void blameUnlessStalled() {
+      if (permit.isSettled()) {
+        return;
+      }
+      if (publisher.wasStalledSince(sentAt)) {
+        permit.settle(Verdict.IGNORED);
+      } else if (permit.timedOut(order)) {
+        publisher.renewChannel();
+      }
+    }
+
+    private void repliedLate(byte[] message) {
+      permit.settle(Verdict.IGNORED);
+      if (isSuccess(message)) {
+        typical.record(System.nanoTime() - sentAt);
+        permit.succeededLate();
+      }
+    }
+
+    private boolean isSuccess(byte[] message) {
+      try {
+        return !envelopes.readReply(message).isError();
+      } catch (WireException e) {
+        return false;
+      }
+    }
+  }
+}

@@ -1,0 +1,259 @@
+package dev.podrpc.internal.server;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.podrpc.internal.amqp.consume.InboundRequest;
+import dev.podrpc.internal.thread.BoundedExecutor;
+import dev.podrpc.internal.thread.Scheduler;
+import dev.podrpc.internal.wire.ErrorReason;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The calls of one queue, from when they are admitted until they end. It limits how many run at
+ * once, refuses those that wait too long, gives up on those that never finish, and notices when
+ * every handler is stuck.
+ */
+final class HandlerQueue {
+  private static final Logger log = LoggerFactory.getLogger(HandlerQueue.class);
+
+  /** A handler that is this far past its deadline is not just a little slow. */
+  private static final long STUCK_NANOS = SECONDS.toNanos(1);
+
+  private enum Stage {
+    WAITING,
+    ON_A_THREAD,
+    /** The handler has returned a future, or the call was refused. */
+    OFF_THREAD
+  }
+
+  private final String queue;
+  private final int capacity;
+  private final Duration giveUpAfter;
+  private final Scheduler scheduler;
+  private final LoadShedder shedder = new LoadShedder(System.nanoTime());
+
+  /**
+   * Limits unfinished futures. The prefetch alone does not, as some requests are acknowledged
+   * early.
+   */
+  private final ConcurrencyLimit<Entry> unfinished;
+
+  private final BoundedExecutor<Entry> threads;
+  private final Runnable removeGauges;
+  private final AtomicBoolean checking = new AtomicBoolean();
+  private volatile @Nullable String stuck;
+  private volatile long lastLoss = System.nanoTime();
+  private volatile boolean closed;
+
+  HandlerQueue(
+      String queue,
+      boolean perPod,
+      ServerOptions options,
+      Executor executor,
+      Scheduler scheduler,
+      ServerMetrics metrics) {
+    this.queue = queue;
+    this.scheduler = scheduler;
+    capacity = Math.min(options.handlers(), options.prefetch(perPod));
+    giveUpAfter = options.giveUpAfter();
+    unfinished = new ConcurrencyLimit<>(options.prefetch(perPod));
+    threads = new BoundedExecutor<>(options.handlers(), executor, Entry::refuseForLackOfThread);
+    removeGauges = metrics.watchHandlers(queue, this::activeHandlers, options.handlers());
+  }
+
+  /** Takes a call. {@code ended} runs when it ends, in whatever way. */
+  void add(ServerCall call, Runnable ended) {
+    Entry entry = new Entry(call);
+    call.responder()
+        .whenFinished(
+            () -> {
+              ended.run();
+              remove(entry);
+            });
+    if (entry.shedIfLate(entry.arrivedAt)) {
+      return;
+    }
+    if (unfinished.enter(entry)) {
+      threads.submit(entry);
+    }
+    startChecking();
+  }
+
+  /** Why no handler is coming free, or null if they are not all stuck. */
+  @Nullable String stuck() {
+    return stuck;
+  }
+
+  /** Starts no more handlers. The broker has taken their requests back. */
+  void close() {
+    closed = true;
+    threads.removeIf(entry -> true);
+    removeGauges.run();
+  }
+
+  private void remove(Entry entry) {
+    entry.ended = true;
+    if (unfinished.size() >= capacity) {
+      shedder.sawBusy(System.nanoTime());
+    }
+    if (!entry.started) {
+      threads.remove(entry);
+    }
+    Entry next = unfinished.leave(entry);
+    if (next != null && !closed) {
+      threads.submit(next);
+    }
+  }
+
+  /** A handler counts until it has returned and its future has completed. */
+  private long activeHandlers() {
+    Stream<Entry> futures = unfinished.calls().stream().filter(entry -> entry.started);
+    return Stream.concat(futures, threads.running().stream()).distinct().count();
+  }
+
+  private void startChecking() {
+    if (!checking.get() && !closed && checking.compareAndSet(false, true)) {
+      Future<?> unused =
+          scheduler.at(
+              System.nanoTime() + LoadShedder.CHECK_NANOS,
+              () -> scheduler.inBackground(this::check));
+    }
+  }
+
+  /**
+   * Runs every few milliseconds while there are calls, so that it works even when no handler is
+   * free.
+   */
+  private void check() {
+    try {
+      long now = System.nanoTime();
+      if (unfinished.size() >= capacity) {
+        shedder.sawBusy(now);
+      }
+      for (Entry entry : unfinished.calls()) {
+        entry.check(now);
+      }
+      updateStuck(threads.running().stream().filter(entry -> entry.isStuck(now)).count());
+    } finally {
+      checking.set(false);
+      if (stuck != null || unfinished.size() > 0 || !threads.running().isEmpty()) {
+        startChecking();
+      }
+    }
+  }
+
+  private void updateStuck(long stuckHandlers) {
+    if (stuckHandlers >= capacity && stuck == null) {
+      stuck = "all " + capacity + " of its handlers are stuck on requests whose time has run out";
+      log.warn("The pod stops taking shared work, because of queue \"{}\": {}", queue, stuck);
+    } else if (stuckHandlers < capacity && stuck != null) {
+      stuck = null;
+      log.info("A handler of queue \"{}\" is free again", queue);
+    }
+  }
+
+  /** One call's place in this queue. */
+  private final class Entry implements Runnable {
+    private final ServerCall call;
+    private final InboundRequest inbound;
+    private final long arrivedAt = System.nanoTime();
+    private final AtomicReference<Stage> stage = new AtomicReference<>(Stage.WAITING);
+    private volatile long startedAt;
+    private volatile boolean started;
+    private volatile boolean ended;
+
+    Entry(ServerCall call) {
+      this.call = call;
+      this.inbound = call.inbound();
+    }
+
+    @Override
+    public void run() {
+      startedAt = System.nanoTime();
+      if (!shedIfLate(startedAt) && stage.compareAndSet(Stage.WAITING, Stage.ON_A_THREAD)) {
+        started = true;
+        try {
+          call.run();
+        } finally {
+          stage.set(Stage.OFF_THREAD);
+        }
+      }
+    }
+
+    void check(long now) {
+      if (!started) {
+        shedIfLate(now);
+      } else if (!ended && inbound.wantsReply() && now - givesUpAt() > 0) {
+        if (inbound.deadline().isEmpty()) {
+          call.responder()
+              .refuseAndLog(
+                  ErrorReason.GAVE_UP,
+                  "the handler did not finish within "
+                      + giveUpAfter
+                      + " (giveUpAfter), and may still be running");
+        } else if (stage.get() == Stage.OFF_THREAD) {
+          // A blocked handler keeps its place in the prefetch, so that the pod is sent less work.
+          call.responder().abandon();
+        }
+      }
+    }
+
+    boolean isStuck(long now) {
+      if (!started) {
+        return false;
+      }
+      // A long job that nobody waits for is normal, unless it makes other requests fail.
+      return inbound.wantsReply()
+          ? now - givesUpAt() > STUCK_NANOS
+          : now - startedAt > giveUpAfter.toNanos() && lastLoss - startedAt > 0;
+    }
+
+    /** Refuses the call if it should not be started any more, and returns whether it should not. */
+    boolean shedIfLate(long now) {
+      LoadShedder.Decision decision = decide(now);
+      if (decision == LoadShedder.Decision.EXPIRED) {
+        refuse(ErrorReason.REQUEST_EXPIRED, "the request's time ran out before it was started");
+      } else if (decision == LoadShedder.Decision.REFUSE) {
+        refuse(ErrorReason.OVERLOADED, "the pod is overloaded, so the request did not run");
+      }
+      return decision != LoadShedder.Decision.RUN;
+    }
+
+    void refuseForLackOfThread() {
+      refuse(ErrorReason.OVERLOADED, "the pod has no thread for the request, which did not run");
+    }
+
+    private LoadShedder.Decision decide(long now) {
+      if (!inbound.wantsReply() && inbound.deadline().isEmpty()) {
+        return LoadShedder.Decision.RUN;
+      }
+      if (inbound.wantsReply() && inbound.isOrphaned()) {
+        return LoadShedder.Decision.EXPIRED;
+      }
+      // A stuck pod does not shed, since its callers' breakers should open.
+      if (inbound.deadline().isEmpty() || stuck != null) {
+        return now - givesUpAt() >= 0 ? LoadShedder.Decision.EXPIRED : LoadShedder.Decision.RUN;
+      }
+      return shedder.decide(inbound.sentAt(), givesUpAt(), call.method().typical().nanos(), now);
+    }
+
+    private void refuse(ErrorReason reason, String message) {
+      if (stage.compareAndSet(Stage.WAITING, Stage.OFF_THREAD)) {
+        lastLoss = System.nanoTime();
+        call.responder().refuse(reason, message);
+      }
+    }
+
+    private long givesUpAt() {
+      return inbound.deadline().orElse(arrivedAt + giveUpAfter.toNanos());
+    }
+  }
+}
