@@ -37,3 +37,16 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.job }} drops requests that it cannot start in time."
+      - alert: HandlersSaturated
+        expr: sum by (job, queue) (podrpc_server_handlers_active) / sum by (job, queue) (podrpc_server_handlers_limit) > 0.9
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: "Over 90% of the handlers of {{ $labels.queue }} have been in use for 10 minutes."
+      - alert: RequestsGivenUp
+        expr: sum by (job, reason) (increase(podrpc_server_refusals_total{reason=~"GAVE_UP|TOO_MANY_DELIVERIES"}[15m])) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.job }} gave up on a request ({{ $labels.reason }}). Its log names the request."

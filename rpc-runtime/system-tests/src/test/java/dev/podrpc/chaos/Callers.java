@@ -2,8 +2,6 @@ package dev.podrpc.chaos;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.podrpc.BreakerPolicy;
-import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
@@ -12,8 +10,6 @@ import java.util.stream.Stream;
 
 /** Threads that make every kind of call, into a ledger, until they are closed. */
 final class Callers implements AutoCloseable {
-  static final BreakerPolicy POLICY =
-      BreakerPolicy.builder().cooldown(Duration.ofSeconds(1)).build();
 
   private static final int THREADS = 32;
 

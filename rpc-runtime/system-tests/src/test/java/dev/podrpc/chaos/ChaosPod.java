@@ -1,5 +1,7 @@
 package dev.podrpc.chaos;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.podrpc.RpcRuntime;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -9,10 +11,12 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 
 /** A pod that writes down each run before it answers, in a file that outlives a SIGKILL. */
 final class ChaosPod implements Numbered {
   private final OutputStream runs;
+  private volatile long hangsUntil = System.nanoTime();
 
   private ChaosPod(OutputStream runs) {
     this.runs = runs;
@@ -32,11 +36,13 @@ final class ChaosPod implements Numbered {
 
   @Override
   public String read(int number) {
+    sleepUntil(hangsUntil);
     return run("read", number);
   }
 
   @Override
   public String write(int number) {
+    sleepUntil(hangsUntil);
     return run("write", number);
   }
 
@@ -46,8 +52,30 @@ final class ChaosPod implements Numbered {
   }
 
   @Override
+  public CompletableFuture<String> burn(int millis, int replySize) {
+    sleepUntil(System.nanoTime() + MILLISECONDS.toNanos(millis));
+    return CompletableFuture.completedFuture("x".repeat(replySize));
+  }
+
+  @Override
+  public void poison() {
+    Runtime.getRuntime().halt(1);
+  }
+
+  @Override
+  public void hang(String hostId, int millis) {
+    hangsUntil = System.nanoTime() + MILLISECONDS.toNanos(millis);
+  }
+
+  @Override
   public Footprint footprint(String hostId) {
     return Footprint.take();
+  }
+
+  private static void sleepUntil(long instant) {
+    while (instant - System.nanoTime() > 0) {
+      LockSupport.parkNanos(instant - System.nanoTime());
+    }
   }
 
   private synchronized String run(String kind, int number) {

@@ -1,9 +1,10 @@
 package dev.podrpc.chaos;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.podrpc.BreakerState;
+import dev.podrpc.BreakerTransition;
 import dev.podrpc.RpcRuntime;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,7 +13,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.StringJoiner;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -23,8 +26,12 @@ import org.junit.jupiter.api.io.TempDir;
 /** The chaos run, which {@code .ci/chaos} starts. The seed fixes the faults, not the threads. */
 @EnabledIfSystemProperty(named = "podrpc.chaos.calls", matches = "\\d+")
 class ChaosTest {
+  private static final Duration RECOVERY = Duration.ofSeconds(10);
+  private static final Duration COOLDOWN = Duration.ofSeconds(30);
+
   private final long seed = Long.getLong("podrpc.chaos.seed");
   private final Ledger ledger = new Ledger();
+  private final Set<String> opened = ConcurrentHashMap.newKeySet();
   private final StringJoiner report = new StringJoiner("\n", "", "\n");
 
   @Test
@@ -36,7 +43,7 @@ class ChaosTest {
       try (RpcRuntime runtime =
           RpcRuntime.builder("chaos-caller")
               .uri(fleet.uris(Fleet.SIZE))
-              .breaker(Callers.POLICY)
+              .breakerListener(this::noteOpening)
               .build()) {
         run(fleet, new NumberedClient(runtime));
       }
@@ -56,7 +63,7 @@ class ChaosTest {
     Footprint pod = Footprint.whenIdle(() -> client.footprint(fleet.hostIds().get(0)));
     long channels = fleet.channels();
     try (Callers callers = new Callers(fleet, client, ledger, seed)) {
-      strike(fleet, callers);
+      strike(fleet, client, callers);
       await()
           .atMost(Duration.ofMinutes(30))
           .until(() -> ledger.size() >= Integer.getInteger("podrpc.chaos.calls"));
@@ -65,7 +72,8 @@ class ChaosTest {
         .atMost(Duration.ofSeconds(40))
         .untilAsserted(
             () -> {
-              assertThat(fleet.channels()).as("channels").isEqualTo(channels);
+              // After its breaker has opened, the caller publishes on a second channel.
+              assertThat(fleet.channels()).as("channels").isBetween(channels, channels + 1);
               assertThat(Footprint.take())
                   .matches(now -> now.isBackAt(caller), "back at " + caller);
               assertThat(fleet.hostIds().stream().map(client::footprint))
@@ -75,10 +83,17 @@ class ChaosTest {
     report.add(
         "a pod before: %s; pods after: %s"
             .formatted(pod, fleet.hostIds().stream().map(client::footprint).toList()));
-    report.add("channels before and after: " + channels);
+    report.add("channels before: " + channels + "; after: " + fleet.channels());
   }
 
-  private void strike(Fleet fleet, Callers callers) throws InterruptedException {
+  private void noteOpening(BreakerTransition change) {
+    if (change.to() == BreakerState.OPEN) {
+      opened.add(change.target());
+    }
+  }
+
+  private void strike(Fleet fleet, NumberedClient client, Callers callers)
+      throws InterruptedException {
     Random random = new Random(seed);
     List<Fault> faults = new ArrayList<>();
     Collections.nCopies(Integer.getInteger("podrpc.chaos.rounds"), List.of(Fault.values()))
@@ -89,15 +104,31 @@ class ChaosTest {
         Thread.sleep(Numbered.TIMEOUT_MILLIS); // Until the last fault's calls have all ended.
       }
       int failuresBefore = ledger.idempotentFailures.get();
-      fault.strike(fleet, random);
+      opened.clear();
+      fault.strike(fleet, client, random);
       long ended = System.nanoTime();
       await("calls succeeding again after " + fault)
           .pollInterval(Duration.ofMillis(20))
-          .atMost(Duration.ofSeconds(10))
+          .atMost(RECOVERY.plus(COOLDOWN))
           .until(() -> callers.haveAllSucceededSince(ended));
+      Duration recovery = Duration.ofNanos(System.nanoTime() - ended);
+      boolean sharedOpened = opened.contains(Numbered.QUEUE);
+      boolean podOpened =
+          fleet.hostIds().stream().anyMatch(id -> opened.contains(Numbered.QUEUE + "." + id));
       report.add(
-          "%-16s all kinds of call succeeded %,5d ms after its end"
-              .formatted(fault, NANOSECONDS.toMillis(System.nanoTime() - ended)));
+          "%-19s all kinds of call succeeded %,6d ms after its end%s"
+              .formatted(
+                  fault,
+                  recovery.toMillis(),
+                  sharedOpened
+                      ? "; the shared breaker opened"
+                      : podOpened ? "; a pod's breaker opened" : ""));
+      assertThat(sharedOpened && !fault.stopsEveryPod())
+          .as("the shared breaker opened in %s, while a healthy pod had room", fault)
+          .isFalse();
+      if (!sharedOpened && !podOpened) {
+        assertThat(recovery).as("recovery from %s", fault).isLessThan(RECOVERY);
+      }
       if (fault == Fault.KILL_POD) {
         Thread.sleep(Numbered.TIMEOUT_MILLIS); // A call that the pod lost would time out by now.
         assertThat(ledger.idempotentFailures)

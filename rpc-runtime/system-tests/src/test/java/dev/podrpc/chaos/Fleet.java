@@ -1,9 +1,12 @@
 package dev.podrpc.chaos;
 
+import static org.awaitility.Awaitility.await;
+
 import dev.podrpc.rig.Child;
 import dev.podrpc.rig.RabbitCluster;
 import dev.podrpc.testing.BrokerLink;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -66,12 +69,30 @@ final class Fleet implements AutoCloseable {
             directory.resolve(uid + ".log"),
             arguments);
     String hostId = "pod" + index + "_" + uid;
-    pods[index].awaitOutput("Serving as " + hostId);
+    // A pod that finds a poisoned request waiting may halt before it can say that it serves.
+    await()
+        .atMost(Duration.ofSeconds(90))
+        .until(
+            () -> !pods[index].isAlive() || pods[index].output().contains("Serving as " + hostId));
     hostIds.set(index, hostId);
   }
 
   void killPod(int index) {
     pods[index].close();
+  }
+
+  void signalPod(int index, String signal) {
+    pods[index].signal(signal);
+  }
+
+  void replaceDeadPods() {
+    IntStream.range(0, SIZE).filter(index -> !pods[index].isAlive()).forEach(this::startPod);
+  }
+
+  Child startSecondCaller() {
+    return Child.java(
+            ChaosCaller.class, "128m", Map.of(), directory.resolve("caller.log"), uris(SIZE))
+        .awaitOutput("Calling");
   }
 
   long channels() {

@@ -32,8 +32,7 @@ class LaggingMemberTest {
     try (Fleet fleet = new Fleet(directory);
         Rig rig = new Rig(fleet.cluster.node(0)::uri)) {
       fleet.startPods();
-      NumberedClient client =
-          new NumberedClient(rig.runtime("lag-caller", options -> options.breaker(Callers.POLICY)));
+      NumberedClient client = new NumberedClient(rig.runtime("lag-caller"));
       Ledger ledger = new Ledger();
 
       try (Callers callers = new Callers(fleet, client, ledger, 1)) {

@@ -22,6 +22,18 @@ interface Numbered {
   @Rpc(timeoutMillis = TIMEOUT_MILLIS)
   CompletableFuture<String> writeOnPod(@HostId String hostId, int number);
 
+  /** Takes that long, and answers with that many characters. It is not written down. */
+  @Rpc(idempotent = true)
+  CompletableFuture<String> burn(int millis, int replySize);
+
+  /** Halts the pod that runs it. */
+  @Rpc(idempotent = true)
+  void poison();
+
+  /** Makes the pod's handlers of the shared queue hang for a while. */
+  @PerPod
+  void hang(@HostId String hostId, int millis);
+
   @PerPod
   Footprint footprint(@HostId String hostId);
 }
