@@ -32,6 +32,7 @@ class ChaosTest {
   private final long seed = Long.getLong("podrpc.chaos.seed");
   private final Ledger ledger = new Ledger();
   private final Set<String> opened = ConcurrentHashMap.newKeySet();
+  private volatile boolean sharedIsClosed = true;
   private final StringJoiner report = new StringJoiner("\n", "", "\n");
 
   @Test
@@ -90,6 +91,9 @@ class ChaosTest {
     if (change.to() == BreakerState.OPEN) {
       opened.add(change.target());
     }
+    if (change.target().equals(Numbered.QUEUE)) {
+      sharedIsClosed = change.to() == BreakerState.CLOSED;
+    }
   }
 
   private void strike(Fleet fleet, NumberedClient client, Callers callers)
@@ -110,7 +114,7 @@ class ChaosTest {
       await("calls succeeding again after " + fault)
           .pollInterval(Duration.ofMillis(20))
           .atMost(RECOVERY.plus(COOLDOWN))
-          .until(() -> callers.haveAllSucceededSince(ended));
+          .until(() -> callers.haveAllSucceededSince(ended) && sharedIsClosed);
       Duration recovery = Duration.ofNanos(System.nanoTime() - ended);
       boolean sharedOpened = opened.contains(Numbered.QUEUE);
       boolean podOpened =
