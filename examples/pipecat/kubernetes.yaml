@@ -6,6 +6,10 @@ metadata:
   name: pipecat-manager
 spec:
   replicas: 2
+  minReadySeconds: 10
+  strategy:
+    rollingUpdate:
+      maxUnavailable: 0
   selector:
     matchLabels:
       app: pipecat-manager
@@ -35,6 +39,18 @@ spec:
                 secretKeyRef:
                   name: rabbitmq
                   key: uri
+            - name: PROBE_PORT
+              value: "8080"
+          # The pod answers only once it is serving, so a release that cannot serve never rolls out.
+          startupProbe:
+            httpGet: {path: /live, port: 8080}
+            periodSeconds: 2
+            failureThreshold: 30
+          readinessProbe:
+            httpGet: {path: /ready, port: 8080}
+            periodSeconds: 2
+          livenessProbe:
+            httpGet: {path: /live, port: 8080}
 ---
 apiVersion: batch/v1
 kind: Job

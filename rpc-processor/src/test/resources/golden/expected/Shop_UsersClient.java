@@ -107,7 +107,12 @@ public final class Shop_UsersClient implements Shop.Users {
   }
 
   /**
-   * Returns a view whose requests the broker holds for this delay.
+   * Returns a view whose requests the broker holds for this delay, of at most 7 days.
+   *
+   * <p>Once a method of the view has returned, its request does not run early. If the broker
+   * crashes, an idempotent request still runs, perhaps twice. Any other runs at most once, and
+   * the pod logs it if it is dropped. A per-pod request is lost if its pod is not connected when
+   * it falls due. The manual's guarantees have the limits.
    */
   public Delayed after(Duration delay) {
     return new Delayed(stub.after(delay));

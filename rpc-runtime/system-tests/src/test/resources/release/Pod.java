@@ -22,6 +22,7 @@ public final class Pod implements Lab {
     if (text.equals("bad")) {
       throw new RpcStatusException(409, "BAD_TEXT", "No.");
     }
+    System.out.println("Ran " + text);
     return text + " by old";
   }
 

@@ -3,6 +3,7 @@ package dev.podrpc;
 import dev.podrpc.internal.amqp.BrokerProblem;
 import dev.podrpc.internal.amqp.consume.ServerConnection;
 import dev.podrpc.internal.breaker.Phase;
+import dev.podrpc.internal.client.Client;
 import dev.podrpc.internal.server.Server;
 import dev.podrpc.internal.targets.Glob;
 import java.util.ArrayList;
@@ -24,14 +25,15 @@ public final class RpcHealth {
 
   RpcHealth(
       boolean live,
-      @Nullable BrokerProblem calls,
+      Client client,
       List<Server> servers,
       Map<String, Boolean> checks,
       Map<String, Phase> phases,
       List<Glob> critical) {
     this.live = live;
     this.checks = checks;
-    addConnection("calls", calls);
+    addConnection("calls", client.connectionProblem());
+    warnings.addAll(client.warnings());
     for (Server server : servers) {
       warnings.addAll(server.warnings());
       ServerConnection connection = server.connection();
@@ -82,7 +84,7 @@ public final class RpcHealth {
 
   /**
    * What has gone wrong without making the runtime unready, such as a message in the last minute
-   * that could not be read.
+   * that could not be read, or a feature that the broker's permissions do not allow.
    */
   public List<String> warnings() {
     return Collections.unmodifiableList(warnings);

@@ -74,7 +74,9 @@ public final class RpcRequest {
 
   /**
    * The same request, to fall due after a delay of at most 7 days. It gets no reply: its response
-   * is a 202 with no data, once the broker has stored it.
+   * is a 202 with no data, once the broker has stored it. It does not run early. If its queue is a
+   * shared one that exists now, it survives a crash of the broker as a generated client's delayed
+   * request does.
    */
   public RpcRequest after(Duration delay) {
     return new RpcRequest(queue, method, uri, data, timeout, Require.delay(delay));

@@ -8,6 +8,7 @@ import dev.podrpc.generated.Stub;
 import dev.podrpc.internal.amqp.BrokerAddress;
 import dev.podrpc.internal.amqp.BrokerOptions;
 import dev.podrpc.internal.amqp.BrokerProblem;
+import dev.podrpc.internal.amqp.Login;
 import dev.podrpc.internal.breaker.Rules;
 import dev.podrpc.internal.client.Client;
 import dev.podrpc.internal.client.ClientOptions;
@@ -36,6 +37,7 @@ import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
@@ -180,7 +182,7 @@ public final class RpcRuntime implements AutoCloseable {
   public RpcHealth health() {
     return new RpcHealth(
         !closed,
-        client.connectionProblem(),
+        client,
         servers.open(),
         servers.checks().results(),
         targets.phases(),
@@ -217,7 +219,8 @@ public final class RpcRuntime implements AutoCloseable {
   public static final class Builder {
     private final String serviceName;
     private List<BrokerAddress> addresses = List.of();
-    private @Nullable SSLContext sslContext;
+    private @Nullable Supplier<Login> login;
+    private @Nullable Supplier<SSLContext> sslContext;
     private Duration heartbeat = Duration.ofSeconds(5);
     private @Nullable String hostId = hostIdIn(System.getenv());
     private @Nullable MeterRegistry meterRegistry;
@@ -268,7 +271,27 @@ public final class RpcRuntime implements AutoCloseable {
      * The keys and trust for {@code amqps}; by default the JVM's. Host names are always checked.
      */
     public Builder sslContext(SSLContext context) {
-      this.sslContext = requireNonNull(context);
+      requireNonNull(context);
+      return sslContextSupplier(() -> context);
+    }
+
+    /**
+     * As {@link #sslContext}, but the supplier is asked for each new connection, so that a renewed
+     * certificate is used with no restart.
+     */
+    public Builder sslContextSupplier(Supplier<SSLContext> supplier) {
+      this.sslContext = requireNonNull(supplier);
+      return this;
+    }
+
+    /**
+     * Replaces the user and the password of the URIs. The supplier is asked for each new
+     * connection, and before a token expires. Several threads may ask at once, and each connection
+     * waits for its answer, so give any I/O a timeout. If it throws, it is asked again later.
+     */
+    public Builder credentials(Supplier<RpcCredentials> supplier) {
+      requireNonNull(supplier);
+      this.login = () -> requireNonNull(supplier.get(), "the credentials are null").login();
       return this;
     }
 
@@ -447,7 +470,8 @@ public final class RpcRuntime implements AutoCloseable {
     }
 
     /**
-     * Whether shared queues are quorum queues; all who serve a queue must agree. Not by default.
+     * Whether a shared queue that does not exist is made a quorum queue. By default it gets the
+     * virtual host's default type. A queue that exists is used with the type that it has.
      */
     public Builder quorumQueues(boolean quorum) {
       this.quorumQueues = quorum;
@@ -510,7 +534,8 @@ public final class RpcRuntime implements AutoCloseable {
 
     private BrokerOptions brokerOptions() {
       String clientName = hostId == null ? serviceName : serviceName + "@" + hostId;
-      return new BrokerOptions(addresses, clientName, sslContext, heartbeat, maxMessageBytes);
+      return new BrokerOptions(
+          addresses, clientName, login, sslContext, heartbeat, maxMessageBytes);
     }
 
     private ClientOptions clientOptions() {

@@ -34,9 +34,11 @@ class ArchitectureTest {
   @Test
   void onlySendRequestCanPublishARequest() {
     // ReplyWriter publishes to a request's own reply address, and Requeuer to its own queue.
+    // ClaimLog publishes only the ids of requests.
     assertThat(callers(access -> access.getName().equals("basicPublish")))
         .containsOnly(
             "CallChannel.publish",
+            "ClaimLog.publishClaims",
             "DelayChannel.publish",
             "ReplyWriter.publish",
             "Requeuer.publishCopies");

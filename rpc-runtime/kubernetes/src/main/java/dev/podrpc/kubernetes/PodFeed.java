@@ -116,7 +116,7 @@ final class PodFeed {
                   log.warn("Cannot watch {}, and will try again: {}", selection, cause.toString());
                   return true;
                 });
-    started.start();
+    started.start().thenRun(() -> handler.listedAs(started.getStore()::list));
     return started;
   }
 

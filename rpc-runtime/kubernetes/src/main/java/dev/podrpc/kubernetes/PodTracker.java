@@ -8,6 +8,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Turns one informer's events into holds. It does no I/O, and is thread-safe. */
 final class PodTracker implements ResourceEventHandler<Pod> {
@@ -17,6 +19,7 @@ final class PodTracker implements ResourceEventHandler<Pod> {
   private final GoneQueues gone;
   // One entry for each pod that the informer has.
   private final Map<String, PodState> byName = new HashMap<>();
+  private @Nullable Supplier<List<Pod>> informersPods;
   private boolean listed;
   private boolean sharedHeld;
   private boolean closed;
@@ -29,9 +32,21 @@ final class PodTracker implements ResourceEventHandler<Pod> {
     this.gone = new GoneQueues(control, limits);
   }
 
-  @Override
-  public synchronized void onList(String resourceVersion, boolean empty) {
-    if (!listed) {
+  /**
+   * Notes that the informer has its first list. Its events may still be on their way, so nothing is
+   * judged until they have covered all its pods. fabric8 has an event for this moment, but not in
+   * version 7.4.
+   */
+  synchronized void listedAs(Supplier<List<Pod>> pods) {
+    informersPods = pods;
+    startJudgingIfCaughtUp();
+  }
+
+  private void startJudgingIfCaughtUp() {
+    if (!listed
+        && informersPods != null
+        && informersPods.get().stream()
+            .allMatch(pod -> byName.containsKey(pod.getMetadata().getName()))) {
       listed = true;
       byName.forEach(this::holdUnanswered);
       judgeShared();
@@ -107,6 +122,7 @@ final class PodTracker implements ResourceEventHandler<Pod> {
       holdUnanswered(name, before);
     }
     judgeShared();
+    startJudgingIfCaughtUp();
   }
 
   /** An address or a name can pass to a new pod before the old pod's end is reported. */

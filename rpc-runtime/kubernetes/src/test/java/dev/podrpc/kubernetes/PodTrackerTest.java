@@ -37,7 +37,7 @@ class PodTrackerTest {
   @Test
   void aPodThatWasReplacedUnderItsNameBetweenTwoListsIsGone() {
     tracker.onAdd(pod("old", true));
-    tracker.onList("1", false);
+    tracker.listedAs(List::of);
     tracker.onUpdate(pod("old", true), pod("new", true));
     assertThat(held).containsExactly("pipecat.10.0.0.1_old");
   }
@@ -45,7 +45,7 @@ class PodTrackerTest {
   @Test
   void aListThatShowsWhatTheInformerMissedBearsOutNoHold() {
     tracker.onAdd(pod("old", true));
-    tracker.onList("1", false);
+    tracker.listedAs(List::of);
     tracker.onDelete(pod("old", true), false);
     assertThat(tracker.agreesWith(List.of(pod("new", false)))).isTrue();
     assertThat(tracker.agreesWith(List.of(pod("new", true)))).isFalse();
@@ -56,7 +56,7 @@ class PodTrackerTest {
   void eventsThatArriveAfterCloseHoldNothing() {
     tracker.onAdd(pod("old", true));
     tracker.close();
-    tracker.onList("1", false);
+    tracker.listedAs(List::of);
     tracker.onDelete(pod("old", true), false);
     assertThat(held).isEmpty();
   }

@@ -22,10 +22,19 @@ public final class RabbitCluster implements AutoCloseable {
   private final List<Node> nodes = new ArrayList<>();
 
   public RabbitCluster(Path directory, int size, String... settings) {
+    this(directory, size, List.of(), settings);
+  }
+
+  public RabbitCluster(Path directory, int size, List<String> plugins, String... settings) {
     this.directory = directory;
     environment =
         Map.of(
-            "RABBITMQ_SBIN", System.getProperty(SBIN), "ERL_EPMD_PORT", String.valueOf(freePort()));
+            "RABBITMQ_SBIN",
+            System.getProperty(SBIN),
+            "ERL_EPMD_PORT",
+            String.valueOf(freePort()),
+            "RABBITMQ_PLUGINS",
+            String.join(",", plugins));
     epmd = script("epmd", 0, List.of());
 
     for (int i = 0; i < size; i++) {

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Delivery;
 import com.rabbitmq.client.GetResponse;
 import dev.podrpc.BreakerState;
@@ -15,9 +16,13 @@ import dev.podrpc.TargetUnavailableException;
 import dev.podrpc.rig.Peer;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledIf;
@@ -56,18 +61,28 @@ class DelayTest extends LabTest {
 
     client().withTimeout(LONG).after(Duration.ofDays(7)).work("next week");
 
-    GetResponse stored = peer.channel().basicGet("podrpc.delay.v1.22", true);
+    GetResponse stored = peer.channel().basicGet("podrpc.delay.v2.22", true);
     long millis = 0;
     for (int bit = 0; bit < 23; bit++) {
       // The broker refuses a declaration that differs from the queue's own.
-      String next = "podrpc.delay.v1." + (bit == 0 ? "due" : bit - 1);
+      String next = "podrpc.delay.v2." + (bit == 0 ? "due" : bit - 1);
       peer.channel()
           .queueDeclare(
-              "podrpc.delay.v1." + bit,
+              "podrpc.delay.v2." + bit,
               true,
               false,
               false,
-              Map.of("x-message-ttl", 100L << bit, "x-dead-letter-exchange", next));
+              Map.of(
+                  "x-message-ttl",
+                  100L << bit,
+                  "x-dead-letter-exchange",
+                  next,
+                  "x-queue-type",
+                  "quorum",
+                  "x-dead-letter-strategy",
+                  "at-least-once",
+                  "x-overflow",
+                  "reject-publish"));
       millis += stored.getProps().getHeaders().containsKey("podrpc-delay-" + bit) ? 100L << bit : 0;
     }
     assertThat(Duration.ofMillis(millis)).isEqualTo(Duration.ofDays(7));
@@ -93,6 +108,49 @@ class DelayTest extends LabTest {
     assertThat(request.getProperties().getReplyTo()).isNull();
     assertThat(request.getProperties().getExpiration()).isNull();
     assertThat(state(caller, Lab.QUEUE)).isEqualTo(BreakerState.HALF_OPEN);
+  }
+
+  @Test
+  @EnabledIf(ON_RABBITMQ)
+  void requestsForTargetsThatAreGoneHoldUpNoOthers() {
+    Pod pod = pod("a");
+    RpcRuntime caller = caller();
+    LabClient.Delayed later = new LabClient(caller).withTimeout(LONG).after(SHORT);
+
+    for (int i = 0; i < 80; i++) {
+      later.session("gone", "lost");
+      caller.sendRequest(RpcRequest.of("lab.missing", "POST", "/v1/work").after(SHORT));
+    }
+    later.session("a", "own");
+    later.work("shared");
+
+    eventually()
+        .untilAsserted(() -> assertThat(pod.runs()).containsExactlyInAnyOrder("own", "shared"));
+  }
+
+  @Test
+  @EnabledIf(ON_RABBITMQ)
+  void copiesOfOneRequestRunOnceAcrossPodsAndTheirSuccessors() {
+    List<Pod> pods = new ArrayList<>(many(2, i -> pod("p" + i)));
+    Peer broker = rig.peer();
+    List<AMQP.BasicProperties> requests =
+        many(
+            50,
+            i ->
+                new AMQP.BasicProperties.Builder()
+                    .headers(Map.of("podrpc-delayed-id", UUID.randomUUID().toString()))
+                    .build());
+    IntConsumer sendCopy = i -> broker.publish(Lab.QUEUE, requests.get(i), work("r" + i));
+
+    IntStream.range(0, 100).map(i -> i / 2).forEach(sendCopy);
+    eventually().until(() -> count("podrpc.server.refusals", "reason", "DUPLICATE") == 50);
+    pods.forEach(pod -> pod.runtime().close());
+    pods.add(pod("later"));
+    IntStream.range(0, 50).forEach(sendCopy);
+
+    eventually().until(() -> count("podrpc.server.refusals", "reason", "DUPLICATE") == 100);
+    assertThat(pods.stream().flatMap(pod -> pod.runs().stream()))
+        .containsExactlyInAnyOrderElementsOf(many(50, i -> "r" + i));
   }
 
   @Test

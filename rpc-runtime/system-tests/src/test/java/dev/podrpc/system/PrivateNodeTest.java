@@ -5,21 +5,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.podrpc.BrokerUnavailableException;
 import dev.podrpc.RpcRuntime;
-import dev.podrpc.rig.Child;
+import dev.podrpc.rig.Certificate;
 import dev.podrpc.rig.Peer;
 import dev.podrpc.rig.RabbitCluster;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyStore;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -139,7 +134,7 @@ class PrivateNodeTest extends PrivateNodeFixture {
   @Test
   void tlsTakesTheRightCertificateAndRefusesAWrongHostNameOrAStranger() throws Exception {
     pod("a");
-    SSLContext trusting = certificate.trustingContext();
+    SSLContext trusting = certificate.trustingContext(null);
     String rightName = "amqps://guest:guest@localhost:" + tlsPort;
     String wrongName = "amqps://guest:guest@127.0.0.1:" + tlsPort;
 
@@ -158,66 +153,5 @@ class PrivateNodeTest extends PrivateNodeFixture {
 
   private LabClient overTls(UnaryOperator<RpcRuntime.Builder> options) {
     return new LabClient(rig.runtime("secure", options)).withTimeout(LONG);
-  }
-
-  /** A self-signed certificate, in the files that RabbitMQ reads. */
-  private record Certificate(KeyStore store, Path chain, Path key) {
-    private static final String PASSWORD = "for-this-test";
-
-    static Certificate make(Path directory, String hostName) throws Exception {
-      Path file = directory.resolve("node.p12");
-      String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
-      new Child(
-              List.of(
-                  keytool,
-                  "-genkeypair",
-                  "-alias",
-                  "node",
-                  "-keyalg",
-                  "RSA",
-                  "-dname",
-                  "CN=" + hostName,
-                  "-ext",
-                  "san=dns:" + hostName,
-                  "-keystore",
-                  file.toString(),
-                  "-storepass",
-                  PASSWORD),
-              Map.of(),
-              directory.resolve("keytool.log"))
-          .awaitSuccess();
-      KeyStore store = KeyStore.getInstance(file.toFile(), PASSWORD.toCharArray());
-      return new Certificate(
-          store,
-          pem(
-              directory.resolve("chain.pem"),
-              "CERTIFICATE",
-              store.getCertificate("node").getEncoded()),
-          pem(
-              directory.resolve("key.pem"),
-              "PRIVATE KEY",
-              store.getKey("node", PASSWORD.toCharArray()).getEncoded()));
-    }
-
-    SSLContext trustingContext() throws Exception {
-      TrustManagerFactory trust =
-          TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-      trust.init(store);
-      SSLContext context = SSLContext.getInstance("TLS");
-      context.init(null, trust.getTrustManagers(), null);
-      return context;
-    }
-
-    private static Path pem(Path file, String kind, byte[] der) throws IOException {
-      return Files.writeString(
-          file,
-          "-----BEGIN "
-              + kind
-              + "-----\n"
-              + Base64.getMimeEncoder().encodeToString(der)
-              + "\n-----END "
-              + kind
-              + "-----\n");
-    }
   }
 }

@@ -94,6 +94,9 @@ class StrictBrokerTest extends PrivateNodeFixture {
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageContainingAll("the broker refused it", "100000");
 
+    assertThatThrownBy(() -> lab.after(SHORT).work("x".repeat(200_000)))
+        .hasMessageContaining("the broker refused it");
+    lab.after(SHORT).session("a", "x".repeat(90_000));
     assertThat(lab.work("x".repeat(90_000))).hasSize(90_000);
     fails(1, TargetUnavailableException.class, () -> lab.session("gone", "x".repeat(95_000)));
     gate.close();

@@ -87,6 +87,10 @@ class InferenceTest {
               .filter(label -> !Set.of("__name__", "job", "instance").contains(label))
               .toList();
       assertThat(metrics).as(query).isNotEmpty();
+      assertThat(query.contains("exported_service"))
+          .as(query)
+          .isEqualTo(labels.contains("service"));
+      assertThat(query.contains(" offset ")).as(query).isEqualTo(query.contains("increase("));
       metrics.forEach(
           metric ->
               assertThat(series)

@@ -9,6 +9,8 @@ import com.rabbitmq.client.ShutdownSignalException;
 import com.rabbitmq.client.impl.ForgivingExceptionHandler;
 import dev.podrpc.internal.thread.Threads;
 import java.io.IOException;
+import java.net.UnknownHostException;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
@@ -20,35 +22,42 @@ public final class AmqpConnection {
   private static final int ANSWER_MILLIS = 10_000;
 
   private final BrokerOptions options;
-  private final BrokerAddress address;
+  private final Endpoints.Endpoint endpoint;
   private final BatchingSocket socket;
   private final Runnable changed;
   private final AtomicReference<@Nullable BrokerProblem> closeReason = new AtomicReference<>();
   private final LinkCheck linkCheck = new LinkCheck();
+  private final Warnings warnings = new Warnings();
+  private final DelayChain delayChain = new DelayChain(this);
+  private @Nullable Authenticator authenticator;
   private final SafePublisher safePublisher = new SafePublisher(this);
   private volatile @Nullable Connection connection;
   private volatile @Nullable String blockedBy;
-  private volatile @Nullable String refusalMeans;
+
   private volatile boolean closing;
 
   /** {@code changed} is called, on any thread, when the connection ends or an alarm does. */
-  AmqpConnection(BrokerOptions options, BrokerAddress address, Runnable changed) {
+  AmqpConnection(BrokerOptions options, Endpoints.Endpoint endpoint, Runnable changed) {
     this.options = options;
-    this.address = address;
+    this.endpoint = endpoint;
     this.socket =
         new BatchingSocket(
-            address,
+            endpoint.address(),
             options.tls(),
             in -> new FrameFilter(in, options.maxMessageBytes(), linkCheck::sawProgress));
     this.changed = changed;
   }
 
   void connect(String name) throws IOException, TimeoutException {
+    BrokerAddress address = endpoint.address();
+    if (endpoint.ip() == null) {
+      throw new UnknownHostException("the host name does not resolve");
+    }
     ConnectionFactory factory = new ConnectionFactory();
-    factory.setHost(address.host());
+    factory.setHost(endpoint.ip().getHostAddress());
     factory.setPort(address.port());
-    factory.setUsername(address.user());
-    factory.setPassword(address.password());
+    authenticator = new Authenticator(options.loginFor(address));
+    authenticator.configure(factory);
     factory.setVirtualHost(address.virtualHost());
     factory.setSocketFactory(socket.asFactory());
     factory.setSocketConfigurator(configuredAlready -> {});
@@ -89,6 +98,72 @@ public final class AmqpConnection {
         });
     connection = opened;
     opened.addShutdownListener(this::fail);
+    requireDefaultExchange();
+  }
+
+  /**
+   * Requests and replies go through the default exchange. A pod that may not write to it would run
+   * requests and lose their replies. Naming it as a dead-letter exchange takes the same permission
+   * as publishing, and unlike publishing is not blocked by an alarm.
+   */
+  private void requireDefaultExchange() throws IOException {
+    if (!quirks().deadLetters()) {
+      return;
+    }
+    BrokerProblem refusal =
+        attempt(
+            spare ->
+                spare.queueDelete(
+                    spare
+                        .queueDeclare("", false, true, true, Map.of("x-dead-letter-exchange", ""))
+                        .getQueue()));
+    if (refusal != null && refusal.text().contains("amq.default")) {
+      abort(refusal);
+      throw new IOException(refusal.text());
+    }
+  }
+
+  void renewLogin() throws IOException {
+    requireNonNull(authenticator).renewIfDue();
+  }
+
+  /** Commands for one channel. */
+  public interface ChannelCommands {
+    void run(Channel channel) throws IOException;
+  }
+
+  /**
+   * Runs commands that the broker may refuse. A refusal closes the channel, so they get a spare
+   * one.
+   *
+   * @return the refusal, or null if there was none
+   */
+  public @Nullable BrokerProblem attempt(ChannelCommands commands) throws IOException {
+    Channel spare = openChannel();
+    try {
+      commands.run(spare);
+      return null;
+    } catch (IOException | ShutdownSignalException e) {
+      ShutdownSignalException closed = spare.getCloseReason();
+      if (closed == null || closed.isHardError()) {
+        throw e;
+      }
+      return BrokerProblem.of(closed);
+    } finally {
+      spare.abort();
+    }
+  }
+
+  public BrokerQuirks quirks() {
+    return BrokerQuirks.of(requireNonNull(connection));
+  }
+
+  public Warnings warnings() {
+    return warnings;
+  }
+
+  public DelayChain delayChain() {
+    return delayChain;
   }
 
   public Channel openChannel() throws IOException {
@@ -141,24 +216,14 @@ public final class AmqpConnection {
     }
   }
 
-  /**
-   * Sets an explanation to put in front of any refusal by the broker, or clears it. It is kept here
-   * because any of three threads may be the first to see the refusal.
-   */
-  public void explainRefusals(@Nullable String meaning) {
-    refusalMeans = meaning;
-  }
-
   /** Ends the connection because of an exception. */
   public void fail(Throwable cause) {
-    BrokerProblem problem = BrokerProblem.of(cause);
-    String meaning = refusalMeans;
-    abort(meaning != null && problem.refused() ? problem.about(meaning) : problem);
+    abort(BrokerProblem.of(cause));
   }
 
   /** Ends the connection at once, from any thread. The first reason that is given is kept. */
   public void abort(BrokerProblem reason) {
-    if (closeReason.compareAndSet(null, reason.about(address))) {
+    if (closeReason.compareAndSet(null, reason.about(endpoint))) {
       socket.close();
       changed.run();
     }

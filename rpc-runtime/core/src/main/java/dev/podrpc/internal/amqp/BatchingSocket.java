@@ -1,5 +1,7 @@
 package dev.podrpc.internal.amqp;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -10,6 +12,7 @@ import java.net.Socket;
 import java.net.SocketAddress;
 import java.net.SocketException;
 import java.security.NoSuchAlgorithmException;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import javax.net.SocketFactory;
 import javax.net.ssl.SSLContext;
@@ -29,13 +32,14 @@ final class BatchingSocket extends Socket {
 
   private final Socket tcp = new Socket();
   private final BrokerAddress node;
-  private final @Nullable SSLContext tls;
+  private final @Nullable Supplier<SSLContext> tls;
   private final UnaryOperator<InputStream> filter;
   private Socket top = tcp;
   private OutputStream out = OutputStream.nullOutputStream();
   private volatile boolean paused;
 
-  BatchingSocket(BrokerAddress node, @Nullable SSLContext tls, UnaryOperator<InputStream> filter) {
+  BatchingSocket(
+      BrokerAddress node, @Nullable Supplier<SSLContext> tls, UnaryOperator<InputStream> filter) {
     this.filter = filter;
     this.node = node;
     this.tls = tls;
@@ -105,7 +109,10 @@ final class BatchingSocket extends Socket {
   private Socket handshake() throws IOException {
     SSLContext context;
     try {
-      context = tls != null ? tls : SSLContext.getDefault();
+      context =
+          tls != null
+              ? requireNonNull(tls.get(), "the supplier's SSLContext")
+              : SSLContext.getDefault();
     } catch (NoSuchAlgorithmException e) {
       throw new SSLException("the JVM has no default TLS context", e);
     }

@@ -15,7 +15,9 @@ public record BrokerProblem(String text, boolean refused) {
   private static final Pattern LOCKED = Pattern.compile("(?i)RESOURCE_LOCKED|exclusiv");
 
   private static final BrokerProblem BAD_CREDENTIALS =
-      new BrokerProblem("the broker refused the user name or password", true);
+      new BrokerProblem(
+          "the broker refused the user name or password, or the token or certificate that stands for them",
+          true);
 
   /** Describes an exception from the AMQP client in words that an operator can act on. */
   public static BrokerProblem of(Throwable failure) {
@@ -56,7 +58,14 @@ public record BrokerProblem(String text, boolean refused) {
     }
     if (text.contains("inequivalent")) {
       return new BrokerProblem(
-          "it exists with other settings; delete it, or declare it alike everywhere" + said, true);
+          "it exists with other settings than podrpc declares; give a queue its settings by a policy, and not by arguments"
+              + said,
+          true);
+    }
+    if (code == AMQP.ACCESS_REFUSED && text.contains("refused for user")) {
+      String needed =
+          text.contains("amq.default") ? "the write permission on amq.default" : "a permission";
+      return new BrokerProblem("the broker's user lacks " + needed + said, true);
     }
     if (code != AMQP.PRECONDITION_FAILED && LOCKED.matcher(text).find()) {
       return new BrokerProblem(

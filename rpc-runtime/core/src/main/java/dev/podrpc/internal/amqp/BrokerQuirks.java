@@ -1,6 +1,6 @@
 package dev.podrpc.internal.amqp;
 
-import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Connection;
 import java.util.Map;
 
 /**
@@ -10,14 +10,19 @@ import java.util.Map;
  *     does. Given a duration, it would drop every request as long past.
  * @param hidesDeletedQueues whether the broker deletes a queue without cancelling its consumers, so
  *     that a pod has to poll to find out
+ * @param deadLetters whether the broker has RabbitMQ's queue arguments: types, TTLs and dead-letter
+ *     exchanges
  */
-public record BrokerQuirks(boolean expiresAtInstant, boolean hidesDeletedQueues) {
-  public static BrokerQuirks of(Channel channel) {
-    Map<String, Object> server = channel.getConnection().getServerProperties();
+public record BrokerQuirks(
+    boolean expiresAtInstant, boolean hidesDeletedQueues, boolean deadLetters) {
+  static BrokerQuirks of(Connection connection) {
+    Map<String, Object> server = connection.getServerProperties();
+    boolean qpid = server.containsKey("qpid.instance_name");
     return new BrokerQuirks(
-        server.containsKey("qpid.instance_name"),
+        qpid,
         !(server.get("capabilities") instanceof Map<?, ?> offered
-            && offered.containsKey("consumer_cancel_notify")));
+            && offered.containsKey("consumer_cancel_notify")),
+        !qpid);
   }
 
   /** The {@code expiration} property of a message that is worth delivering for this much longer. */

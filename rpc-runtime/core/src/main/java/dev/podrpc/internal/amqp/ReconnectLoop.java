@@ -20,7 +20,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Keeps one connection to the broker open until it is closed. When the connection is lost it tries
- * each address in turn, with a pause that grows and is partly random.
+ * each {@linkplain Endpoints endpoint} in turn. After each round it pauses, for a time that grows
+ * and is partly random.
  */
 public final class ReconnectLoop {
   public static final BrokerProblem CLOSED = new BrokerProblem("the runtime is closed", true);
@@ -49,6 +50,7 @@ public final class ReconnectLoop {
   }
 
   private final BrokerOptions options;
+  private final Endpoints endpoints;
   private final Scheduler scheduler;
   private final String name;
   private final Listener listener;
@@ -64,6 +66,7 @@ public final class ReconnectLoop {
   public ReconnectLoop(
       BrokerOptions options, Scheduler scheduler, String label, Listener listener) {
     this.options = options;
+    endpoints = new Endpoints(options.addresses());
     this.scheduler = scheduler;
     this.name = options.clientName() + " " + label;
     this.listener = listener;
@@ -93,6 +96,12 @@ public final class ReconnectLoop {
         : new BrokerProblem("the broker is blocking publishers: " + alarm, false);
   }
 
+  /** What does not work on the current connection, although the connection itself does. */
+  public List<String> warnings() {
+    AmqpConnection current = connection;
+    return current == null ? List.of() : current.warnings().all();
+  }
+
   /** Closes the connection cleanly if that can be done by the deadline, and drops it if not. */
   public void close(long deadline) {
     closed.countDown();
@@ -111,23 +120,23 @@ public final class ReconnectLoop {
   }
 
   private void run() {
-    List<BrokerAddress> addresses = options.addresses();
+
     long backoff = FIRST_BACKOFF_MILLIS;
     try {
-      for (int next = 0; !isClosed(); ) {
+      while (!isClosed()) {
         // Only a connection that lasted resets the pause. Otherwise a fault that ends every
         // connection at once would make this loop spin.
         try {
-          if (connectAndRun(addresses.get(next)) > STABLE_NANOS) {
+          if (connectAndRun(endpoints.next()) > STABLE_NANOS) {
             backoff = FIRST_BACKOFF_MILLIS;
           }
         } catch (RuntimeException | Error e) {
           // Even cleaning up fails when memory has run out, and this thread must outlive that.
           problem = RECOVERY_FAILED;
         }
-        next = (next + 1) % addresses.size();
-        long pause = ThreadLocalRandom.current().nextLong(backoff / 2, backoff) / addresses.size();
-        if (!closed.await(pause, MILLISECONDS) && next == 0) {
+        long longest = endpoints.isRoundOver() ? backoff : FIRST_BACKOFF_MILLIS / 2;
+        long pause = ThreadLocalRandom.current().nextLong(longest / 2, longest);
+        if (!closed.await(pause, MILLISECONDS) && endpoints.isRoundOver()) {
           backoff = Math.min(MAX_BACKOFF_MILLIS, backoff * 2);
         }
       }
@@ -139,8 +148,8 @@ public final class ReconnectLoop {
   }
 
   /** Runs one connection until it ends, and returns the nanoseconds for which it was open. */
-  private long connectAndRun(BrokerAddress address) throws InterruptedException {
-    AmqpConnection current = new AmqpConnection(options, address, this::wake);
+  private long connectAndRun(Endpoints.Endpoint endpoint) throws InterruptedException {
+    AmqpConnection current = new AmqpConnection(options, endpoint, this::wake);
     connection = current;
     Future<?> watch = scheduler.every(Duration.ofMillis(TICK_MILLIS), current::abortIfLost);
     long upSince = 0;
@@ -150,7 +159,7 @@ public final class ReconnectLoop {
         listener.opened(current);
         upSince = System.nanoTime();
         problem = null;
-        log.info("Connected \"{}\" to {}", name, address);
+        log.info("Connected \"{}\" to {}", name, endpoint);
         maintainUntilEnd(current);
       }
     } catch (IOException | TimeoutException | RuntimeException | Error e) {
@@ -159,8 +168,11 @@ public final class ReconnectLoop {
       watch.cancel(false);
       current.abort(CLOSED);
     }
-    BrokerProblem end = isClosed() ? CLOSED : requireNonNull(current.closeReason());
-    if (!isClosed() && (options.addresses().size() > 1 || !end.equals(problem))) {
+    BrokerProblem end =
+        isClosed()
+            ? CLOSED
+            : endpoints.explain(requireNonNull(current.closeReason()), upSince != 0);
+    if (!isClosed() && !end.equals(problem)) {
       log.warn("No connection for \"{}\", which will keep trying: {}", name, end.text());
     }
     problem = end;
@@ -178,6 +190,7 @@ public final class ReconnectLoop {
       // During an alarm the broker answers nothing, and a command that timed out would end the
       // connection.
       if (current.blockedBy() == null) {
+        current.renewLogin();
         listener.maintain(current);
       }
       if (wake.tryAcquire(TICK_MILLIS, MILLISECONDS)) {

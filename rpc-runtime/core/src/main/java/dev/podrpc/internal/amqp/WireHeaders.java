@@ -14,6 +14,12 @@ public final class WireHeaders {
   /** How many times a request was delivered before a pod put this copy back in its queue. */
   public static final String DELIVERIES = "podrpc-deliveries";
 
+  /** What tells two copies of one delayed request from two requests. */
+  public static final String DELAYED_ID = "podrpc-delayed-id";
+
+  /** When a delayed request falls due, in Unix milliseconds on its caller's clock. */
+  public static final String DUE_AT = "podrpc-due-at-ms";
+
   /** Never sent: see {@link FrameFilter}. */
   static final String UNREADABLE = "podrpc-unreadable";
 

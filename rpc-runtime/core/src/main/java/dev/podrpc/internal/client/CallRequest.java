@@ -43,7 +43,8 @@ final class CallRequest<R extends @Nullable Object> {
   OutboundRequest encode(Envelopes envelopes, String serviceName, Map<String, String> headers) {
     try {
       byte[] body = spec.encode(envelopes, serviceName, context.idForCall());
-      return new OutboundRequest(spec.queue, body, headers, spec.valueMask(), deadline, spec.delay);
+      return new OutboundRequest(
+          spec.queue, spec.targetKind(), body, headers, spec.valueMask(), deadline, spec.delay);
     } catch (IllegalArgumentException e) {
       throw CallSpec.badArgument(spec.name, e);
     }

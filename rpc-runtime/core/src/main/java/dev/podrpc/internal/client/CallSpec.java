@@ -1,5 +1,6 @@
 package dev.podrpc.internal.client;
 
+import dev.podrpc.internal.amqp.DelayChain;
 import dev.podrpc.internal.amqp.publish.OutboundRequest;
 import dev.podrpc.internal.breaker.Purpose;
 import dev.podrpc.internal.contract.MethodName;
@@ -45,6 +46,10 @@ public abstract class CallSpec<R extends @Nullable Object> {
 
   boolean idempotent() {
     return false;
+  }
+
+  DelayChain.Target targetKind() {
+    return DelayChain.Target.UNKNOWN;
   }
 
   /** The timeout that the method's author chose, which a caller may have shortened. */

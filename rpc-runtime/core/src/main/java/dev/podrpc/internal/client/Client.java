@@ -13,11 +13,13 @@ import dev.podrpc.internal.thread.CallbackPool;
 import dev.podrpc.internal.thread.Futures;
 import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.wire.Envelopes;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The calling side of one runtime. Every call starts here. */
@@ -119,6 +121,11 @@ public final class Client {
   /** Why calls cannot be sent, or null if they can. */
   public @Nullable BrokerProblem connectionProblem() {
     return calls.problem();
+  }
+
+  /** What works less well than it could. */
+  public List<String> warnings() {
+    return Stream.concat(calls.warnings().stream(), delays.warnings().stream()).toList();
   }
 
   /** Fails the calls in flight, and disconnects by a {@link System#nanoTime} deadline. */

@@ -1,5 +1,6 @@
 package dev.podrpc.internal.client;
 
+import dev.podrpc.internal.amqp.DelayChain;
 import dev.podrpc.internal.breaker.Purpose;
 import dev.podrpc.internal.contract.MethodCodec;
 import dev.podrpc.internal.contract.MethodDescriptor;
@@ -132,6 +133,11 @@ public final class ClientMethod {
     @Override
     boolean failsOnErrorReply() {
       return true;
+    }
+
+    @Override
+    DelayChain.Target targetKind() {
+      return descriptor.perPod() ? DelayChain.Target.PER_POD : DelayChain.Target.SHARED;
     }
 
     @Override

@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.podrpc.internal.amqp.consume.InboundRequest;
 import dev.podrpc.internal.amqp.consume.QueueSpec;
-import dev.podrpc.internal.contract.MethodDescriptor;
 import dev.podrpc.internal.wire.ErrorReason;
 import dev.podrpc.internal.wire.Text;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +39,9 @@ final class Dispatcher implements QueueSpec.Receiver {
     if (call == null) {
       return;
     }
-    if (request.redelivered()) {
+    if (!call.method().descriptor().idempotent()) {
+      admitOnce(call);
+    } else if (request.redelivered()) {
       receiveAgain(call);
     } else {
       admit(call);
@@ -67,15 +68,31 @@ final class Dispatcher implements QueueSpec.Receiver {
     handlers.close();
   }
 
-  private void receiveAgain(ServerCall call) {
-    MethodDescriptor method = call.method().descriptor();
-    if (!method.idempotent()) {
+  private void admitOnce(ServerCall call) {
+    String method = call.method().descriptor().name().full();
+    if (call.inbound().earlierDeliveries() > 0) {
       call.responder()
           .refuse(
               ErrorReason.OUTCOME_UNKNOWN,
-              method.name().full()
-                  + " may have run on a pod that was lost, so it is not run again");
-    } else if (call.inbound().earlierDeliveries() >= maxDeliveries) {
+              method + " may have run on a pod that was lost, so it is not run again");
+      return;
+    }
+    call.inbound()
+        .claim(
+            first -> {
+              if (first) {
+                admit(call);
+              } else {
+                call.responder()
+                    .refuse(
+                        ErrorReason.DUPLICATE,
+                        "a pod has claimed this delayed request already, so this copy is not run");
+              }
+            });
+  }
+
+  private void receiveAgain(ServerCall call) {
+    if (call.inbound().earlierDeliveries() >= maxDeliveries) {
       call.responder()
           .refuseAndLog(
               ErrorReason.TOO_MANY_DELIVERIES,

@@ -36,7 +36,7 @@ public final class Server {
 
   /** What has gone wrong lately without stopping a queue. */
   public List<String> warnings() {
-    List<String> warnings = new ArrayList<>();
+    List<String> warnings = new ArrayList<>(connection.warnings());
     dispatchers.forEach(
         (queue, dispatcher) -> {
           String warning = dispatcher.warning();

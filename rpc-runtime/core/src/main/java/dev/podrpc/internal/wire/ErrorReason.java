@@ -4,6 +4,7 @@ package dev.podrpc.internal.wire;
 public enum ErrorReason {
   BAD_REQUEST(400),
   ROUTE_NOT_FOUND(404),
+  DUPLICATE(409),
   OVERLOADED(429),
   INTERNAL(500),
   REPLY_NOT_SENDABLE(500),

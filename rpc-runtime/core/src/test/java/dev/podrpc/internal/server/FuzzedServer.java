@@ -148,6 +148,11 @@ public final class FuzzedServer {
     }
 
     @Override
+    public void claim(Consumer<Boolean> decided) {
+      decided.accept(true);
+    }
+
+    @Override
     public void requeue(Runnable ifRefused) {
       ifRefused.run();
     }

@@ -8,6 +8,7 @@ import dev.podrpc.internal.amqp.WireHeaders;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A request as the broker delivered it. */
@@ -117,6 +118,16 @@ final class DeliveredRequest implements InboundRequest {
   @Override
   public void requeue(Runnable ifRefused) {
     channel.requeue(this, ifRefused);
+  }
+
+  @Override
+  public void claim(Consumer<Boolean> decided) {
+    channel.claim(this, decided);
+  }
+
+  /** How long it is until a delayed request falls due, by this pod's clock. Zero if it is due. */
+  long millisEarly() {
+    return Math.max(0, Math.max(0, number(WireHeaders.DUE_AT)) - System.currentTimeMillis());
   }
 
   void ackNow() throws IOException {

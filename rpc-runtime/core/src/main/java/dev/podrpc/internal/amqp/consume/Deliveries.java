@@ -2,9 +2,11 @@ package dev.podrpc.internal.amqp.consume;
 
 import dev.podrpc.internal.amqp.AmqpConnection;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The requests that one channel has delivered. It sees that each is acknowledged exactly once. */
@@ -13,16 +15,17 @@ final class Deliveries {
   private final TakenRequests taken;
   private final ReplyWriter replies;
   private final Requeuer requeuer;
+  private final ClaimLog claims;
 
   // The channel's prefetch bounds this map.
   private final Map<Long, DeliveredRequest> unacked = new ConcurrentHashMap<>();
 
-  Deliveries(
-      AmqpConnection connection, TakenRequests taken, ReplyWriter replies, Requeuer requeuer) {
+  Deliveries(AmqpConnection connection, ReplyWriter replies, Intake intake) {
     this.connection = connection;
-    this.taken = taken;
+    this.taken = intake.taken();
     this.replies = replies;
-    this.requeuer = requeuer;
+    this.requeuer = intake.requeuer();
+    this.claims = intake.claims();
   }
 
   boolean isConnected() {
@@ -64,6 +67,10 @@ final class Deliveries {
   }
 
   void requeue(DeliveredRequest request, Runnable ifRefused) {
-    requeuer.add(request, ifRefused);
+    requeuer.add(request, Duration.ZERO, ifRefused);
+  }
+
+  void claim(DeliveredRequest request, Consumer<Boolean> decided) {
+    claims.claim(request, decided);
   }
 }

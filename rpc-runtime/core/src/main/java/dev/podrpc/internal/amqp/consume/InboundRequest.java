@@ -1,6 +1,7 @@
 package dev.podrpc.internal.amqp.consume;
 
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,4 +52,11 @@ public interface InboundRequest {
    * @param ifRefused runs if the broker does not take the copy, and must finish the request
    */
   void requeue(Runnable ifRefused);
+
+  /**
+   * Finds out whether this is the first copy of a delayed request that any pod is about to run.
+   * {@code decided} is told so later, on a thread that it must not block. If the question cannot be
+   * answered, the request goes back to the broker, and {@code decided} is not called.
+   */
+  void claim(Consumer<Boolean> decided);
 }

@@ -6,7 +6,9 @@ import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Envelope;
 import com.rabbitmq.client.ShutdownSignalException;
 import dev.podrpc.internal.thread.Scheduler;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Future;
 
 /**
  * Turns the messages of one queue into requests for its receiver. It outlives the queue's channels,
@@ -18,17 +20,26 @@ final class Intake {
    */
   private static final long PER_POD_ACK_NANOS = MILLISECONDS.toNanos(500);
 
+  /** An early request keeps its place in the prefetch for at most this long. */
+  private static final long HOLD_MILLIS = 1000;
+
+  private static final Duration CLAIM_AGAIN_AFTER = Duration.ofSeconds(10);
+
   private final QueueSpec spec;
+  private final Scheduler scheduler;
   private final TakenRequests taken;
   private final QueueWait wait = new QueueWait();
   private final ConsumerTimeout consumerTimeout;
   private final Requeuer requeuer;
+  private final ClaimLog claims;
 
   Intake(QueueSpec spec, Scheduler scheduler, Runnable wake) {
     this.spec = spec;
     taken = new TakenRequests(spec, scheduler.pauses());
     consumerTimeout = new ConsumerTimeout(spec.consumerTimeout());
-    requeuer = new Requeuer(spec.name(), scheduler, wake);
+    this.scheduler = scheduler;
+    requeuer = new Requeuer(spec, scheduler, wake);
+    claims = new ClaimLog(spec, wake, request -> putBack(request, CLAIM_AGAIN_AFTER));
   }
 
   TakenRequests taken() {
@@ -37,6 +48,10 @@ final class Intake {
 
   Requeuer requeuer() {
     return requeuer;
+  }
+
+  ClaimLog claims() {
+    return claims;
   }
 
   void deliver(
@@ -59,10 +74,39 @@ final class Intake {
       channel.ackEarly(request);
     }
     if (request.earlierDeliveries() > 0 && !envelope.isRedeliver()) {
-      requeuer.startCopy(() -> spec.receiver().receive(request));
+      requeuer.startCopy(() -> receiveWhenDue(request));
     } else {
-      spec.receiver().receive(request);
+      receiveWhenDue(request);
     }
+  }
+
+  /**
+   * A delayed request comes early if a policy has shortened a delay queue's TTL, or one was
+   * deleted.
+   */
+  private void receiveWhenDue(DeliveredRequest request) {
+    long early = request.millisEarly();
+    if (early == 0) {
+      spec.receiver().receive(request);
+    } else if (request.isOrphaned() && !spec.isPerPod()) {
+      request.finish(null); // The broker has taken it back.
+    } else if (early <= HOLD_MILLIS) {
+      after(early, () -> receiveWhenDue(request));
+    } else if (requeuer.canDelay()) {
+      putBack(request, Duration.ofMillis(early));
+    } else {
+      after(HOLD_MILLIS, () -> putBack(request, Duration.ofMillis(request.millisEarly())));
+    }
+  }
+
+  private void putBack(DeliveredRequest request, Duration delay) {
+    requeuer.add(request, delay, () -> after(HOLD_MILLIS, () -> receiveWhenDue(request)));
+  }
+
+  private void after(long millis, Runnable step) {
+    Future<?> unused =
+        scheduler.at(
+            System.nanoTime() + MILLISECONDS.toNanos(millis), () -> scheduler.inBackground(step));
   }
 
   /** Returns the requests that have gone without an ack for too long. */

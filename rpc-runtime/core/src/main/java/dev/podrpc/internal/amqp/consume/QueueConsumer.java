@@ -7,6 +7,7 @@ import com.rabbitmq.client.Envelope;
 import com.rabbitmq.client.ShutdownSignalException;
 import dev.podrpc.internal.amqp.AmqpConnection;
 import dev.podrpc.internal.amqp.BrokerQuirks;
+import dev.podrpc.internal.amqp.QueueType;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +37,7 @@ final class QueueConsumer extends DefaultConsumer {
   private volatile @Nullable String consumerTag;
   private volatile boolean followsFault;
   private int consumersStarted;
+  private QueueType type = QueueType.DEFAULT;
 
   /**
    * @param followsFault whether this channel replaces one that was lost
@@ -56,11 +58,11 @@ final class QueueConsumer extends DefaultConsumer {
     this.connection = connection;
     this.intake = intake;
     this.changed = changed;
-    quirks = BrokerQuirks.of(channel);
+    quirks = connection.quirks();
     acks = new AckBatcher(channel, spec.ackBatch());
     ReplyWriter replies =
         new ReplyWriter(connection, channel, acks, spec.receiver(), toWriterThread);
-    deliveries = new Deliveries(connection, intake.taken(), replies, intake.requeuer());
+    deliveries = new Deliveries(connection, replies, intake);
     handover = new QuorumHandover(acks, spec.prefetch());
     // A request that was already on its way may arrive after its consumer is cancelled.
     channel.setDefaultConsumer(this);
@@ -96,10 +98,11 @@ final class QueueConsumer extends DefaultConsumer {
       handleCancel("");
     }
     if (!declared || (wanted.getAsBoolean() && consumerTag == null)) {
+      discoverType();
       declare();
       declared = true;
     }
-    boolean quorum = spec.kind() == QueueSpec.Kind.QUORUM;
+    boolean quorum = type.isQuorum();
     String tag = consumerTag;
     if (tag == null) {
       // Each new consumer gets a full prefetch. A stuck pod would pile those up without end.
@@ -159,13 +162,33 @@ final class QueueConsumer extends DefaultConsumer {
     due.forEach(deliveries::ackEarly);
   }
 
+  /** An existing queue is used with the type that it has, since it may hold requests. */
+  private void discoverType() throws IOException {
+    if (spec.isPerPod()) {
+      return;
+    }
+    boolean wantsQuorum = spec.kind() == QueueSpec.Kind.QUORUM;
+    type =
+        (wantsQuorum ? QueueType.QUORUM : QueueType.DEFAULT)
+            .discover(connection, spec.name(), Map.of());
+    String subject = "the type of queue \"" + spec.name() + "\"";
+    if (wantsQuorum && !type.isQuorum()) {
+      connection
+          .warnings()
+          .set(
+              subject,
+              "it exists as a classic queue, and is used as one although quorumQueues is set");
+    } else {
+      connection.warnings().clear(subject);
+    }
+  }
+
   /** Declares the queue, and returns how many consumers it has. */
   private int declare() throws IOException {
-    boolean perPod = spec.isPerPod();
-    Map<String, Object> arguments =
-        spec.kind() == QueueSpec.Kind.QUORUM ? Map.of("x-queue-type", "quorum") : Map.of();
     AMQP.Queue.DeclareOk queue =
-        getChannel().queueDeclare(spec.name(), !perPod, perPod, perPod, arguments);
+        spec.isPerPod()
+            ? getChannel().queueDeclare(spec.name(), false, true, true, Map.of())
+            : type.declare(getChannel(), spec.name(), Map.of());
     if (spec.exchange() != null) {
       getChannel().queueBind(spec.name(), spec.exchange(), spec.name());
     }

@@ -18,7 +18,7 @@ public record QueueSpec(
     Duration consumerTimeout,
     @Nullable String exchange,
     Receiver receiver) {
-  /** How a queue is declared. */
+  /** How a queue is declared if it does not exist. */
   public enum Kind {
     /** Durable, with no arguments, as Go services declare it. */
     SHARED,

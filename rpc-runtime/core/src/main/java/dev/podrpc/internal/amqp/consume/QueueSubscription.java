@@ -121,6 +121,7 @@ final class QueueSubscription {
     if (current != null && current.isOpen()) {
       current.ackSlowRequests();
     }
+    intake.claims().run(connection);
     if (intake.requeuer().hasWork()) {
       intake.requeuer().run(connection);
     }

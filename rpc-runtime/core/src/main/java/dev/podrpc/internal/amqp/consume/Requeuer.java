@@ -8,9 +8,11 @@ import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.ShutdownSignalException;
 import dev.podrpc.internal.amqp.AmqpConnection;
 import dev.podrpc.internal.amqp.BrokerQuirks;
+import dev.podrpc.internal.amqp.DelayChain;
 import dev.podrpc.internal.amqp.WireHeaders;
 import dev.podrpc.internal.thread.Scheduler;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,8 +26,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Puts copies of redelivered requests at the back of their queue, with a count of their deliveries.
- * A request is acknowledged only once the broker has confirmed its copy.
+ * Gives copies of requests back to the broker, with a count of their deliveries. A redelivered
+ * request goes to the back of its queue, and one that came early goes to the delay queues. A
+ * request is acknowledged only once the broker has confirmed its copy.
  *
  * <p>A request that crashes pods takes its neighbours with it, and their counts rise too. So from
  * the second time on, requests are put back one by one, which separates them.
@@ -35,9 +38,10 @@ final class Requeuer {
   private static final long SPACING_NANOS = MILLISECONDS.toNanos(50);
   private static final long CONFIRM_MILLIS = 5000;
 
-  private record Waiting(DeliveredRequest request, Runnable ifRefused) {}
+  private record Waiting(DeliveredRequest request, Duration delay, Runnable ifRefused) {}
 
   private final String queue;
+  private final DelayChain.Target target;
   private final Scheduler scheduler;
   private final Runnable wake;
 
@@ -46,16 +50,24 @@ final class Requeuer {
   private final Queue<Waiting> oneByOne = new ConcurrentLinkedQueue<>();
   private final Queue<Runnable> arrivedCopies = new ConcurrentLinkedQueue<>();
   private long nextAt = System.nanoTime();
+  private volatile boolean canDelay = true;
 
   /** {@code wake} asks for a call of {@link #run}. */
-  Requeuer(String queue, Scheduler scheduler, Runnable wake) {
-    this.queue = queue;
+  Requeuer(QueueSpec spec, Scheduler scheduler, Runnable wake) {
+    queue = spec.name();
+    target = spec.isPerPod() ? DelayChain.Target.PER_POD : DelayChain.Target.SHARED;
     this.scheduler = scheduler;
     this.wake = wake;
   }
 
-  void add(DeliveredRequest request, Runnable ifRefused) {
-    (request.earlierDeliveries() > 1 ? oneByOne : together).add(new Waiting(request, ifRefused));
+  /** False if the broker refused the delay queues last time, so that a copy comes straight back. */
+  boolean canDelay() {
+    return canDelay;
+  }
+
+  void add(DeliveredRequest request, Duration delay, Runnable ifRefused) {
+    (request.earlierDeliveries() > 1 ? oneByOne : together)
+        .add(new Waiting(request, delay, ifRefused));
     wake.run();
   }
 
@@ -119,8 +131,12 @@ final class Requeuer {
       channel.confirmSelect();
       for (Waiting each : due) {
         DeliveredRequest request = each.request();
+        Map<String, Object> headers =
+            new HashMap<>(Objects.requireNonNullElse(request.properties().getHeaders(), Map.of()));
+        String exchange =
+            each.delay().isZero() ? "" : delayExchange(connection, each.delay(), headers);
         channel.basicPublish(
-            "", queue, copyProperties(request, BrokerQuirks.of(channel)), request.body());
+            exchange, queue, copyProperties(request, headers, connection.quirks()), request.body());
       }
       boolean confirmed = channel.waitForConfirms(CONFIRM_MILLIS);
       if (confirmed) {
@@ -130,8 +146,7 @@ final class Requeuer {
       }
       return confirmed;
     } catch (TimeoutException | ShutdownSignalException | IllegalArgumentException e) {
-      log.warn(
-          "Redelivered requests could not be put back in queue \"{}\": {}", queue, e.toString());
+      log.warn("Requests could not be put back in queue \"{}\": {}", queue, e.toString());
       return false;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -141,10 +156,25 @@ final class Requeuer {
     }
   }
 
+  private String delayExchange(
+      AmqpConnection connection, Duration delay, Map<String, Object> headers) throws IOException {
+    try {
+      connection.delayChain().prepare(queue, target, delay);
+      canDelay = true;
+      return connection.delayChain().route(delay, headers);
+    } catch (DelayChain.Refused e) {
+      canDelay = false;
+      connection
+          .warnings()
+          .set(
+              "delayed requests",
+              "early ones go round in their queue until they are due, because " + e.getMessage());
+      return "";
+    }
+  }
+
   private static AMQP.BasicProperties copyProperties(
-      DeliveredRequest request, BrokerQuirks quirks) {
-    Map<String, Object> headers =
-        new HashMap<>(Objects.requireNonNullElse(request.properties().getHeaders(), Map.of()));
+      DeliveredRequest request, Map<String, Object> headers, BrokerQuirks quirks) {
     headers.remove("CC"); // The broker would send copies to those queues again.
     headers.put(WireHeaders.DELIVERIES, request.earlierDeliveries());
     // The broker refuses a user id that is not the publisher's own.

@@ -108,6 +108,11 @@ public final class ServerConnection {
     return loop.problem();
   }
 
+  /** What works less well than it could. */
+  public List<String> warnings() {
+    return loop.warnings();
+  }
+
   public List<Status> statuses() {
     return subscriptions.stream()
         .map(

@@ -31,7 +31,7 @@ final class CallChannel implements RequestChannel {
     this.pending = pending;
     replies = channel;
     requests = channel;
-    quirks = BrokerQuirks.of(channel);
+    quirks = connection.quirks();
     replyQueue = channel.queueDeclare().getQueue();
     channel.addReturnListener(this::returned);
     channel.basicConsume(

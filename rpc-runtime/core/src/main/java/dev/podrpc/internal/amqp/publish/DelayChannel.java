@@ -1,138 +1,124 @@
 package dev.podrpc.internal.amqp.publish;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
 import com.rabbitmq.client.AMQP;
-import com.rabbitmq.client.BuiltinExchangeType;
 import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Return;
 import dev.podrpc.internal.amqp.AmqpConnection;
 import dev.podrpc.internal.amqp.BrokerProblem;
+import dev.podrpc.internal.amqp.DelayChain;
+import dev.podrpc.internal.amqp.SafePublisher;
 import dev.podrpc.internal.amqp.WireHeaders;
 import java.io.IOException;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.TimeoutException;
 
 /**
- * Publishes requests that the broker holds for a delay, with no plugin. The delay is written as a
- * binary number of 100 ms ticks. Each bit has a queue whose TTL is the value of that bit, and a
- * request passes through the queues of its set bits, highest first. All requests in one queue wait
- * equally long, so a short delay is never stuck behind a longer one.
- *
- * <p>Users' brokers hold requests in these queues, so the names, the tick and the headers are a
- * stored format. A change needs a new prefix, and must leave this chain working.
+ * Publishes delayed requests to the {@link DelayChain}, and ends each when the broker confirms it.
  */
 final class DelayChannel implements RequestChannel {
-  private static final String PREFIX = "podrpc.delay.v1.";
-  private static final String DUE = PREFIX + "due";
-  private static final String BIT_HEADER = "podrpc-delay-";
-  private static final long TICK_MILLIS = 100;
-  private static final int BITS = 23; // 9.7 days
   private static final int PERSISTENT = 2;
-  private static final long REDECLARE_NANOS = SECONDS.toNanos(30);
+  private static final long CONFIRM_MILLIS = 10_000;
+  private static final TransportEvent NOT_STORED =
+      new TransportEvent.NoBroker("the broker could not store the request", true);
 
   private final AmqpConnection connection;
   private final Channel channel;
+  private final DelayChain chain;
   private final NavigableMap<Long, PendingRequest> unconfirmed = new ConcurrentSkipListMap<>();
-  private long declaredAt;
 
   DelayChannel(AmqpConnection connection, Channel channel) throws IOException {
     this.connection = connection;
     this.channel = channel;
-    connection.explainRefusals(
-        "this broker cannot delay requests, which takes queues with a TTL and a dead-letter exchange, and all permissions on "
-            + PREFIX
-            + "*");
-    declareChain();
+    chain = connection.delayChain();
     channel.confirmSelect();
-    connection.explainRefusals(null);
-    channel.addReturnListener(
-        returned -> connection.abort(new BrokerProblem("a delay queue was deleted", false)));
+    channel.addReturnListener(this::returned);
     channel.addConfirmListener(
-        (last, multiple) -> {
-          connection.linkCheck().sawProgress();
-          // The broker also confirms a request that it has just returned.
-          if (connection.isOpen()) {
-            settle(last, multiple, TransportEvent.Plain.CONFIRMED);
-          }
-        },
-        (last, multiple) ->
-            settle(
-                last,
-                multiple,
-                new TransportEvent.NoBroker("the broker could not store the request", true)));
+        (last, multiple) -> settle(last, multiple, TransportEvent.Plain.CONFIRMED),
+        (last, multiple) -> settle(last, multiple, NOT_STORED));
   }
 
   @Override
   public void publish(PendingRequest request, OutboundRequest content) throws IOException {
-    long ticks = content.delay().plusMillis(TICK_MILLIS).minusNanos(1).toMillis() / TICK_MILLIS;
-    Map<String, Object> headers = content.amqpHeaders();
-    for (int bit = 0; bit < BITS; bit++) {
-      if ((ticks >>> bit & 1) != 0) {
-        headers.put(BIT_HEADER + bit, true);
-      }
+    if (!chain.isPrepared(content.queue(), content.target(), content.delay())) {
+      connection.betweenBatches(() -> prepare(request, content));
     }
+    if (request.hasEnded()) {
+      return;
+    }
+    Map<String, Object> headers = content.amqpHeaders();
+    headers.put(WireHeaders.DELAYED_ID, UUID.randomUUID().toString());
+    headers.put(WireHeaders.DUE_AT, System.currentTimeMillis() + content.delay().toMillis());
+    String exchange = chain.route(content.delay(), headers);
     AMQP.BasicProperties properties =
         new AMQP.BasicProperties.Builder()
             .contentType(WireHeaders.JSON)
             .deliveryMode(PERSISTENT)
             .headers(headers)
             .build();
+    SafePublisher.Message message =
+        on -> on.basicPublish(exchange, content.queue(), true, properties, content.body());
+    connection
+        .safePublisher()
+        .publish(
+            channel,
+            content.body().length,
+            on -> {
+              if (on.equals(channel)) {
+                publishWithOthers(request, message);
+              } else {
+                publishAlone(request, message, on);
+              }
+            });
+  }
+
+  private void prepare(PendingRequest request, OutboundRequest content) throws IOException {
+    try {
+      chain.prepare(content.queue(), content.target(), content.delay());
+    } catch (DelayChain.Refused e) {
+      request.end(new TransportEvent.NoBroker(String.valueOf(e.getMessage()), false));
+    }
+  }
+
+  private void publishWithOthers(PendingRequest request, SafePublisher.Message message)
+      throws IOException {
     unconfirmed.put(channel.getNextPublishSeqNo(), request);
     try {
-      String highestLevel = level(Long.SIZE - 1 - Long.numberOfLeadingZeros(ticks));
-      channel.basicPublish(highestLevel, content.queue(), true, properties, content.body());
+      message.publishOn(channel);
     } catch (IllegalArgumentException e) {
       // The AMQP client has counted a message that the broker never saw, so every later confirm
       // would be matched to the wrong request.
+      request.end(new TransportEvent.Unsendable(String.valueOf(e.getMessage())));
       connection.fail(e);
-      throw e;
     }
   }
 
-  /**
-   * The broker does not report a deleted delay queue, and without it requests run early or never.
-   * So the chain is declared again from time to time.
-   */
-  @Override
-  public void maintain() throws IOException {
-    if (System.nanoTime() - declaredAt > REDECLARE_NANOS) {
-      declareChain();
+  private void publishAlone(PendingRequest request, SafePublisher.Message message, Channel spare)
+      throws IOException {
+    spare.confirmSelect();
+    spare.addReturnListener(this::returned);
+    message.publishOn(spare);
+    try {
+      boolean stored = spare.waitForConfirms(CONFIRM_MILLIS) && connection.isOpen();
+      request.end(stored ? TransportEvent.Plain.CONFIRMED : NOT_STORED);
+    } catch (InterruptedException | TimeoutException e) {
+      throw new IOException(e);
     }
   }
 
-  private void declareChain() throws IOException {
-    declaredAt = System.nanoTime();
-    // Dead-lettering to the default exchange routes by the first routing key: the target queue.
-    channel.exchangeDeclare(DUE, BuiltinExchangeType.FANOUT, true);
-    declareQueue(DUE, 0, "");
-    channel.queueBind(DUE, DUE, "");
-    for (int bit = 0; bit < BITS; bit++) {
-      String name = level(bit);
-      String next = level(bit - 1);
-      channel.exchangeDeclare(
-          name, BuiltinExchangeType.HEADERS, true, false, Map.of("alternate-exchange", next));
-      declareQueue(name, TICK_MILLIS << bit, next);
-      channel.queueBind(name, name, "", Map.of("x-match", "all", BIT_HEADER + bit, true));
-    }
-  }
-
-  private void declareQueue(String name, long ttlMillis, String next) throws IOException {
-    channel.queueDeclare(
-        name,
-        true,
-        false,
-        false,
-        Map.of("x-message-ttl", ttlMillis, "x-dead-letter-exchange", next));
-  }
-
-  private static String level(int bit) {
-    return bit < 0 ? DUE : PREFIX + bit;
+  private void returned(Return returned) {
+    connection.abort(new BrokerProblem("a delay queue was deleted", false));
   }
 
   private void settle(long last, boolean multiple, TransportEvent event) {
-    Map<Long, PendingRequest> settled = unconfirmed.subMap(multiple ? 0 : last, true, last, true);
-    settled.values().forEach(request -> request.end(event));
-    settled.clear();
+    connection.linkCheck().sawProgress();
+    // The broker also confirms a request that it has just returned.
+    if (connection.isOpen()) {
+      Map<Long, PendingRequest> settled = unconfirmed.subMap(multiple ? 0 : last, true, last, true);
+      settled.values().forEach(request -> request.end(event));
+      settled.clear();
+    }
   }
 }

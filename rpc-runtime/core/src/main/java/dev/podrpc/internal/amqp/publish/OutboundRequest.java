@@ -1,5 +1,6 @@
 package dev.podrpc.internal.amqp.publish;
 
+import dev.podrpc.internal.amqp.DelayChain;
 import dev.podrpc.internal.amqp.WireHeaders;
 import java.time.Duration;
 import java.util.HashMap;
@@ -15,6 +16,7 @@ import java.util.Map;
 @SuppressWarnings("ArrayRecordComponent")
 public record OutboundRequest(
     String queue,
+    DelayChain.Target target,
     byte[] body,
     Map<String, String> headers,
     int valueMask,

@@ -45,6 +45,10 @@ public final class PendingRequest {
     end(sent -> null);
   }
 
+  synchronized boolean hasEnded() {
+    return ended;
+  }
+
   /** Whether it has used up a third of its time. */
   boolean isSlow(long now) {
     return now - slowAt > 0;

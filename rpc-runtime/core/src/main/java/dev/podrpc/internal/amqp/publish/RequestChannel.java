@@ -15,9 +15,6 @@ interface RequestChannel {
   /** Writes one request. It is called on the writer's thread. */
   void publish(PendingRequest request, OutboundRequest content) throws IOException;
 
-  /** Called twice a second, on the reconnect loop's thread. */
-  default void maintain() throws IOException {}
-
   /** Publishes on a new AMQP channel from now on. It is called on the writer's thread. */
   default void renew() throws IOException {}
 }

@@ -15,6 +15,7 @@ import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.thread.StallLog;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -81,7 +82,7 @@ public final class RequestPublisher {
 
   /**
    * A publisher of delayed requests, which connects when it is first used. It has a connection of
-   * its own, because a broker that does not support delay queues closes the connection that asks.
+   * its own, so that calls never wait while delay queues are declared.
    */
   public static RequestPublisher forDelays(
       BrokerOptions options, Scheduler scheduler, ByteBudget buffer) {
@@ -160,6 +161,11 @@ public final class RequestPublisher {
     return closed ? ReconnectLoop.CLOSED : loop.problem();
   }
 
+  /** What works less well than it could. */
+  public List<String> warnings() {
+    return loop.warnings();
+  }
+
   /** Fails the requests in flight, and disconnects by a {@link System#nanoTime} deadline. */
   public void close(long deadline) {
     closed = true;
@@ -187,7 +193,7 @@ public final class RequestPublisher {
     private final RequestChannel.Factory channels;
     private final Runnable reconnected;
     private @Nullable Channel channel;
-    private @Nullable RequestChannel requests;
+
     private @Nullable BatchWriter<PendingRequest> writer;
     private long renewedAt = System.nanoTime() - MIN_NANOS_BETWEEN_RENEWALS;
 
@@ -200,7 +206,7 @@ public final class RequestPublisher {
     public void opened(AmqpConnection connection) throws IOException {
       channel = connection.openChannel();
       RequestChannel opened = channels.open(connection, channel, pending);
-      requests = opened;
+
       channel.addShutdownListener(connection::channelClosed);
       needsNewChannel = false;
       link = new Link(connection, System.nanoTime(), awaitsFirstConnection);
@@ -214,7 +220,7 @@ public final class RequestPublisher {
     @Override
     public void maintain(AmqpConnection connection) throws IOException {
       awaitsFirstConnection = false;
-      requireNonNull(requests).maintain();
+
       if (needsCheck) {
         needsCheck = false;
         connection.linkCheck().start(requireNonNull(channel));
