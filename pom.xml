@@ -28,6 +28,7 @@
     <module>rpc-runtime/testing</module>
     <module>rpc-runtime/core</module>
     <module>rpc-processor</module>
+    <module>rpc-runtime/tools</module>
     <module>rpc-runtime/kubernetes</module>
     <module>rpc-runtime/spring-boot</module>
     <module>examples/spring-boot</module>
@@ -68,6 +69,11 @@
       <dependency>
         <groupId>dev.podrpc</groupId>
         <artifactId>rpc-testing</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.podrpc</groupId>
+        <artifactId>rpc-tools</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

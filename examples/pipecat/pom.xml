@@ -42,6 +42,11 @@
     </dependency>
     <dependency>
       <groupId>dev.podrpc</groupId>
+      <artifactId>rpc-tools</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.podrpc</groupId>
       <artifactId>rpc-testing</artifactId>
       <scope>provided</scope>
     </dependency>

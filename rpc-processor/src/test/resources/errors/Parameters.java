@@ -31,8 +31,11 @@ interface Parameters {
 
   void format(@JsonFormat(pattern = "yyyy") Date day);
   // ^ [podrpc:jackson-unsupported] 'day' of Parameters.format() has @JsonFormat, which has no effect there. Move it to a component of a record, and pass that record as the @Body.
-  void required(@JsonProperty(required = true) int size);
-  // ^ [podrpc:jackson-unsupported] 'size' of Parameters.required() has @JsonProperty(required), which has no effect there. Move it to a component of a record, and pass that record as the @Body.
+  void sameAlias(int size,
+      @JsonAlias("size") int length);
+      // ^ [podrpc:wire-name-duplicate] 'length' of Parameters.sameAlias() has the wire name 'size', as 'size' has. Rename one with @JsonProperty.
+  void indexed(@JsonProperty(index = 1) int size);
+  // ^ [podrpc:jackson-unsupported] 'size' of Parameters.indexed() has @JsonProperty(index), which has no effect there. Move it to a component of a record, and pass that record as the @Body.
   void custom(@JsonInclude(JsonInclude.Include.CUSTOM) int size);
   // ^ [podrpc:jackson-unsupported] 'size' of Parameters.custom() has @JsonInclude(CUSTOM), which has no effect there. Move it to a component of a record, and pass that record as the @Body.
   void renamedBody(@Body @JsonProperty("p") Point at);

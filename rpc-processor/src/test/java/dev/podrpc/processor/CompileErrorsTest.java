@@ -27,7 +27,13 @@ class CompileErrorsTest {
 
   @BeforeAll
   static void compileALibraryWithoutParameterNamesAndLoseOneOfItsClasses() throws IOException {
-    Build build = new Build(shared).sources(Fixtures.in("library")).processors();
+    Build build =
+        new Build(shared)
+            .sources(Fixtures.in("library"))
+            .processors()
+            .source(
+                "Continuation.java",
+                "package kotlin.coroutines; public interface Continuation<T> {}");
     assertThat(build.javac()).isEmpty();
     Files.delete(build.classes().resolve("library/Gone.class"));
     library = List.of(build.classes());
@@ -108,7 +114,7 @@ class CompileErrorsTest {
   void theManualListsExactlyTheKeys() {
     String manual = Fixtures.read(Path.of("../docs/compile-errors.md"));
 
-    assertThat(Pattern.compile("(?m)^\\| `([a-z-]+)` \\|").matcher(manual).results())
+    assertThat(Pattern.compile("(?m)^\\| `([a-z0-9-]+)` \\|").matcher(manual).results())
         .map(row -> row.group(1))
         .containsExactlyInAnyOrderElementsOf(KEYS);
   }

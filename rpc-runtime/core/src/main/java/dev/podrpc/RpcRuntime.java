@@ -191,6 +191,7 @@ public final class RpcRuntime implements AutoCloseable {
 
   /** For generated clients. */
   public Stub<RpcException> stub(Contract contract) {
+    client.prepare(contract.descriptor());
     return new ClientStub(client, contract.descriptor(), null, null);
   }
 

@@ -1,9 +1,20 @@
 package dev.podrpc.processor.model;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One parameter of a remote method, and where its value goes. */
-public record ParameterModel(String name, Slot slot, Place place, boolean breakerKey) {
+/**
+ * One parameter of a remote method, and where its value goes.
+ *
+ * @param aliases other names under which a pod takes the value
+ */
+public record ParameterModel(
+    String name,
+    Slot slot,
+    Place place,
+    boolean breakerKey,
+    boolean required,
+    List<String> aliases) {
   /** Where a value goes in a request. */
   public sealed interface Place {}
 

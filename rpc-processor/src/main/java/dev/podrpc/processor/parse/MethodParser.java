@@ -63,6 +63,7 @@ final class MethodParser {
 
   private void checkSignature(Member member) {
     ExecutableElement method = member.element();
+    OldJackson.check(member, report);
     rules.checkResult(method, member.type().getReturnType());
     rules.checkAccess(method, member.type().getReturnType());
     for (TypeMirror thrown : member.type().getThrownTypes()) {

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import javax.lang.model.AnnotatedConstruct;
 import javax.lang.model.element.AnnotationMirror;
+import javax.lang.model.element.AnnotationValue;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.PackageElement;
@@ -81,6 +82,16 @@ final class Mirrors {
         .filter(entry -> entry.getKey().getSimpleName().contentEquals(member))
         .findFirst()
         .map(entry -> entry.getValue().getValue());
+  }
+
+  /** The elements of an annotation's member that is an array. */
+  static Stream<Object> values(@Nullable AnnotationMirror annotation, String member) {
+    return value(annotation, member).stream()
+        .flatMap(
+            value ->
+                value instanceof List<?> list
+                    ? list.stream().map(each -> ((AnnotationValue) each).getValue())
+                    : Stream.of(value));
   }
 
   static String string(@Nullable AnnotationMirror annotation, String member, String otherwise) {

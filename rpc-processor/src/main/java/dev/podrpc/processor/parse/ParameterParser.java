@@ -68,7 +68,13 @@ final class ParameterParser {
     if (breakerKey && !rules.isScalar(type)) {
       report.add(Problem.BREAKER_KEY_TYPE, parameter, Mirrors.rawName(type));
     }
-    return new ParameterModel(name(parameter), slot, place, breakerKey);
+    return new ParameterModel(
+        name(parameter),
+        slot,
+        place,
+        breakerKey,
+        !(place instanceof ParameterModel.Path) && JacksonAnnotations.isRequired(parameter),
+        JacksonAnnotations.aliases(parameter));
   }
 
   private void checkType(Element parameter, TypeMirror type, Slot slot, Place place) {
@@ -88,6 +94,8 @@ final class ParameterParser {
       if (!rules.isScalar(type) && !rules.isScalarList(type)) {
         report.add(Problem.QUERY_TYPE, parameter, type);
       }
+    } else if (slot.type().is("kotlin.coroutines.Continuation")) {
+      report.add(Problem.SUSPEND_FUNCTION, method);
     } else {
       rules.checkJson(parameter, type);
     }
@@ -166,15 +174,23 @@ final class ParameterParser {
 
   private Place field(Element parameter) {
     String key = wireName(parameter);
-    Element rival = fields.putIfAbsent(key, parameter);
+
     List<Element> bodies = bodies();
     if (routeIsBound && !bodies.isEmpty()) {
       report.add(Problem.BODY_WITH_FIELDS, parameter, name(bodies.get(0)));
-    } else if (routeIsBound && rival != null) {
-      report.add(Problem.WIRE_NAME_DUPLICATE, parameter, key, name(rival));
+    } else if (routeIsBound) {
+      claimField(key, parameter);
+      JacksonAnnotations.aliases(parameter).forEach(alias -> claimField(alias, parameter));
     }
     List<Element> scopes = List.of(parameter, method, member.owner(), contract);
     return new ParameterModel.Field(key, JacksonAnnotations.include(scopes, report));
+  }
+
+  private void claimField(String key, Element parameter) {
+    Element rival = fields.putIfAbsent(key, parameter);
+    if (rival != null && !rival.equals(parameter)) {
+      report.add(Problem.WIRE_NAME_DUPLICATE, parameter, key, name(rival));
+    }
   }
 
   private void checkOneBreakerKey() {

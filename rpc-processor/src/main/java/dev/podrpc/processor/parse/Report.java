@@ -33,9 +33,16 @@ public final class Report {
     return List.copyOf(findings);
   }
 
-  /** Whether a later round, with other processors' types, could give another answer. */
+  /**
+   * Whether a later round could give another answer: other processors add types, and Lombok adds
+   * annotations.
+   */
   public boolean isWaiting() {
-    return findings.stream().anyMatch(finding -> finding.problem() == Problem.TYPE_UNRESOLVED);
+    return findings.stream()
+        .anyMatch(
+            finding ->
+                finding.problem() == Problem.TYPE_UNRESOLVED
+                    || finding.problem() == Problem.JACKSON_2);
   }
 
   int size() {

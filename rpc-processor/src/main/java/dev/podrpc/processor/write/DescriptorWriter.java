@@ -77,6 +77,17 @@ final class DescriptorWriter {
     steps.add(CodeBlock.of("operation($S, $S)", method.name(), method.route()));
     for (ParameterModel parameter : method.parameters()) {
       steps.add(describe(parameter));
+      if (parameter.required()) {
+        steps.add(CodeBlock.of("required()"));
+      }
+      if (!parameter.aliases().isEmpty()) {
+        steps.add(
+            CodeBlock.of(
+                "aliases($L)",
+                parameter.aliases().stream()
+                    .map(alias -> CodeBlock.of("$S", alias))
+                    .collect(CodeBlock.joining(",$W"))));
+      }
       if (parameter.breakerKey()) {
         steps.add(CodeBlock.of("breakerPerValue()"));
       }

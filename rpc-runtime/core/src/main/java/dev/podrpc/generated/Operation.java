@@ -98,6 +98,20 @@ public final class Operation<R extends @Nullable Object> {
       return add(Place.FIELD, key, type, include);
     }
 
+    /** Makes a request without the parameter that was added last a 400. */
+    public Builder required() {
+      Param last = params.remove(params.size() - 1);
+      params.add(last.with(true, last.aliases()));
+      return this;
+    }
+
+    /** Takes the parameter that was added last under these keys too. */
+    public Builder aliases(String... keys) {
+      Param last = params.remove(params.size() - 1);
+      params.add(last.with(last.required(), List.of(keys)));
+      return this;
+    }
+
     /** Adds the parameter that is the whole body. */
     public Builder body(Type type) {
       return add(Place.BODY, "", type, JsonInclude.Include.ALWAYS);
@@ -154,7 +168,7 @@ public final class Operation<R extends @Nullable Object> {
               idempotent,
               breakerKey,
               Duration.ofSeconds(staleSeconds));
-      contract.add(route, descriptor.perPod());
+      contract.add(descriptor);
       return new Operation<>(descriptor);
     }
 

@@ -4,6 +4,8 @@ import dev.podrpc.internal.amqp.BrokerOptions;
 import dev.podrpc.internal.amqp.BrokerProblem;
 import dev.podrpc.internal.amqp.publish.RequestPublisher;
 import dev.podrpc.internal.context.CallContext;
+import dev.podrpc.internal.contract.ContractDescriptor;
+import dev.podrpc.internal.contract.Flaws;
 import dev.podrpc.internal.contract.MethodCodec;
 import dev.podrpc.internal.contract.MethodDescriptor;
 import dev.podrpc.internal.targets.Targets;
@@ -34,6 +36,7 @@ public final class Client {
   private final RequestPublisher delays;
   private final RequestSender sender;
   private final CallbackPool callbacks;
+  private final Flaws flaws = new Flaws();
 
   // Descriptors are constants of generated classes, so the program's code bounds this map.
   private final Map<MethodDescriptor, ClientMethod> methods = new ConcurrentHashMap<>();
@@ -75,6 +78,11 @@ public final class Client {
             envelopes,
             classifier,
             metrics);
+  }
+
+  /** Prepares a contract's methods, so that a flaw in their types is reported before any call. */
+  public void prepare(ContractDescriptor contract) {
+    contract.methods().forEach(this::method);
   }
 
   public ClientMethod method(MethodDescriptor descriptor) {
@@ -125,7 +133,9 @@ public final class Client {
 
   /** What works less well than it could. */
   public List<String> warnings() {
-    return Stream.concat(calls.warnings().stream(), delays.warnings().stream()).toList();
+    return Stream.of(calls.warnings(), delays.warnings(), flaws.all())
+        .flatMap(List::stream)
+        .toList();
   }
 
   /** Fails the calls in flight, and disconnects by a {@link System#nanoTime} deadline. */
@@ -141,6 +151,7 @@ public final class Client {
 
   private ClientMethod newMethod(MethodDescriptor descriptor) {
     MethodCodec codec = new MethodCodec(envelopes.mapper(), descriptor);
-    return new ClientMethod(descriptor, codec, envelopes, staleResults, metrics);
+    String refusal = flaws.report(descriptor.name(), codec.flawForCaller());
+    return new ClientMethod(descriptor, codec, refusal, envelopes, staleResults, metrics);
   }
 }

@@ -21,19 +21,23 @@ public final class ClientMethod {
 
   private final MethodDescriptor descriptor;
   private final MethodCodec codec;
+  private final @Nullable String refusal;
   private final Envelopes envelopes;
   private final StaleResults staleResults;
   private final ClientMetrics metrics;
   private final TypicalDuration typical = new TypicalDuration();
 
+  /** {@code refusal} says why no call may be sent, unless it is null. */
   ClientMethod(
       MethodDescriptor descriptor,
       MethodCodec codec,
+      @Nullable String refusal,
       Envelopes envelopes,
       StaleResults staleResults,
       ClientMetrics metrics) {
     this.descriptor = descriptor;
     this.codec = codec;
+    this.refusal = refusal;
     this.envelopes = envelopes;
     this.staleResults = staleResults;
     this.metrics = metrics;
@@ -62,6 +66,9 @@ public final class ClientMethod {
       @Nullable Duration delay,
       @Nullable Fallback<R> fallback) {
     try {
+      if (refusal != null) {
+        throw new IllegalArgumentException(refusal);
+      }
       return new Spec<>(arguments, timeout, delay, fallback);
     } catch (IllegalArgumentException e) {
       throw CallSpec.badArgument(descriptor.name(), e);

@@ -2,6 +2,9 @@ package dev.podrpc.internal.contract;
 
 import dev.podrpc.internal.wire.Route;
 import dev.podrpc.internal.wire.RouteTable;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 
 /**
  * A contract's name, queues and routes. A client uses the routes to check that a path value does
@@ -12,6 +15,7 @@ public final class ContractDescriptor {
   private final QueueNames queues;
   private final RouteTable<Route> shared = new RouteTable<>();
   private final RouteTable<Route> perPod = new RouteTable<>();
+  private final List<MethodDescriptor> methods = new ArrayList<>();
 
   public ContractDescriptor(String name, QueueNames queues) {
     this.name = name;
@@ -29,7 +33,16 @@ public final class ContractDescriptor {
     return queues;
   }
 
-  public void add(Route route, boolean isPerPod) {
+  public List<MethodDescriptor> methods() {
+    return Collections.unmodifiableList(methods);
+  }
+
+  public void add(MethodDescriptor method) {
+    methods.add(method);
+    add(method.route(), method.perPod());
+  }
+
+  private void add(Route route, boolean isPerPod) {
     routes(isPerPod).add(route, route);
   }
 

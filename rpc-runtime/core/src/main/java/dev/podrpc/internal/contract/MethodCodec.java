@@ -1,7 +1,9 @@
 package dev.podrpc.internal.contract;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.podrpc.internal.contract.MethodDescriptor.Param;
 import dev.podrpc.internal.contract.MethodDescriptor.Place;
+import dev.podrpc.internal.json.ValueAudit;
 import dev.podrpc.internal.wire.Data;
 import dev.podrpc.internal.wire.RouteTable;
 import dev.podrpc.internal.wire.Slice;
@@ -15,11 +17,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JavaType;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -35,6 +39,8 @@ public final class MethodCodec {
   private final int host;
   private final int body;
   private final @Nullable ValueCodec result;
+  private final FieldReader arguments;
+  private final FieldReader unwrapped;
 
   public MethodCodec(JsonMapper mapper, MethodDescriptor descriptor) {
     this.mapper = mapper;
@@ -52,6 +58,37 @@ public final class MethodCodec {
         returned.type().hasRawClass(void.class) || returned.type().hasRawClass(Void.class)
             ? null
             : returned;
+    arguments =
+        new FieldReader(
+            mapper,
+            descriptor.params(),
+            codecs,
+            mapper.isEnabled(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES));
+    Param wrapped =
+        new Param(
+            Place.FIELD, descriptor.unwrap(), descriptor.result(), JsonInclude.Include.ALWAYS, 0);
+    unwrapped = new FieldReader(mapper, List.of(wrapped), List.of(returned), false);
+  }
+
+  /** Says why a caller would lose part of an argument or of the result, or returns null. */
+  public ValueAudit.@Nullable Flaw flawForCaller() {
+    return flaw(ValueAudit::ofWriting, ValueAudit::ofReading);
+  }
+
+  /** As {@link #flawForCaller}, for a pod. */
+  public ValueAudit.@Nullable Flaw flawForPod() {
+    return flaw(ValueAudit::ofReading, ValueAudit::ofWriting);
+  }
+
+  private ValueAudit.@Nullable Flaw flaw(
+      BiFunction<JsonMapper, JavaType, ValueAudit.@Nullable Flaw> ofArgument,
+      BiFunction<JsonMapper, JavaType, ValueAudit.@Nullable Flaw> ofResult) {
+    return Stream.concat(
+            codecs.stream().map(codec -> ofArgument.apply(mapper, codec.type())),
+            Stream.ofNullable(result).map(codec -> ofResult.apply(mapper, codec.type())))
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(null);
   }
 
   /** The queue that a call with these arguments goes to. */
@@ -112,8 +149,8 @@ public final class MethodCodec {
     uri.read(match, arguments);
     if (body >= 0) {
       arguments[body] = readWhole(codecs.get(body), data);
-    } else if (!fields.isEmpty()) {
-      readFields(data, fields, codecs, arguments);
+    } else {
+      this.arguments.read(data, arguments);
     }
     return arguments;
   }
@@ -142,7 +179,7 @@ public final class MethodCodec {
       return readWhole(result, data);
     }
     @Nullable Object[] value = new Object[1];
-    readFields(data, Map.of(descriptor.unwrap(), 0), List.of(result), value);
+    unwrapped.read(data, value);
     return value[0] != null ? value[0] : result.missingWhole(descriptor.unwrap());
   }
 
@@ -164,36 +201,6 @@ public final class MethodCodec {
     }
     try (JsonParser parser = data.parser(mapper)) {
       return codec.read(parser, "");
-    }
-  }
-
-  private void readFields(
-      @Nullable Slice data,
-      Map<String, Integer> indexes,
-      List<ValueCodec> types,
-      @Nullable Object[] values) {
-    if (data != null) {
-      try (JsonParser parser = data.parser(mapper)) {
-        if (parser.nextToken() != JsonToken.START_OBJECT) {
-          throw new WireException("field \"data\" is not a JSON object");
-        }
-        for (String name = parser.nextName(); name != null; name = parser.nextName()) {
-          parser.nextToken();
-          Integer index = indexes.get(name);
-          if (index == null) {
-            parser.skipChildren();
-          } else {
-            values[index] = types.get(index).read(parser, name);
-          }
-        }
-      } catch (JacksonException e) {
-        throw WireException.at("data", e);
-      }
-    }
-    for (int index : indexes.values()) {
-      if (values[index] == null) {
-        values[index] = types.get(index).missingField();
-      }
     }
   }
 }

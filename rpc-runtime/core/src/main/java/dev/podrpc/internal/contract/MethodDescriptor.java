@@ -2,6 +2,8 @@ package dev.podrpc.internal.contract;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.podrpc.internal.wire.Route;
+import dev.podrpc.internal.wire.Text;
+import dev.podrpc.internal.wire.WireException;
 import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.List;
@@ -42,9 +44,31 @@ public record MethodDescriptor(
     BODY
   }
 
-  /** One parameter. {@code position} gives the order of the keys in a query. */
+  /**
+   * One parameter. {@code position} gives the order of the keys in a query.
+   *
+   * @param aliases other keys under which a pod takes the value
+   */
   public record Param(
-      Place place, String key, Type type, JsonInclude.Include include, int position) {}
+      Place place,
+      String key,
+      Type type,
+      JsonInclude.Include include,
+      int position,
+      boolean required,
+      List<String> aliases) {
+    public Param(Place place, String key, Type type, JsonInclude.Include include, int position) {
+      this(place, key, type, include, position, false, List.of());
+    }
+
+    public Param with(boolean required, List<String> aliases) {
+      return new Param(place, key, type, include, position, required, aliases);
+    }
+
+    WireException missing() {
+      return new WireException("field " + Text.quote(key) + " is required, and is missing");
+    }
+  }
 
   /** Generated code describes each method once, so identity is enough, and it is quick to hash. */
   @Override

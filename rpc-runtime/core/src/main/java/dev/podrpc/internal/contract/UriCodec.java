@@ -25,6 +25,7 @@ final class UriCodec {
   private final MethodDescriptor descriptor;
   private final List<Variable> path = new ArrayList<>();
   private final Map<String, QueryKey> query = new LinkedHashMap<>();
+  private final Map<String, QueryKey> aliases = new HashMap<>();
   private final RouteTable<Route> siblings;
   private final int valueMask;
 
@@ -56,6 +57,11 @@ final class UriCodec {
                       index,
                       codec,
                       codec.type().isCollectionLikeType() ? codec.elements() : null));
+              descriptor
+                  .params()
+                  .get(index)
+                  .aliases()
+                  .forEach(alias -> aliases.put(alias, query.get(key)));
             });
   }
 
@@ -101,16 +107,20 @@ final class UriCodec {
     Map<String, StringJoiner> given = new HashMap<>();
     for (StringTokenizer pairs = new StringTokenizer(match.query(), "&"); pairs.hasMoreTokens(); ) {
       String[] pair = pairs.nextToken().split("=", 2);
-      QueryKey key = query.get(Escapes.decodeQuery(pair[0]));
+      String name = Escapes.decodeQuery(pair[0]);
+      QueryKey key = query.getOrDefault(name, aliases.get(name));
       // A repeated key adds to a list. For one value the first wins, as in Go.
       if (key != null && (key.elements() != null || !given.containsKey(key.key()))) {
         given
-            .computeIfAbsent(key.key(), name -> new StringJoiner(","))
+            .computeIfAbsent(key.key(), absent -> new StringJoiner(","))
             .add(pair.length == 2 ? pair[1] : "");
       }
     }
     for (QueryKey key : query.values()) {
       StringJoiner text = given.get(key.key());
+      if (text == null && descriptor.params().get(key.index()).required()) {
+        throw descriptor.params().get(key.index()).missing();
+      }
       arguments[key.index()] = text == null ? key.missing() : key.read(text.toString());
     }
   }

@@ -13,6 +13,7 @@ import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.databind.DatabindContext;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JavaType;
+import tools.jackson.databind.MapperFeature;
 import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.PropertyNamingStrategies;
 import tools.jackson.databind.SerializationContext;
@@ -61,15 +62,12 @@ public final class Mappers {
                 EnumFeature.READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE,
                 EnumFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
             .disable(DateTimeFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
+            // Without this, a final field that has only a getter is written and never read.
+            .enable(MapperFeature.ALLOW_FINAL_FIELDS_AS_MUTATORS)
             .withCoercionConfig(
                 LogicalType.Boolean,
                 config -> config.setCoercion(CoercionInputShape.Integer, CoercionAction.Fail))
-            .addModule(
-                new SimpleModule("podrpc")
-                    // Jackson's own serializer calls the zero UUID empty. Go's omitempty keeps it.
-                    .addSerializer(UUID.class, ToStringSerializer.instance)
-                    .addKeySerializer(String.class, new WholeKeys())
-                    .setDeserializerModifier(new ReadingRules()));
+            .addModule(new WireModule());
     adjust.accept(builder);
     return builder
         .disable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS) // Values are read mid-envelope.
@@ -83,6 +81,28 @@ public final class Mappers {
     Set<JavaType> all = Nullness.inOptionals(type);
     all.addAll(nullable);
     return mapper.readerFor(type).withAttribute(ZeroForNull.NULLABLE_IN_ROOT, all);
+  }
+
+  private static final class WireModule extends SimpleModule {
+    private static final long serialVersionUID = 1L;
+
+    WireModule() {
+      super("podrpc");
+      // Jackson's own serializer calls the zero UUID empty. Go's omitempty keeps it.
+      addSerializer(UUID.class, ToStringSerializer.instance);
+      addKeySerializer(String.class, new WholeKeys());
+      setDeserializerModifier(new ReadingRules());
+      setSerializerModifier(new RecordKeys());
+    }
+
+    @Override
+    public void setupModule(SetupContext context) {
+      super.setupModule(context);
+      context
+          .insertAnnotationIntrospector(new Accessors())
+          .addKeyDeserializers(new RecordKeys())
+          .addValueInstantiators(new KotlinClasses());
+    }
   }
 
   /** Refuses to write the keys that Jackson would refuse to read. */

@@ -36,6 +36,9 @@ final class Nullness {
       if (type.hasRawClass(field.getType()) && isSetBy(field, member)) {
         collect(field, field.getAnnotatedType(), type, found);
       }
+      if (isSetBy(field, member) && KotlinClasses.isKotlin(field.getDeclaringClass())) {
+        addKotlinTypes(field, type, found);
+      }
     }
     return found;
   }
@@ -56,7 +59,18 @@ final class Nullness {
   }
 
   static boolean isMarked(Field field) {
-    return hasMark(field) || hasMark(field.getAnnotatedType());
+    return hasMark(field) || hasMark(field.getAnnotatedType()) || KotlinClasses.isNullable(field);
+  }
+
+  /** A class file does not say whether elements can be null in Kotlin, so a null one is kept. */
+  private static void addKotlinTypes(Field field, JavaType type, Set<JavaType> found) {
+    if (KotlinClasses.isNullable(field)) {
+      found.add(type);
+    }
+    JavaType inner = type.getContentType();
+    while (inner != null && found.add(inner)) {
+      inner = inner.getContentType();
+    }
   }
 
   private static boolean isSetBy(Field field, AnnotatedMember member) {
@@ -66,7 +80,8 @@ final class Nullness {
           .getName()
           .equals(field.getName());
     }
-    return member.getName().equalsIgnoreCase("set" + field.getName());
+    return field.equals(member.getMember())
+        || member.getName().equalsIgnoreCase("set" + field.getName());
   }
 
   private static void collect(Parameter parameter, JavaType type, Set<JavaType> found) {

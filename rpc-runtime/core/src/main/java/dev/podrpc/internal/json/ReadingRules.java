@@ -21,8 +21,9 @@ final class ReadingRules extends ValueDeserializerModifier {
     if (type == String.class) {
       return new ZeroForNull(standard, bean.getType());
     }
-    if (type == Instant.class) {
-      return new ShortScalars(new BareOffsets(standard));
+    if (TimeUnits.handles(type)) {
+      return new ShortScalars(
+          new TimeUnits(type == Instant.class ? new BareOffsets(standard) : standard, false));
     }
     if (ShortScalars.handles(type)) {
       return new ShortScalars(ExactNumbers.handles(type) ? new ExactNumbers(standard) : standard);

@@ -41,7 +41,10 @@ final class RequestReader {
         responder.refuse(ErrorReason.ROUTE_NOT_FOUND, "no route for " + Text.oneLine(route));
       } else if (match.value() instanceof ServerMethod method) {
         responder.identify(method.descriptor().name(), request);
-        return new ServerCall(inbound, request, match, method, responder);
+        if (method.refusal() == null) {
+          return new ServerCall(inbound, request, match, method, responder);
+        }
+        responder.refuse(ErrorReason.TYPE_NOT_SENDABLE, method.refusal());
       } else {
         responder.send(builtIn.answer((Router.BuiltIn) match.value(), handlersAreStuck));
       }

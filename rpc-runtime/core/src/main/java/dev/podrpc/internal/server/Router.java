@@ -1,6 +1,7 @@
 package dev.podrpc.internal.server;
 
 import dev.podrpc.internal.contract.BoundMethod;
+import dev.podrpc.internal.contract.Flaws;
 import dev.podrpc.internal.contract.MethodCodec;
 import dev.podrpc.internal.contract.MethodDescriptor;
 import dev.podrpc.internal.contract.QueueNames;
@@ -40,7 +41,11 @@ final class Router {
 
   /** Groups methods by the queue that they are served on, and returns a router for each queue. */
   static List<Router> of(
-      List<BoundMethod> methods, ServerOptions options, JsonMapper mapper, ServerMetrics metrics) {
+      List<BoundMethod> methods,
+      ServerOptions options,
+      JsonMapper mapper,
+      ServerMetrics metrics,
+      Flaws flaws) {
     Map<String, Router> byQueue = new LinkedHashMap<>();
     for (BoundMethod method : methods) {
       MethodDescriptor descriptor = method.descriptor();
@@ -60,6 +65,7 @@ final class Router {
               codec,
               method.handler(),
               hostArgument,
+              flaws.report(descriptor.name(), codec.flawForPod()),
               new TypicalDuration(),
               metrics.queuedTimer(descriptor.name())));
     }

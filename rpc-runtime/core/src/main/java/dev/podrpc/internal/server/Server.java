@@ -1,6 +1,7 @@
 package dev.podrpc.internal.server;
 
 import dev.podrpc.internal.amqp.consume.ServerConnection;
+import dev.podrpc.internal.contract.Flaws;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +17,7 @@ public final class Server {
   private final Map<String, Dispatcher> dispatchers;
   private final ServerConnection connection;
   private final ExecutorService handlerThreads;
+  private final Flaws flaws;
   private final Duration closeTimeout;
   private volatile boolean closed;
 
@@ -23,7 +25,9 @@ public final class Server {
       Map<String, Dispatcher> dispatchers,
       ServerConnection connection,
       ExecutorService handlerThreads,
+      Flaws flaws,
       Duration closeTimeout) {
+    this.flaws = flaws;
     this.dispatchers = dispatchers;
     this.connection = connection;
     this.handlerThreads = handlerThreads;
@@ -37,6 +41,7 @@ public final class Server {
   /** What has gone wrong lately without stopping a queue. */
   public List<String> warnings() {
     List<String> warnings = new ArrayList<>(connection.warnings());
+    warnings.addAll(flaws.all());
     dispatchers.forEach(
         (queue, dispatcher) -> {
           String warning = dispatcher.warning();

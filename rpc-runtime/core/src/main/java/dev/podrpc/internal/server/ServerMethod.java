@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * One method of a contract, as one pod serves it.
  *
  * @param hostArgument what the handler is passed as its host id, or null if it takes none
+ * @param refusal why the method's requests are refused, or null if they are not
  * @param typical how long the handler usually takes
  * @param queued records how long each request waited before its handler started
  */
@@ -19,6 +20,7 @@ record ServerMethod(
     MethodCodec codec,
     BoundMethod.Handler handler,
     @Nullable Object hostArgument,
+    @Nullable String refusal,
     TypicalDuration typical,
     LongConsumer queued)
     implements Router.Destination {}

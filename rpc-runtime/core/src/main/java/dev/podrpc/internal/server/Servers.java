@@ -4,6 +4,7 @@ import dev.podrpc.internal.amqp.BrokerOptions;
 import dev.podrpc.internal.amqp.consume.QueueSpec;
 import dev.podrpc.internal.amqp.consume.ServerConnection;
 import dev.podrpc.internal.contract.BoundMethod;
+import dev.podrpc.internal.contract.Flaws;
 import dev.podrpc.internal.health.HealthChecks;
 import dev.podrpc.internal.health.HealthOptions;
 import dev.podrpc.internal.telemetry.Telemetry;
@@ -63,7 +64,8 @@ public final class Servers {
 
   /** Starts a server, which connects in the background. No two servers may serve one queue. */
   public synchronized Server start(List<BoundMethod> methods) {
-    List<Router> routers = Router.of(methods, options, envelopes.mapper(), metrics);
+    Flaws flaws = new Flaws();
+    List<Router> routers = Router.of(methods, options, envelopes.mapper(), metrics, flaws);
     if (closed) {
       throw new IllegalStateException("the runtime is closed");
     }
@@ -81,7 +83,7 @@ public final class Servers {
       queues.add(options.queueSpec(router.queue(), router.perPod(), dispatcher));
     }
     ServerConnection connection = new ServerConnection(broker, scheduler, queues, checks::allPass);
-    Server server = new Server(dispatchers, connection, threads, options.closeTimeout());
+    Server server = new Server(dispatchers, connection, threads, flaws, options.closeTimeout());
     servers.add(server);
     return server;
   }

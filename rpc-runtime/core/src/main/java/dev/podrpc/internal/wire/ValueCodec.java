@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
@@ -24,6 +25,7 @@ import tools.jackson.databind.SerializationFeature;
 import tools.jackson.databind.exc.InvalidDefinitionException;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.util.BeanUtil;
+import tools.jackson.databind.util.ClassUtil;
 
 /** Writes and reads the values of one declared type, as JSON and as the text of a URI. */
 public final class ValueCodec {
@@ -32,6 +34,10 @@ public final class ValueCodec {
   private final boolean nullable;
   private final ObjectReader reader;
   private final ObjectWriter writer;
+  private final Set<JavaType> nullableTypes;
+
+  // The program's classes bound this map.
+  private final Map<Class<?>, ObjectWriter> subtypeWriters = new ConcurrentHashMap<>();
 
   public static ValueCodec of(JsonMapper mapper, Type declared) {
     Set<JavaType> nullable = new HashSet<>();
@@ -43,6 +49,7 @@ public final class ValueCodec {
     this.mapper = mapper;
     this.type = type;
     this.nullable = nullableTypes.contains(type);
+    this.nullableTypes = nullableTypes;
     this.reader = Mappers.reader(mapper, type, nullableTypes);
     // A declared container keeps its elements' type ids; for the rest, a subclass keeps its fields.
     ObjectWriter plain =
@@ -62,7 +69,35 @@ public final class ValueCodec {
   }
 
   public void write(JsonGenerator json, @Nullable Object value) {
-    writer.writeValue(json, value);
+    boolean isGenericSubtype =
+        value != null
+            && type.hasGenericTypes()
+            && type.getContentType() == null
+            && !type.hasRawClass(value.getClass())
+            && !ClassUtil.isJDKClass(type.getRawClass());
+    (isGenericSubtype ? subtypeWriter(requireNonNull(value).getClass()) : writer)
+        .writeValue(json, value);
+  }
+
+  /**
+   * Jackson would forget the type arguments of a subtype, and with them their type ids. So would a
+   * serializer that it fetched early.
+   */
+  private ObjectWriter subtypeWriter(Class<?> subtype) {
+    return subtypeWriters.computeIfAbsent(
+        subtype,
+        absent ->
+            mapper
+                .writer()
+                .without(
+                    SerializationFeature.EAGER_SERIALIZER_FETCH,
+                    SerializationFeature.FLUSH_AFTER_WRITE_VALUE)
+                .forType(mapper.getTypeFactory().constructSpecializedType(type, subtype)));
+  }
+
+  /** The parts of the type that are marked as nullable. */
+  public Set<JavaType> nullableTypes() {
+    return nullableTypes;
   }
 
   /** Whether {@code @JsonInclude} leaves the value out, as it would on a record component. */

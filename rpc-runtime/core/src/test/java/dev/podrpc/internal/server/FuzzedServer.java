@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
 import dev.podrpc.generated.Binding;
 import dev.podrpc.generated.Contract;
 import dev.podrpc.internal.amqp.consume.InboundRequest;
+import dev.podrpc.internal.contract.Flaws;
 import dev.podrpc.internal.json.Mappers;
 import dev.podrpc.internal.telemetry.Telemetry;
 import dev.podrpc.internal.wire.Envelopes;
@@ -120,7 +121,7 @@ public final class FuzzedServer {
                 .query(6, "on", boolean.class)
                 .query(7, "tags", generic(List.class, String.class)))
         .forEach(builder -> binding.handleVoid(builder.returns(void.class), arguments -> {}));
-    return Router.of(binding.handlers(), OPTIONS, ENVELOPES.mapper(), METRICS).get(0);
+    return Router.of(binding.handlers(), OPTIONS, ENVELOPES.mapper(), METRICS, new Flaws()).get(0);
   }
 
   @SuppressWarnings("ArrayRecordComponent")

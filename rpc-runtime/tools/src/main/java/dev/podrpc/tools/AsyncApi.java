@@ -1,0 +1,212 @@
+package dev.podrpc.tools;
+
+import dev.podrpc.internal.contract.ContractDescriptor;
+import dev.podrpc.internal.contract.MethodDescriptor;
+import dev.podrpc.internal.contract.MethodDescriptor.Param;
+import dev.podrpc.internal.contract.MethodDescriptor.Place;
+import dev.podrpc.internal.contract.QueueNames;
+import dev.podrpc.internal.wire.ErrorReason;
+import dev.podrpc.internal.wire.ValueCodec;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.JavaType;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Writes one AsyncAPI 3 document, with an operation for each method. */
+final class AsyncApi {
+  private static final String REPLIES = "podrpc.replies";
+  private static final String ERROR = "podrpc.error";
+
+  private final JsonMapper mapper;
+  private final JsonSchemas schemas;
+  private final ObjectNode channels = JsonSchemas.node();
+  private final ObjectNode operations = JsonSchemas.node();
+  private final ObjectNode replies = JsonSchemas.node();
+
+  private AsyncApi(JsonMapper mapper) {
+    this.mapper = mapper;
+    schemas = new JsonSchemas(mapper);
+  }
+
+  static ObjectNode describe(List<ContractDescriptor> contracts, JsonMapper mapper) {
+    return new AsyncApi(mapper).document(contracts);
+  }
+
+  private ObjectNode document(List<ContractDescriptor> contracts) {
+    replies.set(ERROR, errorMessage());
+    Set<String> names = new LinkedHashSet<>();
+    for (ContractDescriptor contract : contracts) {
+      String name = Keywords.unique(contract.name(), names);
+      names.add(name);
+      contract.methods().stream()
+          .sorted(Comparator.comparing(method -> method.name().method() + " " + method.route()))
+          .forEach(method -> addOperation(name, method));
+    }
+    channels
+        .putObject(REPLIES)
+        .putNull("address")
+        .put(
+            "description",
+            "The queue that a request names in reply_to. A reply has its request's correlation_id.")
+        .set("messages", replies);
+    ObjectNode document = JsonSchemas.node().put("asyncapi", "3.0.0");
+    document.putObject("info").put("title", String.join(", ", names)).put("version", "1");
+    document
+        .put("defaultContentType", "application/json")
+        .set("channels", channels)
+        .set("operations", operations);
+    document.putObject("components").putObject("schemas").setAll(schemas.components());
+    return document;
+  }
+
+  private void addOperation(String contract, MethodDescriptor method) {
+    String id =
+        Keywords.unique(contract + "." + method.name().method(), operations.propertyNames());
+    String channel = contract + (method.perPod() ? ".pod" : "");
+    QueueNames queues = method.contract().queues();
+    String queue = method.perPod() ? queues.pod("{host}") : queues.shared();
+    if (!channels.has(channel)) {
+      channels.set(channel, channel(queue, method.perPod()));
+    }
+    channels
+        .withObjectProperty(channel)
+        .withObjectProperty("messages")
+        .putObject(id)
+        .set("payload", request(method));
+    replies.putObject(id + ".reply").set("payload", reply(method));
+
+    ObjectNode operation =
+        operations.putObject(id).put("action", "receive").put("summary", method.route().toString());
+    refer(operation, channel, id);
+    refer(operation.putObject("reply"), REPLIES, id + ".reply", ERROR);
+    operation
+        .putObject(Keywords.METHOD)
+        .put("queue", queue)
+        .put("perPod", method.perPod())
+        .put("verb", method.route().verb())
+        .put("path", method.route().path())
+        .put("timeoutMillis", method.timeout().toMillis())
+        .put("idempotent", method.idempotent())
+        .set("pathValues", object(method, Place.PATH))
+        .set("query", object(method, Place.QUERY));
+  }
+
+  private static void refer(ObjectNode from, String channel, String... messages) {
+    from.putObject("channel").put("$ref", "#/channels/" + channel);
+    for (String message : messages) {
+      from.withArrayProperty("messages")
+          .addObject()
+          .put("$ref", "#/channels/" + channel + "/messages/" + message);
+    }
+  }
+
+  private static ObjectNode channel(String queue, boolean perPod) {
+    // AsyncAPI gives these characters a meaning in an address. The operation names the queue in any
+    // case.
+    boolean isAddress = !queue.replace("{host}", "").matches("(?s).*[?#{}].*");
+    ObjectNode channel = JsonSchemas.node().put("address", isAddress ? queue : null);
+    if (perPod && isAddress) {
+      channel
+          .putObject("parameters")
+          .putObject("host")
+          .put("description", "The host id of one pod.");
+    }
+    channel
+        .putObject("bindings")
+        .putObject("amqp")
+        .put("is", "queue")
+        .putObject("queue")
+        .put("name", queue)
+        .put("durable", !perPod)
+        .put("exclusive", perPod)
+        .put("autoDelete", perPod);
+    return channel;
+  }
+
+  private ObjectNode request(MethodDescriptor method) {
+    ObjectNode envelope = envelope();
+    JsonSchemas.addField(
+        envelope, "uri", text().put("description", method.route().path()), true, List.of());
+    JsonSchemas.addField(
+        envelope, "method", text().put("const", method.route().verb()), true, List.of());
+    envelope.withObjectProperty("properties").set("publisher", text()).set("request_id", text());
+    int[] body = method.indexesOf(Place.BODY);
+    ObjectNode data =
+        body.length > 0
+            ? schemaOf(method.params().get(body[0]).type())
+            : object(method, Place.FIELD);
+    JsonSchemas.addField(envelope, "data", data, false, List.of());
+    return envelope;
+  }
+
+  private ObjectNode reply(MethodDescriptor method) {
+    ObjectNode envelope = envelope();
+    JsonSchemas.addField(envelope, "status_code", status(200, 299), true, List.of());
+    JavaType result = ValueCodec.of(mapper, method.result()).type();
+    ObjectNode data = JsonSchemas.node().put("type", "object");
+    if (!method.unwrap().isEmpty()) {
+      JsonSchemas.addField(data, method.unwrap(), schemas.of(result), false, List.of());
+    } else if (!result.hasRawClass(void.class) && !result.hasRawClass(Void.class)) {
+      data = schemas.of(result);
+    }
+    JsonSchemas.addField(envelope, "data", data, false, List.of());
+    return envelope;
+  }
+
+  private static ObjectNode errorMessage() {
+    ObjectNode data = JsonSchemas.node().put("type", "object");
+    data.putObject("properties")
+        .set("status", text())
+        .set("reason", text())
+        .set("domain", text())
+        .set("message", text())
+        .putObject("details")
+        .put("type", "array");
+    ObjectNode envelope = envelope();
+    JsonSchemas.addField(envelope, "status_code", status(300, 599), true, List.of());
+    JsonSchemas.addField(envelope, "data", data, false, List.of());
+    String own =
+        Stream.of(ErrorReason.values())
+            .map(each -> each.statusCode() + " " + each)
+            .collect(Collectors.joining(", "));
+    return JsonSchemas.node()
+        .put(
+            "description",
+            "A handler chooses its own status and reason. The runtime sends " + own + ".")
+        .set("payload", envelope);
+  }
+
+  /** The parameters that go in one place, as the fields of an object. */
+  private ObjectNode object(MethodDescriptor method, Place place) {
+    ObjectNode object = JsonSchemas.node().put("type", "object");
+    for (int index : method.indexesOf(place)) {
+      Param param = method.params().get(index);
+      JsonSchemas.addField(
+          object, param.key(), schemaOf(param.type()), param.required(), param.aliases());
+    }
+    return object;
+  }
+
+  private ObjectNode schemaOf(java.lang.reflect.Type type) {
+    return schemas.of(ValueCodec.of(mapper, type).type());
+  }
+
+  private static ObjectNode envelope() {
+    ObjectNode envelope = JsonSchemas.node().put("type", "object");
+    JsonSchemas.addField(envelope, "data_type", text(), false, List.of());
+    return envelope;
+  }
+
+  private static ObjectNode status(int lowest, int highest) {
+    return JsonSchemas.node().put("type", "integer").put("minimum", lowest).put("maximum", highest);
+  }
+
+  private static ObjectNode text() {
+    return JsonSchemas.node().put("type", "string");
+  }
+}

@@ -1,0 +1,38 @@
+package dev.podrpc.tools;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "check",
+    description =
+        "Lists the changes that would break a mixed fleet, and exits with 1 if there are any.")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class CheckCommand implements Callable<Integer> {
+  @Spec CommandSpec spec;
+
+  @Parameters(
+      index = "0",
+      paramLabel = "OLD.json",
+      description = "The document of what is running now.")
+  Path before;
+
+  @Parameters(
+      index = "1",
+      paramLabel = "NEW.json",
+      description = "The document of what is to be released.")
+  Path after;
+
+  @Override
+  public Integer call() {
+    List<BreakingChange> changes =
+        Compatibility.compare(Document.read(before), Document.read(after));
+    changes.forEach(spec.commandLine().getOut()::println);
+    return changes.isEmpty() ? 0 : Main.FAILED;
+  }
+}

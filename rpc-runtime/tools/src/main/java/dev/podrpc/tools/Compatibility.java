@@ -1,0 +1,105 @@
+package dev.podrpc.tools;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/**
+ * Compares the methods of two documents. Methods are paired by what is on the wire, so Java names
+ * can change freely.
+ */
+final class Compatibility {
+  private static final String ADD_A_METHOD =
+      "Add a new method, move every caller to it, and only then remove the old one";
+
+  private Compatibility() {}
+
+  static List<BreakingChange> compare(Document before, Document after) {
+    List<BreakingChange> changes = new ArrayList<>();
+    Map<String, Document.Operation> byAddress = new HashMap<>();
+    after.operations().forEach(each -> byAddress.put(each.address(), each));
+    for (Document.Operation old : before.operations()) {
+      Document.Operation now = byAddress.get(old.address());
+      if (now == null) {
+        changes.add(gone(old, after));
+      } else {
+        compare(old, now, new SchemaComparison(before, after, changes), changes);
+      }
+    }
+    return changes;
+  }
+
+  private static void compare(
+      Document.Operation old,
+      Document.Operation now,
+      SchemaComparison schemas,
+      List<BreakingChange> changes) {
+    if (old.call().path("idempotent").asBoolean(false)
+        && !now.call().path("idempotent").asBoolean(false)) {
+      changes.add(
+          new BreakingChange(
+              old.id(),
+              "the method is no longer idempotent, but old callers and pods may still run a request twice",
+              ADD_A_METHOD));
+    }
+    List<String> oldVariables = variables(old);
+    List<String> newVariables = variables(now);
+    for (int i = 0; i < oldVariables.size(); i++) {
+      schemas.compare(
+          old.id() + ", path value " + oldVariables.get(i),
+          old.call().at("/pathValues/properties").path(oldVariables.get(i)),
+          now.call().at("/pathValues/properties").path(newVariables.get(i)));
+    }
+    schemas.compare(old.id() + ", query", old.call().path("query"), now.call().path("query"));
+    schemas.compare(old.id() + ", request", old.request(), now.request());
+    schemas.compare(old.id() + ", reply", old.reply(), now.reply());
+  }
+
+  private static List<String> variables(Document.Operation operation) {
+    return Pattern.compile("\\{([^}]*)}")
+        .matcher(operation.route())
+        .results()
+        .map(each -> each.group(1))
+        .toList();
+  }
+
+  private static BreakingChange gone(Document.Operation old, Document after) {
+    Document.Operation now =
+        after.operations().stream()
+            .filter(each -> each.id().equals(old.id()))
+            .findFirst()
+            .orElse(null);
+    if (now == null) {
+      return new BreakingChange(
+          old.id(),
+          "the method for " + old.route() + " was removed or renamed, so old callers get a 404",
+          "To rename a method, keep its route with @Rpc. Remove one only when no caller uses it");
+    }
+    if (!old.call().path("perPod").equals(now.call().path("perPod"))) {
+      return new BreakingChange(
+          old.id(),
+          "the per-pod marking changed, so old and new sides use different queues",
+          ADD_A_METHOD);
+    }
+    if (!old.queue().equals(now.queue())) {
+      return new BreakingChange(
+          old.id(),
+          "the queue changed from "
+              + old.queue()
+              + " to "
+              + now.queue()
+              + ", so old and new sides do not meet",
+          "Serve both queues with two contracts until every caller has moved");
+    }
+    return new BreakingChange(
+        old.id(),
+        "the route changed from "
+            + old.route()
+            + " to "
+            + now.route()
+            + ", so the other side answers 404",
+        ADD_A_METHOD);
+  }
+}
