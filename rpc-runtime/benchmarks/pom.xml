@@ -25,6 +25,17 @@
   <dependencies>
     <dependency>
       <groupId>dev.podrpc</groupId>
+      <artifactId>rpc-testing</artifactId>
+      <!-- Only its proxy is used, and not its broker. -->
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.podrpc</groupId>
       <artifactId>rpc-runtime</artifactId>
     </dependency>
     <dependency>

@@ -73,7 +73,7 @@ final class ClientStub implements Stub<RpcException> {
 
   @Override
   public void ping(String hostId) {
-    client.call(PingSpec.of(contract, hostId, timeout));
+    client.call(PingSpec.of(contract, client.queuePrefix(), hostId, timeout));
   }
 
   @Override

@@ -1,21 +1,20 @@
 package dev.podrpc;
 
 import dev.podrpc.internal.client.Failure;
-import dev.podrpc.internal.server.ErrorMapper;
-import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
 
-/** Converts between the public exceptions and the values that the engine uses for failures. */
-final class Exceptions {
-  private Exceptions() {}
-
-  /** Makes the exception that a caller gets. */
-  static RpcException of(String method, String target, Failure failure) {
+/**
+ * Makes the exception that a caller gets for a failure. {@code mapper} reads an error's details.
+ */
+record Exceptions(JsonMapper mapper) implements Failure.ExceptionFactory {
+  @Override
+  public RpcException create(String method, String target, Failure failure) {
     if (failure instanceof Failure.CircuitOpen open) {
       return new CircuitOpenException(method, target, open.rejection());
     }
     if (failure instanceof Failure.ErrorReply reply) {
       return new RpcStatusException(
-          method, target, reply.statusCode(), reply.error(), reply.data());
+          method, target, reply.statusCode(), reply.error(), reply.data(), mapper);
     }
     if (failure instanceof Failure.Timeout timeout) {
       return new RpcTimeoutException(method, target, timeout.detail());
@@ -30,15 +29,5 @@ final class Exceptions {
       return new TooManyCallsException(method, target, full.detail());
     }
     return new RpcProtocolException(method, target, ((Failure.UnreadableReply) failure).detail());
-  }
-
-  /**
-   * Returns the error reply that a handler asked for by throwing. An exception that names a target
-   * came from a call that the handler made, so it is not the handler's own answer.
-   */
-  static ErrorMapper.@Nullable Mapped replyFor(Throwable thrown) {
-    return thrown instanceof RpcStatusException status && status.target().isEmpty()
-        ? new ErrorMapper.Mapped(status.statusCode(), status.body())
-        : null;
   }
 }

@@ -8,6 +8,7 @@ import dev.podrpc.internal.rules.Defaults;
 import dev.podrpc.internal.wire.Data;
 import dev.podrpc.internal.wire.Envelopes;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -82,7 +83,13 @@ public final class RpcRequest {
     return new RpcRequest(queue, method, uri, data, timeout, Require.delay(delay));
   }
 
-  RawCallSpec spec() {
-    return new RawCallSpec(queue, method, uri, data, timeout, delay);
+  RawCallSpec<RpcResponse> spec() {
+    return new RawCallSpec<>(
+        new RawCallSpec.Content(queue, method, uri, data, this),
+        timeout,
+        delay,
+        reply ->
+            new RpcResponse(
+                reply.statusCode(), reply.dataType(), Objects.toString(reply.data(), "")));
   }
 }

@@ -13,29 +13,36 @@ import dev.podrpc.internal.breaker.Rules;
 import dev.podrpc.internal.client.Client;
 import dev.podrpc.internal.client.ClientOptions;
 import dev.podrpc.internal.client.HealthWatch;
+import dev.podrpc.internal.context.Headers;
+import dev.podrpc.internal.contract.Glob;
+import dev.podrpc.internal.contract.MethodRules;
 import dev.podrpc.internal.contract.QueueNames;
 import dev.podrpc.internal.health.HealthOptions;
 import dev.podrpc.internal.json.Mappers;
 import dev.podrpc.internal.server.Server;
 import dev.podrpc.internal.server.ServerOptions;
 import dev.podrpc.internal.server.Servers;
-import dev.podrpc.internal.targets.Glob;
 import dev.podrpc.internal.targets.Policies;
 import dev.podrpc.internal.targets.Targets;
 import dev.podrpc.internal.telemetry.Telemetry;
 import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.wire.Envelopes;
-import dev.podrpc.internal.wire.Reply;
+import dev.podrpc.internal.wire.Text;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
@@ -45,7 +52,8 @@ import tools.jackson.databind.json.JsonMapper;
 /**
  * A service's connection to the broker, and the breakers that all its clients share. Make one for
  * each process, hand it to generated clients, and {@link #serve} with it. It is thread-safe, and
- * reconnects by itself until it is closed. It never retries a call.
+ * reconnects by itself until it is closed. It retries a call only if a {@link MethodPolicy} says
+ * so.
  */
 public final class RpcRuntime implements AutoCloseable {
   private final Scheduler scheduler = new Scheduler();
@@ -93,7 +101,7 @@ public final class RpcRuntime implements AutoCloseable {
             envelopes,
             telemetry,
             scheduler,
-            Exceptions::of);
+            new Exceptions(envelopes.mapper()));
     servers =
         new Servers(
             serverOptions,
@@ -102,7 +110,7 @@ public final class RpcRuntime implements AutoCloseable {
             envelopes,
             telemetry,
             scheduler,
-            Exceptions::replyFor);
+            new ExceptionMappings(Map.copyOf(options.exceptionMappings)));
   }
 
   /** Starts a runtime for a service, whose name goes in its requests, metrics and connections. */
@@ -117,9 +125,7 @@ public final class RpcRuntime implements AutoCloseable {
    * @throws RpcException if no reply came, or it was no envelope
    */
   public RpcResponse sendRequest(RpcRequest request) {
-    Reply reply = client.call(request.spec());
-    return new RpcResponse(
-        reply.statusCode(), reply.dataType(), Objects.toString(reply.data(), ""));
+    return client.call(request.spec());
   }
 
   /**
@@ -169,13 +175,18 @@ public final class RpcRuntime implements AutoCloseable {
    */
   public RpcHealth.Watch watchHealth(RpcTarget target) {
     return new HealthWatch(
-            target.queue(), target.isPerPod(), healthOptions, client, targets, scheduler)
+            target.queueWith(client.queuePrefix()),
+            target.isPerPod(),
+            healthOptions,
+            client,
+            targets,
+            scheduler)
         ::close;
   }
 
   /** A new way to hold targets open. {@code source} names it in logs and errors. */
   public TargetControl targetControl(String source) {
-    return new SourceHolds(targets, source);
+    return new SourceHolds(targets, source, client.queuePrefix());
   }
 
   /** The state of connections, consumers, checks and breakers. It does no I/O. */
@@ -255,6 +266,17 @@ public final class RpcRuntime implements AutoCloseable {
     private Duration healthInterval = Duration.ofSeconds(2);
     private Duration healthTimeout = Duration.ofSeconds(2);
 
+    private String queuePrefix = "";
+    private final List<Map.Entry<Glob, MethodRules>> methods = new ArrayList<>();
+    private final List<RpcInterceptor> clientInterceptors = new ArrayList<>();
+    private final List<RpcInterceptor> serverInterceptors = new ArrayList<>();
+    private final Map<Class<?>, Function<Throwable, @Nullable RpcStatusException>>
+        exceptionMappings = new HashMap<>();
+    private final Set<String> propagatedHeaders = new HashSet<>();
+    private boolean propagateCancellation;
+    private @Nullable Executor handlerExecutor;
+    private @Nullable Executor callbackExecutor;
+
     private Builder(String serviceName) {
       this.serviceName = serviceName;
     }
@@ -311,6 +333,95 @@ public final class RpcRuntime implements AutoCloseable {
     /** This pod's id; by default {@code POD_IP}, or {@code <POD_IP>_<POD_UID>} if both are set. */
     public Builder hostId(String hostId) {
       this.hostId = QueueNames.check("host id", hostId);
+      return this;
+    }
+
+    /**
+     * Goes before the name of every contract's queue, so that several fleets can share a broker.
+     * Queues that are given by name do not get it.
+     */
+    public Builder queuePrefix(String prefix) {
+      this.queuePrefix = prefix.isEmpty() ? prefix : QueueNames.check("queue prefix", prefix);
+      return this;
+    }
+
+    /**
+     * The policy of the methods whose {@code Contract.method} matches, where {@code *} stands for
+     * any run of characters. The match with the most literal characters wins, with all its
+     * settings. A pattern with {@code *} does not hedge a method that cannot be hedged. An exact
+     * name that would is refused when the client is made.
+     */
+    public Builder method(String pattern, MethodPolicy policy) {
+      Require.that(
+          pattern.contains("*") || pattern.contains("."),
+          "a method's pattern is of the form Contract.method, not " + Text.quote(pattern));
+      methods.add(Map.entry(new Glob(pattern), policy.rules()));
+      return this;
+    }
+
+    /**
+     * Adds an interceptor around this runtime's calls, outside their retries and fallbacks. The
+     * first is the outermost.
+     */
+    public Builder clientInterceptor(RpcInterceptor interceptor) {
+      clientInterceptors.add(requireNonNull(interceptor));
+      return this;
+    }
+
+    /** Adds an interceptor around this runtime's handlers. The first is the outermost. */
+    public Builder serverInterceptor(RpcInterceptor interceptor) {
+      serverInterceptors.add(requireNonNull(interceptor));
+      return this;
+    }
+
+    /**
+     * Gives the error reply for an exception that a handler or a server interceptor throws. The
+     * rule for the most specific class applies. If it returns null or throws, the caller gets a
+     * plain 500.
+     */
+    public <E extends Throwable> Builder mapException(
+        Class<E> type, Function<? super E, @Nullable RpcStatusException> rule) {
+      requireNonNull(rule);
+      exceptionMappings.put(requireNonNull(type), thrown -> rule.apply(type.cast(thrown)));
+      return this;
+    }
+
+    /**
+     * Names headers that go on from a request to the calls that its handler makes with this
+     * runtime. By default none do.
+     */
+    public Builder propagateHeaders(String... names) {
+      Arrays.stream(names).map(Headers::name).forEach(propagatedHeaders::add);
+      return this;
+    }
+
+    /**
+     * Whether the calls that a handler makes with this runtime are cancelled when its request is.
+     * By default they are not.
+     */
+    public Builder propagateCancellation(boolean propagate) {
+      this.propagateCancellation = propagate;
+      return this;
+    }
+
+    /**
+     * Runs handlers on this executor, of virtual threads for example. {@link #handlers} still
+     * limits them, so give it at least that many threads. A request that it rejects is refused as
+     * {@code OVERLOADED}. It must not run tasks on the thread that submits them. The runtime
+     * neither shuts it down nor interrupts its threads.
+     */
+    public Builder handlerExecutor(Executor executor) {
+      this.handlerExecutor = requireNonNull(executor);
+      return this;
+    }
+
+    /**
+     * Completes the futures of calls on this executor, and so runs what is chained to them. A call
+     * cannot end while the executor has no thread for it. It must not run tasks on the thread that
+     * submits them.
+     */
+    public Builder callbackExecutor(Executor executor) {
+      this.callbackExecutor = requireNonNull(executor);
       return this;
     }
 
@@ -541,7 +652,17 @@ public final class RpcRuntime implements AutoCloseable {
 
     private ClientOptions clientOptions() {
       return new ClientOptions(
-          serviceName, maxCallsInFlight, maxBufferedBytes, staleCacheBytes, breakerClock);
+          serviceName,
+          maxCallsInFlight,
+          maxBufferedBytes,
+          staleCacheBytes,
+          breakerClock,
+          queuePrefix,
+          new MethodRules.Table(List.copyOf(methods)),
+          InterceptedCall.chainOf(clientInterceptors),
+          Set.copyOf(propagatedHeaders),
+          propagateCancellation,
+          callbackExecutor);
     }
 
     private ServerOptions serverOptions() {
@@ -556,7 +677,11 @@ public final class RpcRuntime implements AutoCloseable {
           maxDeliveries,
           giveUpAfter,
           consumerTimeout,
-          closeTimeout);
+          closeTimeout,
+          queuePrefix,
+          new MethodRules.Table(List.copyOf(methods)),
+          InterceptedCall.chainOf(serverInterceptors),
+          handlerExecutor);
     }
   }
 }

@@ -2,19 +2,24 @@ package dev.podrpc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.podrpc.internal.json.Mappers;
 import dev.podrpc.internal.wire.ErrorBody;
 import dev.podrpc.internal.wire.Text;
+import dev.podrpc.internal.wire.WireException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
  * An error reply: one with a status of 300 or more.
  *
  * <p>To send an error reply, a handler creates one of these and throws it. If a handler instead
- * lets through one that it got from a call of its own, its caller gets a plain 500.
+ * lets through one that it got from a call of its own, its caller gets a plain 500, unless {@link
+ * RpcRuntime.Builder#mapException} says otherwise.
  */
 public final class RpcStatusException extends RpcException {
   private static final long serialVersionUID = 1L;
@@ -26,6 +31,7 @@ public final class RpcStatusException extends RpcException {
   private final String statusMessage;
   private final String data;
   private final transient @Nullable List<Object> details;
+  private final transient @Nullable JsonMapper mapper;
 
   /**
    * An error for a handler to throw. Its status follows from the code; 409 is {@code
@@ -55,14 +61,21 @@ public final class RpcStatusException extends RpcException {
             "",
             Objects.toString(message, ""),
             new ArrayList<>(details)),
-        "");
+        "",
+        null);
     if (statusCode < 300 || statusCode > 599) {
       throw new IllegalArgumentException(
           "an error's status code is from 300 to 599, not " + statusCode);
     }
   }
 
-  RpcStatusException(String method, String target, int statusCode, ErrorBody error, String data) {
+  RpcStatusException(
+      String method,
+      String target,
+      int statusCode,
+      ErrorBody error,
+      String data,
+      @Nullable JsonMapper mapper) {
     super(method, target, describe(statusCode, error));
     this.statusCode = statusCode;
     this.status = error.status();
@@ -71,6 +84,7 @@ public final class RpcStatusException extends RpcException {
     this.statusMessage = error.message();
     this.details = Collections.unmodifiableList(error.details());
     this.data = data;
+    this.mapper = mapper;
   }
 
   /** The status code, such as 404. */
@@ -101,6 +115,31 @@ public final class RpcStatusException extends RpcException {
   /** The error's details. A caller gets them as maps, lists and scalars. */
   public List<Object> details() {
     return details == null ? List.of() : details;
+  }
+
+  /**
+   * The error's details, each read as {@code type} by the runtime's mapper.
+   *
+   * @throws IllegalArgumentException if one of them is something else
+   */
+  public <T> List<T> details(Class<T> type) {
+    if (details().stream().allMatch(type::isInstance)) {
+      return details().stream().map(type::cast).toList();
+    }
+    JsonMapper json =
+        mapper != null ? mapper : Mappers.create(Integer.MAX_VALUE, 500, builder -> {});
+    try {
+      return data.isEmpty()
+          ? json.readerForListOf(type).readValue(json.writeValueAsBytes(details()))
+          : json.readerForListOf(type).at("/details").readValue(data);
+    } catch (JacksonException e) {
+      throw new IllegalArgumentException(
+          "the error's details are not all of "
+              + type
+              + ": "
+              + WireException.at("details", e).getMessage(),
+          e);
+    }
   }
 
   /** The reply's data as JSON text, for services whose errors have another form, or empty. */

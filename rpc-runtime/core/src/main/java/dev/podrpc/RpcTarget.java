@@ -8,35 +8,44 @@ import org.jspecify.annotations.Nullable;
 public final class RpcTarget {
   private final String queue;
   private final boolean perPod;
+  private final boolean ofContract;
 
-  private RpcTarget(String queue, boolean perPod) {
+  private RpcTarget(String queue, boolean perPod, boolean ofContract) {
+    this.ofContract = ofContract;
     this.queue = QueueNames.check("queue", queue);
     this.perPod = perPod;
   }
 
   /** The shared queue of an interface that is marked {@link RpcService}. */
   public static RpcTarget shared(Class<?> contract) {
-    return shared(queues(contract).shared());
+    return new RpcTarget(queues(contract).shared(), false, true);
   }
 
   /** A shared queue, by its name. */
   public static RpcTarget shared(String queue) {
-    return new RpcTarget(queue, false);
+    return new RpcTarget(queue, false, false);
   }
 
   /** The queue of one pod that serves an interface that is marked {@link RpcService}. */
   public static RpcTarget pod(Class<?> contract, String hostId) {
-    return pod(queues(contract).pod(hostId));
+    return new RpcTarget(queues(contract).pod(hostId), true, true);
   }
 
   /** One pod's queue, by its name. */
   public static RpcTarget pod(String queue) {
-    return new RpcTarget(queue, true);
+    return new RpcTarget(queue, true, false);
   }
 
-  /** The queue's name, which is also the name of its breaker. */
+  /**
+   * The queue's name, which is also the name of its breaker. For a contract, a runtime puts its
+   * {@code queuePrefix} in front.
+   */
   public String queue() {
     return queue;
+  }
+
+  String queueWith(String prefix) {
+    return ofContract ? QueueNames.check("queue", prefix + queue) : queue;
   }
 
   boolean isPerPod() {

@@ -10,18 +10,21 @@ final class SourceHolds implements TargetControl {
   private final Targets targets;
   private final String source;
 
-  SourceHolds(Targets targets, String source) {
+  private final String queuePrefix;
+
+  SourceHolds(Targets targets, String source, String queuePrefix) {
+    this.queuePrefix = queuePrefix;
     this.targets = targets;
     this.source = Text.oneLine(source);
   }
 
   @Override
   public void holdOpen(RpcTarget target, String reason) {
-    targets.hold(target.queue(), this, source + ": " + Text.oneLine(reason));
+    targets.hold(target.queueWith(queuePrefix), this, source + ": " + Text.oneLine(reason));
   }
 
   @Override
   public void release(RpcTarget target) {
-    targets.release(target.queue(), this, source + ": released");
+    targets.release(target.queueWith(queuePrefix), this, source + ": released");
   }
 }

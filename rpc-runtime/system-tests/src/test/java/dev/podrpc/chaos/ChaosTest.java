@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.podrpc.BreakerState;
 import dev.podrpc.BreakerTransition;
+import dev.podrpc.MethodPolicy;
 import dev.podrpc.RpcRuntime;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,6 +46,11 @@ class ChaosTest {
           RpcRuntime.builder("chaos-caller")
               .uri(fleet.uris(Fleet.SIZE))
               .breakerListener(this::noteOpening)
+              .method(
+                  "Numbered.*",
+                  MethodPolicy.builder().attempts(3).hedgeAfter(Duration.ofMillis(500)).build())
+              .method("Numbered.poison", MethodPolicy.builder().build())
+              .method("Numbered.burn", MethodPolicy.builder().build())
               .build()) {
         run(fleet, new NumberedClient(runtime));
       }
@@ -73,8 +79,9 @@ class ChaosTest {
         .atMost(Duration.ofSeconds(40))
         .untilAsserted(
             () -> {
-              // After its breaker has opened, the caller publishes on a second channel.
-              assertThat(fleet.channels()).as("channels").isBetween(channels, channels + 1);
+              // The caller opens a channel for its first cancellation, and another after its
+              // breaker has opened.
+              assertThat(fleet.channels()).as("channels").isBetween(channels, channels + 2);
               assertThat(Footprint.take())
                   .matches(now -> now.isBackAt(caller), "back at " + caller);
               assertThat(fleet.hostIds().stream().map(client::footprint))

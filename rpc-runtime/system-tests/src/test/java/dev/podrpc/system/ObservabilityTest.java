@@ -2,6 +2,7 @@ package dev.podrpc.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.podrpc.MethodPolicy;
 import dev.podrpc.RpcRequest;
 import dev.podrpc.RpcRuntime;
 import dev.podrpc.RpcStatusException;
@@ -53,6 +54,36 @@ class ObservabilityTest extends LabTest {
         .containsExactly(
             "CLIENT Lab.work", "SERVER Lab.work", "CLIENT Lab.session", "SERVER Lab.session");
     assertThat(spans).extracting(SpanData::getTraceId).containsOnly(spans.get(0).getTraceId());
+  }
+
+  @Test
+  void aTraceShowsEachAttempt() {
+    ObservationRegistry registry = tracing();
+    LabClient lab =
+        new LabClient(
+            caller(
+                options ->
+                    options
+                        .observationRegistry(registry)
+                        .method("*", MethodPolicy.builder().attempts(3).build())));
+
+    io.micrometer.observation.Observation.createNotStarted(
+            "outer",
+            () -> {
+              var context =
+                  new io.micrometer.observation.transport.SenderContext<String>(
+                      (carrier, key, value) -> {});
+              context.setCarrier("");
+              return context;
+            },
+            registry)
+        .observe(() -> failureOf(lab.sessionLater("gone", "x")));
+
+    assertThat(spans)
+        .filteredOn(span -> span.getName().equals("Lab.sessionLater"))
+        .hasSize(3)
+        .extracting(SpanData::getTraceId)
+        .containsOnly(spans.get(0).getTraceId());
   }
 
   @Test

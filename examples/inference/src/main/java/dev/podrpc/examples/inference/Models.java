@@ -1,11 +1,20 @@
 package dev.podrpc.examples.inference;
 
+import dev.podrpc.RpcContext;
 import dev.podrpc.RpcStatusException;
+import java.util.concurrent.CancellationException;
 
 /** A stand-in for a model server, whose experimental version can be made to run out of memory. */
 final class Models implements Inference {
   static final String STABLE = "v1";
   static final String EXPERIMENTAL = "v2-experimental";
+
+  static final int MAX_LENGTH = 1000;
+
+  /** The model's own exception, which knows nothing of podrpc. */
+  static final class TextTooLong extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+  }
 
   volatile boolean outOfMemory;
 
@@ -17,7 +26,19 @@ final class Models implements Inference {
     if (outOfMemory && model.equals(EXPERIMENTAL)) {
       throw new RpcStatusException(503, "GPU_OUT_OF_MEMORY", "The model does not fit.");
     }
-    return new Score(
-        model, text.chars().filter(Character::isLetter).count() / (text.length() + 1.0));
+    if (text.length() > MAX_LENGTH) {
+      throw new TextTooLong();
+    }
+    // snippet:stop
+    RpcContext context = RpcContext.current();
+    int letters = 0;
+    for (int i = 0; i < text.length(); i++) {
+      if (context.isCancelled()) {
+        throw new CancellationException("nobody waits for this score");
+      }
+      letters += Character.isLetter(text.charAt(i)) ? 1 : 0;
+    }
+    // end:stop
+    return new Score(model, letters / (text.length() + 1.0));
   }
 }

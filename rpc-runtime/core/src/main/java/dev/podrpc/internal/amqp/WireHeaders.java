@@ -1,6 +1,8 @@
 package dev.podrpc.internal.amqp;
 
 import com.rabbitmq.client.AMQP;
+import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,12 @@ public final class WireHeaders {
   /** When a delayed request falls due, in Unix milliseconds on its caller's clock. */
   public static final String DUE_AT = "podrpc-due-at-ms";
 
+  /**
+   * Comes before the name of each of the user's headers, so that none can be taken for one of the
+   * broker's.
+   */
+  public static final String USER_PREFIX = "podrpc-h-";
+
   /** Never sent: see {@link FrameFilter}. */
   static final String UNREADABLE = "podrpc-unreadable";
 
@@ -31,6 +39,24 @@ public final class WireHeaders {
   public static @Nullable String text(AMQP.BasicProperties properties, String name) {
     Map<String, Object> headers = properties.getHeaders();
     return headers == null ? null : Objects.toString(headers.get(name), null);
+  }
+
+  /** The user's headers, by their names in lower case. */
+  public static Map<String, String> ofUser(AMQP.BasicProperties properties) {
+    Map<String, String> found = Map.of();
+    for (Map.Entry<String, Object> header :
+        Objects.requireNonNullElse(properties.getHeaders(), Map.<String, Object>of()).entrySet()) {
+      if (header.getKey().regionMatches(true, 0, USER_PREFIX, 0, USER_PREFIX.length())
+          && header.getValue() != null) {
+        found = found.isEmpty() ? new HashMap<>() : found;
+        found.put(
+            header.getKey().substring(USER_PREFIX.length()).toLowerCase(Locale.ROOT),
+            header.getValue() instanceof byte[] bytes
+                ? new String(bytes, java.nio.charset.StandardCharsets.UTF_8)
+                : header.getValue().toString());
+      }
+    }
+    return found;
   }
 
   /** Says why a message arrived without its content, or returns null if it is whole. */

@@ -95,16 +95,22 @@ final class CallAttempt<R extends @Nullable Object> {
 
   /** Ends the attempt because the call's deadline has come. */
   void expire() {
+    if (timeout != null) {
+      return;
+    }
     PendingRequest sent = requireNonNull(pending);
     timeout = shared.timeouts().open(request, sent, permit, startedAt);
     shared.publisher().expire(sent);
   }
 
-  void cancel(String why) {
-    requireNonNull(pending).abandon();
-    abort(
-        new CancellationException(
-            request.spec().name.full() + " on " + target.name() + ": " + why));
+  /** Ends the attempt because its answer is no longer wanted, and tells the pod. */
+  void cancel() {
+    shared.publisher().cancel(requireNonNull(pending));
+    abort(new CancellationException("the answer is no longer wanted"));
+  }
+
+  boolean hasEnded() {
+    return replyBytes.get() == ENDED;
   }
 
   void abort(Throwable cause) {
@@ -113,7 +119,7 @@ final class CallAttempt<R extends @Nullable Object> {
 
   /** Ends the attempt with an event that happened at a {@link System#nanoTime} instant. */
   void conclude(TransportEvent event, long at) {
-    if (replyBytes.get() == ENDED) {
+    if (hasEnded()) {
       return;
     }
     Outcome<R> outcome;

@@ -4,11 +4,14 @@ import dev.podrpc.internal.amqp.DelayChain;
 import dev.podrpc.internal.amqp.publish.OutboundRequest;
 import dev.podrpc.internal.breaker.Purpose;
 import dev.podrpc.internal.contract.MethodName;
+import dev.podrpc.internal.contract.MethodRules;
 import dev.podrpc.internal.telemetry.TypicalDuration;
 import dev.podrpc.internal.wire.Envelopes;
 import dev.podrpc.internal.wire.Reply;
 import dev.podrpc.internal.wire.WireException;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +51,21 @@ public abstract class CallSpec<R extends @Nullable Object> {
     return false;
   }
 
+  MethodRules rules() {
+    return MethodRules.NONE;
+  }
+
+  /**
+   * What interceptors are shown, or null for the runtime's own requests, which do not pass through
+   * them.
+   */
+  @Nullable List<@Nullable Object> arguments() {
+    return null;
+  }
+
+  /** Is given a reply that has been decoded, and the headers of its request. */
+  void keep(Reply reply, Map<String, String> headers) {}
+
   DelayChain.Target targetKind() {
     return DelayChain.Target.UNKNOWN;
   }
@@ -77,7 +95,8 @@ public abstract class CallSpec<R extends @Nullable Object> {
   }
 
   /** Answers in the target's place, or returns null to let the call fail. It may throw. */
-  @Nullable CompletionStage<? extends R> fallback(Outcome.Failed<R> failed) {
+  @Nullable CompletionStage<? extends R> fallback(
+      Outcome.Failed<R> failed, Map<String, String> headers) {
     return null;
   }
 

@@ -1,9 +1,13 @@
 package dev.podrpc.internal.client;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podrpc.internal.amqp.BrokerOptions;
 import dev.podrpc.internal.amqp.BrokerProblem;
 import dev.podrpc.internal.amqp.publish.RequestPublisher;
 import dev.podrpc.internal.context.CallContext;
+import dev.podrpc.internal.context.Interceptors;
+import dev.podrpc.internal.context.RequestLifetime;
 import dev.podrpc.internal.contract.ContractDescriptor;
 import dev.podrpc.internal.contract.Flaws;
 import dev.podrpc.internal.contract.MethodCodec;
@@ -26,7 +30,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The calling side of one runtime. Every call starts here. */
 public final class Client {
+  private final ClientOptions options;
   private final Envelopes envelopes;
+  private final Retries retries;
   private final Telemetry telemetry;
   private final Scheduler scheduler;
   private final ClientMetrics metrics;
@@ -53,8 +59,10 @@ public final class Client {
     this.envelopes = envelopes;
     this.telemetry = telemetry;
     this.scheduler = scheduler;
-    callbacks = new CallbackPool(scheduler);
+    this.options = options;
+    callbacks = new CallbackPool(scheduler, options.callbackExecutor());
     metrics = new ClientMetrics(telemetry);
+    retries = new Retries(targets, metrics);
     reconnectGrace = new ReconnectGrace(options.clock());
     staleResults = new StaleResults(options.staleCacheBytes(), options.clock());
     ByteBudget buffer = new ByteBudget(options.maxBufferedBytes());
@@ -96,26 +104,101 @@ public final class Client {
    * @throws CancellationException if the thread is interrupted, whose flag stays set
    */
   public <R extends @Nullable Object> R call(CallSpec<R> spec) {
+    if (!isIntercepted(spec)) {
+      return call(spec, CallContext.current());
+    }
+    return await(
+        intercept(spec, context -> CompletableFuture.completedFuture(call(spec, context))), spec);
+  }
+
+  /** Makes a call without waiting. Cancelling the future ends the call. */
+  public <R extends @Nullable Object> CompletableFuture<R> callAsync(CallSpec<R> spec) {
+    if (!isIntercepted(spec)) {
+      return callAsync(spec, CallContext.current());
+    }
+    // An interceptor can proceed late, or twice. Cancelling its result must reach each of those
+    // calls.
+    CompletableFuture<Boolean> over = new CompletableFuture<>();
+    CompletableFuture<R> result =
+        intercept(
+            spec,
+            context -> {
+              if (over.isDone()) {
+                throw new CancellationException(spec.name.full() + " has ended already");
+              }
+              CompletableFuture<R> call = callAsync(spec, context);
+              Future<?> unused = over.thenRun(() -> call.cancel(false));
+              return call;
+            });
+    Future<?> unused = result.handle((value, failure) -> over.complete(true));
+    return result;
+  }
+
+  public String queuePrefix() {
+    return options.queuePrefix();
+  }
+
+  private boolean isIntercepted(CallSpec<?> spec) {
+    return !options.interceptors().isEmpty() && spec.arguments() != null;
+  }
+
+  @SuppressWarnings("unchecked") // An interceptor that replaces a result must keep its type.
+  private <R extends @Nullable Object> CompletableFuture<R> intercept(
+      CallSpec<?> spec, Interceptors.Target target) {
+    return (CompletableFuture<R>)
+        options
+            .interceptors()
+            .run(
+                spec.name.full(),
+                () -> requireNonNull(spec.arguments()),
+                CallContext.current(),
+                target);
+  }
+
+  private static <R extends @Nullable Object> R await(
+      CompletableFuture<R> result, CallSpec<?> spec) {
+    BlockingCallExecutor waiter = new BlockingCallExecutor();
+    if (!result.isDone()) {
+      Future<?> unused = result.whenComplete((value, failure) -> waiter.execute(() -> {}));
+    }
+    if (!waiter.runUntilDone(result)) {
+      throw new CancellationException(spec.name.full() + " on " + spec.queue + ": interrupted");
+    }
+    return Futures.resultOf(result);
+  }
+
+  private <R extends @Nullable Object> ClientCall<R> newCall(
+      CallSpec<R> spec, CallContext context, CallExecutor executor, CompletableFuture<R> result) {
+    return new ClientCall<>(
+        new CallRequest<>(spec, context, options.propagatedHeaders()),
+        sender,
+        retries,
+        executor,
+        result);
+  }
+
+  private @Nullable RequestLifetime parentOf(CallContext context) {
+    return options.propagatesCancellation() ? context.lifetime() : null;
+  }
+
+  private <R extends @Nullable Object> R call(CallSpec<R> spec, CallContext context) {
     BlockingCallExecutor executor = new BlockingCallExecutor();
     CompletableFuture<R> result = new CompletableFuture<>();
-    ClientCall<R> call =
-        new ClientCall<>(new CallRequest<>(spec, CallContext.current()), sender, executor, result);
-    call.start();
+    ClientCall<R> call = newCall(spec, context, executor, result);
+    call.start(parentOf(context));
     if (!executor.runUntilDone(result)) {
       call.cancel("interrupted");
     }
     return Futures.resultOf(result);
   }
 
-  /** Makes a call without waiting. Cancelling the future ends the call. */
-  public <R extends @Nullable Object> CompletableFuture<R> callAsync(CallSpec<R> spec) {
-    CallContext context = CallContext.current();
+  private <R extends @Nullable Object> CompletableFuture<R> callAsync(
+      CallSpec<R> spec, CallContext context) {
     AsyncCallExecutor executor =
         new AsyncCallExecutor(callbacks, scheduler, context, telemetry.current());
     CompletableFuture<R> result = new CallFuture<>(executor);
-    ClientCall<R> call =
-        new ClientCall<>(new CallRequest<>(spec, context), sender, executor, result);
-    executor.start(call::start);
+    ClientCall<R> call = newCall(spec, context, executor, result);
+    executor.start(() -> call.start(parentOf(context)));
     // If the user completes the future, the permit is given back before their cancel() returns.
     Future<?> unused =
         result.handle(
@@ -140,6 +223,7 @@ public final class Client {
 
   /** Fails the calls in flight, and disconnects by a {@link System#nanoTime} deadline. */
   public void close(long deadline) {
+    retries.close();
     calls.close(deadline);
     delays.close(deadline);
     callbacks.close();
@@ -152,6 +236,6 @@ public final class Client {
   private ClientMethod newMethod(MethodDescriptor descriptor) {
     MethodCodec codec = new MethodCodec(envelopes.mapper(), descriptor);
     String refusal = flaws.report(descriptor.name(), codec.flawForCaller());
-    return new ClientMethod(descriptor, codec, refusal, envelopes, staleResults, metrics);
+    return new ClientMethod(descriptor, codec, refusal, options, envelopes, staleResults, metrics);
   }
 }

@@ -4,10 +4,17 @@ import dev.podrpc.internal.amqp.DelayChain;
 import dev.podrpc.internal.breaker.Purpose;
 import dev.podrpc.internal.contract.MethodCodec;
 import dev.podrpc.internal.contract.MethodDescriptor;
+import dev.podrpc.internal.contract.MethodRules;
+import dev.podrpc.internal.contract.QueueNames;
 import dev.podrpc.internal.telemetry.TypicalDuration;
 import dev.podrpc.internal.wire.Envelopes;
 import dev.podrpc.internal.wire.Reply;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +28,9 @@ public final class ClientMethod {
 
   private final MethodDescriptor descriptor;
   private final MethodCodec codec;
+  private final QueueNames queues;
+  private final MethodRules rules;
+  private final Duration usualTimeout;
   private final @Nullable String refusal;
   private final Envelopes envelopes;
   private final StaleResults staleResults;
@@ -32,11 +42,15 @@ public final class ClientMethod {
       MethodDescriptor descriptor,
       MethodCodec codec,
       @Nullable String refusal,
+      ClientOptions options,
       Envelopes envelopes,
       StaleResults staleResults,
       ClientMetrics metrics) {
     this.descriptor = descriptor;
     this.codec = codec;
+    queues = descriptor.contract().queues().withPrefix(options.queuePrefix());
+    rules = options.methods().of(descriptor);
+    usualTimeout = Objects.requireNonNullElse(rules.timeout(), descriptor.timeout());
     this.refusal = refusal;
     this.envelopes = envelopes;
     this.staleResults = staleResults;
@@ -89,9 +103,9 @@ public final class ClientMethod {
         @Nullable Fallback<R> fallback) {
       super(
           descriptor.name(),
-          codec.queue(arguments),
+          codec.queue(queues, arguments),
           Purpose.CALL,
-          timeout != null ? timeout : descriptor.timeout(),
+          timeout != null ? timeout : usualTimeout,
           delay);
       this.arguments = arguments;
       this.fallback = fallback;
@@ -113,21 +127,30 @@ public final class ClientMethod {
     }
 
     @Override
-    R decode(Reply reply) {
-      R result = read(reply);
+    void keep(Reply reply, Map<String, String> headers) {
       if (stale != null) {
-        stale.keep(reply);
+        stale.keep(reply, headers);
       }
-      return result;
+    }
+
+    @Override
+    MethodRules rules() {
+      return purpose == Purpose.DELAYED ? MethodRules.NONE : rules;
+    }
+
+    @Override
+    List<@Nullable Object> arguments() {
+      return Collections.unmodifiableList(Arrays.asList(arguments));
     }
 
     /** A stale result is tried first, and then the user's fallback. */
     @Override
-    @Nullable CompletionStage<? extends R> fallback(Outcome.Failed<R> failed) {
-      Reply kept = stale == null ? null : stale.reply();
+    @Nullable CompletionStage<? extends R> fallback(
+        Outcome.Failed<R> failed, Map<String, String> headers) {
+      Reply kept = stale == null ? null : stale.reply(headers);
       if (kept != null) {
         metrics.fellBack(name, "stale");
-        return CompletableFuture.completedFuture(read(kept));
+        return CompletableFuture.completedFuture(decode(kept));
       }
       if (fallback == null) {
         return null;
@@ -149,7 +172,7 @@ public final class ClientMethod {
 
     @Override
     Duration declaredTimeout() {
-      return descriptor.timeout();
+      return usualTimeout;
     }
 
     @Override
@@ -174,7 +197,8 @@ public final class ClientMethod {
 
     // The codec was made from the type that R stands for.
     @SuppressWarnings({"unchecked", "NullAway"})
-    private R read(Reply reply) {
+    @Override
+    R decode(Reply reply) {
       return purpose == Purpose.DELAYED ? null : (R) codec.readResult(reply.data());
     }
   }

@@ -42,6 +42,13 @@ final class ClientMetrics {
         .increment();
   }
 
+  void count(String counter, MethodName name) {
+    telemetry
+        .meters()
+        .counter(counter, "service", name.contract(), "method", name.method())
+        .increment();
+  }
+
   void strayReply() {
     strayReplies.increment();
   }

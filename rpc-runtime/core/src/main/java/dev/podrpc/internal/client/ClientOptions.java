@@ -1,6 +1,11 @@
 package dev.podrpc.internal.client;
 
+import dev.podrpc.internal.context.Interceptors;
+import dev.podrpc.internal.contract.MethodRules;
+import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The options of the calling side.
@@ -13,4 +18,10 @@ public record ClientOptions(
     int maxCallsInFlight,
     long maxBufferedBytes,
     int staleCacheBytes,
-    LongSupplier clock) {}
+    LongSupplier clock,
+    String queuePrefix,
+    MethodRules.Table methods,
+    Interceptors interceptors,
+    Set<String> propagatedHeaders,
+    boolean propagatesCancellation,
+    @Nullable Executor callbackExecutor) {}

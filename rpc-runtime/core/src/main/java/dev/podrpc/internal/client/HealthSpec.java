@@ -6,6 +6,7 @@ import dev.podrpc.internal.wire.Envelopes;
 import dev.podrpc.internal.wire.Reply;
 import dev.podrpc.internal.wire.Route;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
@@ -48,7 +49,7 @@ final class HealthSpec extends CallSpec<HealthSpec.Finding> {
 
   /** A failure is a finding too, so it is returned as the result. */
   @Override
-  CompletionStage<Finding> fallback(Outcome.Failed<Finding> failed) {
+  CompletionStage<Finding> fallback(Outcome.Failed<Finding> failed, Map<String, String> headers) {
     return CompletableFuture.completedFuture(findingOf(failed.failure()));
   }
 

@@ -136,8 +136,9 @@ final class OutcomeClassifier {
 
     private Outcome<R> decode(Reply reply, Verdict verdict) {
       try {
-        return new Outcome.Succeeded<>(
-            spec.decode(reply), verdict, Telemetry.outcomeOf(reply.statusCode()));
+        R result = spec.decode(reply);
+        spec.keep(reply, request.headers());
+        return new Outcome.Succeeded<>(result, verdict, Telemetry.outcomeOf(reply.statusCode()));
       } catch (WireException | IllegalStateException e) {
         return unreadable(String.valueOf(e.getMessage()), verdict);
       }

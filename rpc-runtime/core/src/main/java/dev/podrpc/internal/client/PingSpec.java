@@ -24,11 +24,14 @@ public final class PingSpec extends CallSpec<Boolean> {
 
   /** Throws {@link IllegalArgumentException} if {@code hostId} cannot name a queue. */
   public static PingSpec of(
-      ContractDescriptor contract, String hostId, @Nullable Duration timeout) {
+      ContractDescriptor contract, String queuePrefix, String hostId, @Nullable Duration timeout) {
     MethodName name = new MethodName(contract.name(), "ping");
     try {
       return new PingSpec(
-          name, contract.queues().pod(hostId), hostId, timeout != null ? timeout : TIMEOUT);
+          name,
+          contract.queues().withPrefix(queuePrefix).pod(hostId),
+          hostId,
+          timeout != null ? timeout : TIMEOUT);
     } catch (IllegalArgumentException e) {
       throw badArgument(name, e);
     }

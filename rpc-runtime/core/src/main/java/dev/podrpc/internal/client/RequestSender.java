@@ -6,6 +6,7 @@ import dev.podrpc.internal.breaker.Admission;
 import dev.podrpc.internal.breaker.Permit;
 import dev.podrpc.internal.breaker.Purpose;
 import dev.podrpc.internal.breaker.Verdict;
+import dev.podrpc.internal.contract.MethodName;
 import dev.podrpc.internal.targets.Target;
 import dev.podrpc.internal.targets.Targets;
 import dev.podrpc.internal.wire.Envelopes;
@@ -81,5 +82,9 @@ final class RequestSender {
       attempt.abort(thrown);
       return null;
     }
+  }
+
+  void countCancellation(MethodName name) {
+    metrics.count("podrpc.client.cancellations", name);
   }
 }

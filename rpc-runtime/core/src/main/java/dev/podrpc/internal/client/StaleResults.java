@@ -3,11 +3,13 @@ package dev.podrpc.internal.client;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Expiry;
+import dev.podrpc.internal.context.Headers;
 import dev.podrpc.internal.contract.MethodDescriptor;
 import dev.podrpc.internal.contract.MethodName;
 import dev.podrpc.internal.wire.Reply;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.Map;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 final class StaleResults {
   private static final int ENTRY_OVERHEAD = 256;
 
-  private record Key(MethodName method, String queue, ByteBuffer request) {}
+  private record Key(
+      MethodName method, String queue, ByteBuffer request, Map<String, String> headers) {}
 
   private record Kept(Reply reply, Duration maxAge) {}
 
@@ -31,13 +34,15 @@ final class StaleResults {
                 (Key key, Kept kept) ->
                     ENTRY_OVERHEAD
                         + key.request().capacity()
+                        + Headers.bytes(key.headers())
                         + (kept.reply().data() == null ? 0 : kept.reply().data().retainedBytes()))
             .expireAfter(Expiry.writing((Key key, Kept kept) -> kept.maxAge()))
             .build();
   }
 
   Entry entry(MethodDescriptor method, String queue, byte[] request) {
-    return new Entry(new Key(method.name(), queue, ByteBuffer.wrap(request)), method.maxStale());
+    return new Entry(
+        new Key(method.name(), queue, ByteBuffer.wrap(request), Map.of()), method.maxStale());
   }
 
   /**
@@ -53,12 +58,17 @@ final class StaleResults {
       this.maxAge = maxAge;
     }
 
-    void keep(Reply reply) {
-      cache.put(key, new Kept(reply, maxAge));
+    /** Headers can name a tenant, so a reply is served only to a call that has the same ones. */
+    private Key keyWith(Map<String, String> headers) {
+      return new Key(key.method(), key.queue(), key.request(), headers);
     }
 
-    @Nullable Reply reply() {
-      Kept kept = cache.getIfPresent(key);
+    void keep(Reply reply, Map<String, String> headers) {
+      cache.put(keyWith(headers), new Kept(reply, maxAge));
+    }
+
+    @Nullable Reply reply(Map<String, String> headers) {
+      Kept kept = cache.getIfPresent(keyWith(headers));
       return kept == null ? null : kept.reply();
     }
   }

@@ -57,12 +57,13 @@ final class TimeoutJudge {
       this.sentAt = sentAt;
       long usual = typical.nanos();
       long declared = request.spec().declaredTimeout().toNanos();
-      boolean shortened = request.timeoutNanos() < declared;
+      // A retry or a hedge has only what the earlier attempts have left.
+      long allowed = Math.min(request.timeoutNanos(), request.deadline() - sentAt + MIN_FAIR_NANOS);
+      boolean shortened = allowed < declared;
       // Until a method has succeeded once, its declared timeout is the only sign of what it needs.
-      // A
-      // target that has never answered anything does not get the benefit of that doubt.
+      // A target that has never answered anything does not get the benefit of that doubt.
       long needed = usual > 0 ? 2 * usual : permit.targetHasAnswered() ? declared / 2 : 0;
-      tooShort = shortened && request.timeoutNanos() < needed + MIN_FAIR_NANOS;
+      tooShort = shortened && allowed < needed + MIN_FAIR_NANOS;
       long ample = usual == 0 ? MAX_WATCH_NANOS : 4 * usual + SECONDS.toNanos(1);
       lateReply =
           shortened ? lateReplies.watch(pending.id(), sentAt + Math.min(declared, ample)) : null;

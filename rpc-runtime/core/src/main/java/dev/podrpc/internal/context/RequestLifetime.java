@@ -1,25 +1,124 @@
 package dev.podrpc.internal.context;
 
+import java.util.LinkedHashSet;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * The deadline of a request that a pod is serving. It applies until the handler has produced its
- * answer. Work that the handler started, and that goes on after that, has no deadline.
+ * The deadline and the cancellation of a request that a pod is serving. They apply until the
+ * handler has produced its answer. Work that the handler started, and that goes on after that, has
+ * neither.
  */
 public final class RequestLifetime {
+  /** For work outside any request. */
+  static final RequestLifetime ENDLESS = new RequestLifetime(OptionalLong.empty(), Runnable::run);
+
+  static {
+    ENDLESS.answered();
+  }
+
+  private static final Logger log = LoggerFactory.getLogger(RequestLifetime.class);
+
+  private final Executor actionThreads;
   private volatile OptionalLong deadline;
+  private volatile boolean cancelled;
+  private volatile boolean answered;
+
+  // Guarded by "this". It lasts only as long as its request.
+  private @Nullable Set<Runnable> actions;
 
   /** {@code deadline} is a {@link System#nanoTime} instant. */
-  public RequestLifetime(OptionalLong deadline) {
+  public RequestLifetime(OptionalLong deadline, Executor actionThreads) {
     this.deadline = deadline;
+    this.actionThreads = actionThreads;
   }
 
   /** Records that the handler has returned its result or thrown. */
   public void answered() {
+    if (isCancelled()) {
+      cancel();
+    }
+    synchronized (this) {
+      answered = true;
+      actions = null;
+    }
+    clearDeadline();
+  }
+
+  /** Ends the deadline. The request can still be cancelled. */
+  public void clearDeadline() {
     deadline = OptionalLong.empty();
+  }
+
+  /**
+   * Records that nobody waits for the answer any more. It never runs the user's code on this
+   * thread.
+   */
+  public void cancel() {
+    Set<Runnable> due;
+    synchronized (this) {
+      if (answered) {
+        return;
+      }
+      cancelled = true;
+      due = actions;
+      actions = null;
+    }
+    if (due != null) {
+      due.forEach(actionThreads::execute);
+    }
+  }
+
+  public boolean isCancelled() {
+    OptionalLong end = deadline;
+    return cancelled || (end.isPresent() && System.nanoTime() - end.getAsLong() >= 0);
+  }
+
+  /** Whether the request has been cancelled, and its handler is still working. */
+  public boolean isCancelledAndRunning() {
+    return cancelled && !answered;
+  }
+
+  /**
+   * Adds an action, which runs at once if the request has been cancelled. Returns what withdraws
+   * it.
+   */
+  public Runnable onCancel(Runnable action) {
+    Runnable guarded =
+        () -> {
+          try {
+            action.run();
+          } catch (Throwable thrown) {
+            log.warn("An action of onCancel failed", thrown);
+          }
+        };
+    if (isCancelled() || !add(guarded)) {
+      guarded.run();
+    }
+    return () -> remove(guarded);
   }
 
   OptionalLong deadline() {
     return deadline;
+  }
+
+  private synchronized boolean add(Runnable action) {
+    if (!cancelled && !answered) {
+      if (actions == null) {
+        actions = new LinkedHashSet<>();
+      }
+      actions.add(action);
+    }
+    return !cancelled;
+  }
+
+  private synchronized void remove(Runnable action) {
+    if (actions != null) {
+      actions.remove(action);
+    }
   }
 }

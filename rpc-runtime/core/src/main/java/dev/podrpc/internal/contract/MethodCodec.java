@@ -92,8 +92,7 @@ public final class MethodCodec {
   }
 
   /** The queue that a call with these arguments goes to. */
-  public String queue(@Nullable Object[] arguments) {
-    QueueNames queues = descriptor.contract().queues();
+  public String queue(QueueNames queues, @Nullable Object[] arguments) {
     return host < 0 ? queues.shared() : queues.pod(Objects.toString(arguments[host], null));
   }
 

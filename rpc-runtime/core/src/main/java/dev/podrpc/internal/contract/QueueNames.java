@@ -28,6 +28,20 @@ public final class QueueNames {
     roomForHost = MAX_BYTES - QueueNameRules.bytes(beforeHost + afterHost);
   }
 
+  private QueueNames(String prefix, QueueNames plain) {
+    shared = check("queue", prefix + plain.shared);
+    beforeHost = prefix + plain.beforeHost;
+    afterHost = plain.afterHost;
+    roomForHost = plain.roomForHost - QueueNameRules.bytes(prefix);
+  }
+
+  /**
+   * Throws {@link IllegalArgumentException} if the prefix makes a name that a broker would refuse.
+   */
+  public QueueNames withPrefix(String prefix) {
+    return prefix.isEmpty() ? this : new QueueNames(prefix, this);
+  }
+
   public String shared() {
     return shared;
   }

@@ -38,6 +38,14 @@ final class ConcurrencyLimit<T> {
     return next;
   }
 
+  synchronized int waitingCount() {
+    return waiting.size();
+  }
+
+  synchronized List<T> waiting() {
+    return List.copyOf(waiting);
+  }
+
   synchronized int size() {
     return holders.size() + waiting.size();
   }

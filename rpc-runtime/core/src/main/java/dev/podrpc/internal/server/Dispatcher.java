@@ -19,10 +19,17 @@ final class Dispatcher implements QueueSpec.Receiver {
   private final RequestReader reader;
   private final RequestMemory memory;
   private final HandlerQueue handlers;
+  private final LiveCalls live;
   private final int maxDeliveries;
   private volatile @Nullable Warning lastUnreadable;
 
-  Dispatcher(RequestReader reader, RequestMemory memory, HandlerQueue handlers, int maxDeliveries) {
+  Dispatcher(
+      RequestReader reader,
+      RequestMemory memory,
+      HandlerQueue handlers,
+      LiveCalls live,
+      int maxDeliveries) {
+    this.live = live;
     this.reader = reader;
     this.memory = memory;
     this.handlers = handlers;
@@ -107,7 +114,15 @@ final class Dispatcher implements QueueSpec.Receiver {
     int bytes = call.inbound().body().length;
     // Nobody would hear that a request with no reply address was refused.
     if (memory.acquire(bytes, !call.inbound().wantsReply())) {
-      handlers.add(call, () -> memory.release(bytes));
+      if (!live.add(call)) {
+        call.cancel();
+      }
+      handlers.add(
+          call,
+          () -> {
+            memory.release(bytes);
+            live.remove(call);
+          });
     } else {
       call.responder()
           .refuse(

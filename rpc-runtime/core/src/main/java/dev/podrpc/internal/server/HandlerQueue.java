@@ -1,5 +1,6 @@
 package dev.podrpc.internal.server;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.podrpc.internal.amqp.consume.InboundRequest;
@@ -46,6 +47,7 @@ final class HandlerQueue {
    */
   private final ConcurrencyLimit<Entry> unfinished;
 
+  private final MethodLimits<Entry> methodLimits;
   private final BoundedExecutor<Entry> threads;
   private final Runnable removeGauges;
   private final AtomicBoolean checking = new AtomicBoolean();
@@ -65,7 +67,13 @@ final class HandlerQueue {
     capacity = Math.min(options.handlers(), options.prefetch(perPod));
     giveUpAfter = options.giveUpAfter();
     unfinished = new ConcurrencyLimit<>(options.prefetch(perPod));
-    threads = new BoundedExecutor<>(options.handlers(), executor, Entry::refuseForLackOfThread);
+    threads =
+        new BoundedExecutor<>(
+            options.handlers(),
+            executor,
+            Entry::refuseForLackOfThread,
+            options.handlerExecutor() == null);
+    methodLimits = new MethodLimits<>(options.prefetch(perPod));
     removeGauges = metrics.watchHandlers(queue, this::activeHandlers, options.handlers());
   }
 
@@ -78,13 +86,31 @@ final class HandlerQueue {
               ended.run();
               remove(entry);
             });
-    if (entry.shedIfLate(entry.arrivedAt)) {
+    call.whenCancelled(entry::dropIfCancelled);
+    if (entry.dropIfCancelled() || entry.shedIfLate(entry.arrivedAt)) {
       return;
     }
+    if (entry.limit == null || entry.limit.places().enter(entry)) {
+      enter(entry);
+    } else if (entry.ended) {
+      remove(entry);
+    } else if (entry.inbound.wantsReply()
+        && methodLimits.isCrowded()
+        && !entry.inbound.leavePrefetch()) {
+      entry.refuse(
+          ErrorReason.OVERLOADED,
+          "the method is at its limit (maxConcurrency), so the request did not run");
+    }
+    startChecking();
+  }
+
+  private void enter(Entry entry) {
     if (unfinished.enter(entry)) {
       threads.submit(entry);
     }
-    startChecking();
+    if (entry.ended) { // It ended on another thread, which did not find it here.
+      remove(entry);
+    }
   }
 
   /** Why no handler is coming free, or null if they are not all stuck. */
@@ -110,6 +136,10 @@ final class HandlerQueue {
     Entry next = unfinished.leave(entry);
     if (next != null && !closed) {
       threads.submit(next);
+    }
+    Entry sibling = entry.limit == null ? null : entry.limit.places().leave(entry);
+    if (sibling != null && !closed) {
+      enter(sibling);
     }
   }
 
@@ -141,10 +171,17 @@ final class HandlerQueue {
       for (Entry entry : unfinished.calls()) {
         entry.check(now);
       }
+      for (Entry entry : methodLimits.waiting()) {
+        requireNonNull(entry.limit).shedder().sawBusy(now);
+        entry.check(now);
+      }
       updateStuck(threads.running().stream().filter(entry -> entry.isStuck(now)).count());
     } finally {
       checking.set(false);
-      if (stuck != null || unfinished.size() > 0 || !threads.running().isEmpty()) {
+      if (stuck != null
+          || unfinished.size() > 0
+          || !methodLimits.waiting().isEmpty()
+          || !threads.running().isEmpty()) {
         startChecking();
       }
     }
@@ -164,6 +201,7 @@ final class HandlerQueue {
   private final class Entry implements Runnable {
     private final ServerCall call;
     private final InboundRequest inbound;
+    private final MethodLimits.@Nullable Limit<Entry> limit;
     private final long arrivedAt = System.nanoTime();
     private final AtomicReference<Stage> stage = new AtomicReference<>(Stage.WAITING);
     private volatile long startedAt;
@@ -173,6 +211,7 @@ final class HandlerQueue {
     Entry(ServerCall call) {
       this.call = call;
       this.inbound = call.inbound();
+      limit = methodLimits.of(call.method());
     }
 
     @Override
@@ -184,14 +223,30 @@ final class HandlerQueue {
           call.run();
         } finally {
           stage.set(Stage.OFF_THREAD);
+          dropIfCancelled();
         }
       }
+    }
+
+    /**
+     * Ends a cancelled call, unless its handler is on a thread. Returns whether the call has been
+     * cancelled.
+     */
+    boolean dropIfCancelled() {
+      boolean cancelled = call.responder().isCancelled();
+      if (cancelled
+          && (stage.compareAndSet(Stage.WAITING, Stage.OFF_THREAD)
+              || stage.get() == Stage.OFF_THREAD)) {
+        call.responder().abandon();
+      }
+      return cancelled;
     }
 
     void check(long now) {
       if (!started) {
         shedIfLate(now);
       } else if (!ended && inbound.wantsReply() && now - givesUpAt() > 0) {
+        call.lifetime().cancel();
         if (inbound.deadline().isEmpty()) {
           call.responder()
               .refuseAndLog(
@@ -242,10 +297,11 @@ final class HandlerQueue {
       if (inbound.deadline().isEmpty() || stuck != null) {
         return now - givesUpAt() >= 0 ? LoadShedder.Decision.EXPIRED : LoadShedder.Decision.RUN;
       }
-      return shedder.decide(inbound.sentAt(), givesUpAt(), call.method().typical().nanos(), now);
+      return (limit == null ? shedder : limit.shedder())
+          .decide(inbound.sentAt(), givesUpAt(), call.method().typical().nanos(), now);
     }
 
-    private void refuse(ErrorReason reason, String message) {
+    void refuse(ErrorReason reason, String message) {
       if (stage.compareAndSet(Stage.WAITING, Stage.OFF_THREAD)) {
         lastLoss = System.nanoTime();
         call.responder().refuse(reason, message);

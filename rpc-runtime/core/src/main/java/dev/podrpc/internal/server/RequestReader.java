@@ -16,9 +16,15 @@ final class RequestReader {
   private final Envelopes envelopes;
   private final BuiltInRoutes builtIn;
   private final Responder.Factory responders;
+  private final ServerCall.Setup calls;
 
   RequestReader(
-      Router router, Envelopes envelopes, BuiltInRoutes builtIn, Responder.Factory responders) {
+      Router router,
+      Envelopes envelopes,
+      BuiltInRoutes builtIn,
+      Responder.Factory responders,
+      ServerCall.Setup calls) {
+    this.calls = calls;
     this.router = router;
     this.envelopes = envelopes;
     this.builtIn = builtIn;
@@ -42,7 +48,7 @@ final class RequestReader {
       } else if (match.value() instanceof ServerMethod method) {
         responder.identify(method.descriptor().name(), request);
         if (method.refusal() == null) {
-          return new ServerCall(inbound, request, match, method, responder);
+          return new ServerCall(inbound, request, match, method, responder, calls);
         }
         responder.refuse(ErrorReason.TYPE_NOT_SENDABLE, method.refusal());
       } else {

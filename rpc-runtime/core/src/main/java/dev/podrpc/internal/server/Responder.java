@@ -51,6 +51,7 @@ final class Responder {
   private volatile Observation observation = Observation.NOOP;
   private volatile Runnable whenFinished = () -> {};
   private volatile boolean abandoned;
+  private volatile boolean cancelled;
 
   private Responder(Factory shared, InboundRequest inbound, String queue) {
     this.shared = shared;
@@ -80,15 +81,26 @@ final class Responder {
     return observation;
   }
 
+  /** Records that the caller has cancelled. No reply is sent after that. */
+  void cancelled(MethodName method) {
+    cancelled = true;
+    shared.metrics().cancelled(method);
+  }
+
+  boolean isCancelled() {
+    return cancelled;
+  }
+
   /** Sends a reply that is already encoded. */
   void send(byte[] reply) {
     finish(200, reply, null);
   }
 
   /** Sends a handler's result. */
-  void succeed(@Nullable Data result) {
+  void succeed(Supplier<@Nullable Data> result) {
     try {
-      byte[] reply = inbound.wantsReply() ? shared.envelopes().reply(200, result) : null;
+      byte[] reply =
+          inbound.wantsReply() && !cancelled ? shared.envelopes().reply(200, result.get()) : null;
       if (!finish(200, reply, null) && abandoned && reply != null) {
         inbound.replyLate(reply); // It tells the caller that its timeout was too short.
       }
@@ -125,13 +137,18 @@ final class Responder {
     if (mapped != null) {
       sendError(mapped.statusCode(), mapped.error(), null);
     } else {
-      log.error("{} failed", subject.get(), failure);
+      // Throwing is how a handler stops when it has been cancelled.
+      log.atLevel(cancelled ? org.slf4j.event.Level.DEBUG : org.slf4j.event.Level.ERROR)
+          .setCause(failure)
+          .log("{} failed", subject.get());
       sendError(
           500, ErrorReason.INTERNAL.body("the service failed; its log has the cause"), failure);
     }
   }
 
-  /** Ends a request whose caller has timed out, although its handler's future has not completed. */
+  /**
+   * Ends a request whose caller has timed out or cancelled, although its handler has not answered.
+   */
   void abandon() {
     abandoned = true;
     finish(504, null, null);
@@ -166,12 +183,12 @@ final class Responder {
       return false;
     }
     try {
-      Telemetry.stop(observation, Telemetry.outcomeOf(statusCode), cause);
+      Telemetry.stop(observation, cancelled ? "cancelled" : Telemetry.outcomeOf(statusCode), cause);
     } finally {
       try {
         whenFinished.run();
       } finally {
-        inbound.finish(reply);
+        inbound.finish(cancelled ? null : reply);
       }
     }
     return true;

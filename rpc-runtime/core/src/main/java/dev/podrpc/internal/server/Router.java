@@ -50,7 +50,7 @@ final class Router {
     for (BoundMethod method : methods) {
       MethodDescriptor descriptor = method.descriptor();
       boolean perPod = descriptor.perPod();
-      QueueNames names = descriptor.contract().queues();
+      QueueNames names = descriptor.contract().queues().withPrefix(options.queuePrefix());
       String queue = perPod ? names.pod(options.requireHostId()) : names.shared();
       Router router = byQueue.computeIfAbsent(queue, absent -> new Router(queue, perPod));
       if (router.perPod != perPod) {
@@ -66,6 +66,7 @@ final class Router {
               method.handler(),
               hostArgument,
               flaws.report(descriptor.name(), codec.flawForPod()),
+              options.methods().of(descriptor).maxConcurrency(),
               new TypicalDuration(),
               metrics.queuedTimer(descriptor.name())));
     }

@@ -1,36 +1,58 @@
 package dev.podrpc.internal.server;
 
+import dev.podrpc.internal.amqp.consume.CallId;
 import dev.podrpc.internal.amqp.consume.InboundRequest;
 import dev.podrpc.internal.context.CallContext;
+import dev.podrpc.internal.context.Interceptors;
 import dev.podrpc.internal.context.RequestLifetime;
 import dev.podrpc.internal.wire.ErrorReason;
 import dev.podrpc.internal.wire.Request;
 import dev.podrpc.internal.wire.RouteTable;
 import dev.podrpc.internal.wire.WireException;
 import io.micrometer.observation.Observation;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** One request for a method. It runs the handler, and sends what the handler returns or throws. */
+/**
+ * One request for a method. It runs the interceptors and the handler, and sends what they return or
+ * throw.
+ */
 final class ServerCall {
+  /**
+   * What the calls of one runtime share. {@code actionThreads} run the actions of {@code onCancel}.
+   */
+  record Setup(Interceptors interceptors, Executor actionThreads) {}
+
   private final InboundRequest inbound;
   private final Request request;
   private final RouteTable.Match<?> match;
   private final ServerMethod method;
   private final Responder responder;
+  private final Setup setup;
+  private final RequestLifetime lifetime;
+  private final @Nullable CallId id;
+  private volatile Runnable whenCancelled = () -> {};
+  private @Nullable Object @Nullable [] arguments;
+  private volatile @Nullable WireException unreadable;
 
   ServerCall(
       InboundRequest inbound,
       Request request,
       RouteTable.Match<?> match,
       ServerMethod method,
-      Responder responder) {
+      Responder responder,
+      Setup setup) {
     this.inbound = inbound;
     this.request = request;
     this.match = match;
     this.method = method;
     this.responder = responder;
+    this.setup = setup;
+    lifetime = new RequestLifetime(inbound.deadline(), setup.actionThreads());
+    id = inbound.callId();
   }
 
   InboundRequest inbound() {
@@ -45,45 +67,89 @@ final class ServerCall {
     return responder;
   }
 
+  RequestLifetime lifetime() {
+    return lifetime;
+  }
+
+  @Nullable CallId id() {
+    return id;
+  }
+
+  /** Sets what to run when the caller has cancelled. */
+  void whenCancelled(Runnable action) {
+    whenCancelled = action;
+  }
+
+  /** Acts on the caller's cancellation. */
+  void cancel() {
+    responder.cancelled(method.descriptor().name());
+    lifetime.cancel();
+    whenCancelled.run();
+  }
+
   /** Runs the handler on this thread. If the handler returns a future, the reply follows later. */
   void run() {
     long startedAt = System.nanoTime();
-    RequestLifetime lifetime = new RequestLifetime(inbound.deadline());
     try {
       method.queued().accept(startedAt - inbound.sentAt());
       Observation observation = responder.startHandler(method.descriptor().name());
-      CallContext.ofRequest(request.requestId(), lifetime)
-          .run(() -> observation.scoped(() -> invoke(lifetime, startedAt)));
+      CallContext context =
+          CallContext.ofRequest(
+              request.publisher(), request.requestId(), inbound.userHeaders(), lifetime);
+      context.run(() -> observation.scoped(() -> invoke(context, startedAt)));
     } catch (Throwable thrown) { // Kotlin and Lombok throw checked exceptions undeclared.
       lifetime.answered();
       responder.fail(thrown);
     }
   }
 
-  private void invoke(RequestLifetime lifetime, long startedAt) {
-    @Nullable Object[] arguments;
-    try {
-      arguments = method.codec().readArguments(match, request.data(), method.hostArgument());
-    } catch (WireException e) {
-      responder.refuse(ErrorReason.BAD_REQUEST, e.getMessage());
-      return;
-    }
-    CompletableFuture<? extends @Nullable Object> result;
-    try {
-      result = method.handler().invoke(arguments).toCompletableFuture();
-    } catch (Throwable thrown) { // Caught here, so that it is logged with the request's id.
-      result = CompletableFuture.failedFuture(thrown);
-    }
-    Future<?> unused =
-        result.whenComplete(
+  private void invoke(CallContext context, long startedAt) {
+    CompletionStage<?> result =
+        setup
+            .interceptors()
+            .run(
+                method.descriptor().name().full(),
+                () -> Collections.unmodifiableList(Arrays.asList(arguments())),
+                context,
+                last -> handle(startedAt));
+    result.whenComplete(
+        (value, failure) -> {
+          lifetime.answered();
+          if (failure == null) {
+            responder.succeed(() -> method.codec().resultData(value));
+          } else if (failure instanceof WireException wrong && wrong.equals(unreadable)) {
+            responder.refuse(ErrorReason.BAD_REQUEST, wrong.getMessage());
+          } else {
+            responder.fail(failure);
+          }
+        });
+  }
+
+  private CompletionStage<?> handle(long startedAt) {
+    return method
+        .handler()
+        .invoke(arguments())
+        .whenComplete(
             (value, failure) -> {
-              lifetime.answered();
               if (failure == null) {
                 method.typical().record(System.nanoTime() - startedAt);
-                responder.succeed(method.codec().resultData(value));
-              } else {
-                responder.fail(failure);
               }
             });
+  }
+
+  /**
+   * Decodes the arguments when they are first asked for, so that an interceptor can refuse a
+   * request before that.
+   */
+  private synchronized @Nullable Object[] arguments() {
+    if (arguments == null) {
+      try {
+        arguments = method.codec().readArguments(match, request.data(), method.hostArgument());
+      } catch (WireException e) {
+        unreadable = e;
+        throw e;
+      }
+    }
+    return arguments;
   }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param hostArgument what the handler is passed as its host id, or null if it takes none
  * @param refusal why the method's requests are refused, or null if they are not
+ * @param maxConcurrency how many of its handlers may run at once, or zero for no limit of its own
  * @param typical how long the handler usually takes
  * @param queued records how long each request waited before its handler started
  */
@@ -21,6 +22,7 @@ record ServerMethod(
     BoundMethod.Handler handler,
     @Nullable Object hostArgument,
     @Nullable String refusal,
+    int maxConcurrency,
     TypicalDuration typical,
     LongConsumer queued)
     implements Router.Destination {}

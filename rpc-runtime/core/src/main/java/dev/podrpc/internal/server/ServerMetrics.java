@@ -68,6 +68,13 @@ final class ServerMetrics {
     return () -> gauges.forEach(meters::remove);
   }
 
+  void cancelled(MethodName name) {
+    telemetry
+        .meters()
+        .counter("podrpc.server.cancellations", "service", name.contract(), "method", name.method())
+        .increment();
+  }
+
   void refused(ErrorReason reason) {
     telemetry.meters().counter("podrpc.server.refusals", "reason", reason.name()).increment();
   }

@@ -1,7 +1,10 @@
 package dev.podrpc.internal.server;
 
 import dev.podrpc.internal.amqp.consume.QueueSpec;
+import dev.podrpc.internal.context.Interceptors;
+import dev.podrpc.internal.contract.MethodRules;
 import java.time.Duration;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +29,11 @@ public record ServerOptions(
     int maxDeliveries,
     Duration giveUpAfter,
     Duration consumerTimeout,
-    Duration closeTimeout) {
+    Duration closeTimeout,
+    String queuePrefix,
+    MethodRules.Table methods,
+    Interceptors interceptors,
+    @Nullable Executor handlerExecutor) {
   /** Returns the host id, or throws {@link IllegalStateException} that says how to set one. */
   public String requireHostId() {
     if (hostId == null) {

@@ -1,6 +1,7 @@
 package dev.podrpc.internal.server;
 
 import dev.podrpc.internal.amqp.BrokerOptions;
+import dev.podrpc.internal.amqp.consume.ControlQueue;
 import dev.podrpc.internal.amqp.consume.QueueSpec;
 import dev.podrpc.internal.amqp.consume.ServerConnection;
 import dev.podrpc.internal.contract.BoundMethod;
@@ -8,6 +9,7 @@ import dev.podrpc.internal.contract.Flaws;
 import dev.podrpc.internal.health.HealthChecks;
 import dev.podrpc.internal.health.HealthOptions;
 import dev.podrpc.internal.telemetry.Telemetry;
+import dev.podrpc.internal.thread.CallbackPool;
 import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.thread.Threads;
 import dev.podrpc.internal.wire.Envelopes;
@@ -15,6 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
@@ -29,6 +32,7 @@ public final class Servers {
   private final ServerMetrics metrics;
   private final RequestMemory memory;
   private final HealthChecks checks;
+  private final CallbackPool actions;
   private final List<Server> servers = new CopyOnWriteArrayList<>();
   private boolean closed;
 
@@ -45,6 +49,7 @@ public final class Servers {
     this.envelopes = envelopes;
     this.scheduler = scheduler;
     metrics = new ServerMetrics(telemetry);
+    actions = new CallbackPool(scheduler, null);
     memory = new RequestMemory(options.maxBufferedBytes());
     responders = new Responder.Factory(options.serviceName(), envelopes, errors, metrics);
     checks =
@@ -75,14 +80,22 @@ public final class Servers {
         Threads.cached(
             "handler",
             (int) Math.min(Integer.MAX_VALUE, (long) options.handlers() * routers.size()));
+    LiveCalls live = new LiveCalls(scheduler);
     Map<String, Dispatcher> dispatchers = new LinkedHashMap<>();
     List<QueueSpec> queues = new ArrayList<>();
     for (Router router : routers) {
-      Dispatcher dispatcher = dispatcher(router, threads);
+      Dispatcher dispatcher =
+          dispatcher(router, Objects.requireNonNullElse(options.handlerExecutor(), threads), live);
       dispatchers.put(router.queue(), dispatcher);
       queues.add(options.queueSpec(router.queue(), router.perPod(), dispatcher));
     }
-    ServerConnection connection = new ServerConnection(broker, scheduler, queues, checks::allPass);
+    ServerConnection connection =
+        new ServerConnection(
+            broker,
+            scheduler,
+            queues,
+            new ControlQueue(dispatchers.keySet(), live),
+            checks::allPass);
     Server server = new Server(dispatchers, connection, threads, flaws, options.closeTimeout());
     servers.add(server);
     return server;
@@ -96,14 +109,21 @@ public final class Servers {
     open().forEach(server -> server.connection().stopIntake());
     open().forEach(server -> server.close(deadline));
     checks.close();
+    actions.close();
   }
 
-  private Dispatcher dispatcher(Router router, Executor threads) {
+  private Dispatcher dispatcher(Router router, Executor threads, LiveCalls live) {
     BuiltInRoutes builtIn = new BuiltInRoutes(options, envelopes, checks::results);
     return new Dispatcher(
-        new RequestReader(router, envelopes, builtIn, responders),
+        new RequestReader(
+            router,
+            envelopes,
+            builtIn,
+            responders,
+            new ServerCall.Setup(options.interceptors(), actions::submit)),
         memory,
         new HandlerQueue(router.queue(), router.perPod(), options, threads, scheduler, metrics),
+        live,
         options.maxDeliveries());
   }
 

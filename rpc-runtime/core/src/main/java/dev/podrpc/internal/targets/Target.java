@@ -12,6 +12,7 @@ public final class Target {
   private final Breaker breaker;
   private final TargetMeters meters;
   private final AtomicInteger inFlight = new AtomicInteger();
+  private final RetryBudget retryBudget = new RetryBudget();
 
   Target(String name, String queue, Targets.Setup setup) {
     this.name = name;
@@ -45,6 +46,10 @@ public final class Target {
   /** Takes a place among the calls in flight, if one is free. */
   public boolean enter(int limit) {
     return inFlight.getAndUpdate(count -> Math.min(limit, count + 1)) < limit;
+  }
+
+  public RetryBudget retryBudget() {
+    return retryBudget;
   }
 
   public void leave() {

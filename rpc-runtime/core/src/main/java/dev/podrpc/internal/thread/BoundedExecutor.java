@@ -25,6 +25,7 @@ public final class BoundedExecutor<T extends Runnable> {
   private final int limit;
   private final Executor threads;
   private final Consumer<T> rejected;
+  private final boolean reusesWorkers;
 
   // Guarded by "this".
   private final Set<T> waiting = new LinkedHashSet<>();
@@ -33,6 +34,15 @@ public final class BoundedExecutor<T extends Runnable> {
 
   /** {@code rejected} is given each task for which {@code threads} could provide no thread. */
   public BoundedExecutor(int limit, Executor threads, Consumer<T> rejected) {
+    this(limit, threads, rejected, true);
+  }
+
+  /**
+   * Without {@code reusesWorkers}, each task is a task of {@code threads}, as an executor of the
+   * user's expects.
+   */
+  public BoundedExecutor(int limit, Executor threads, Consumer<T> rejected, boolean reusesWorkers) {
+    this.reusesWorkers = reusesWorkers;
     this.limit = limit;
     this.threads = threads;
     this.rejected = rejected;
@@ -108,6 +118,13 @@ public final class BoundedExecutor<T extends Runnable> {
     for (T task = next(null); task != null; task = next(task)) {
       runLogged(this::wakeWorker);
       runLogged(task);
+      if (!reusesWorkers) {
+        synchronized (this) {
+          running.remove(task);
+        }
+        wakeWorker();
+        return;
+      }
       Thread.interrupted(); // One task's interrupt must not reach the next.
     }
   }

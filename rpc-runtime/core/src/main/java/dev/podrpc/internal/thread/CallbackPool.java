@@ -2,8 +2,10 @@ package dev.podrpc.internal.thread;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadPoolExecutor;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The threads that finish asynchronous calls, and so run whatever users chain to their futures.
@@ -16,6 +18,7 @@ public final class CallbackPool implements AutoCloseable {
   private static final long RETRY_NANOS = MILLISECONDS.toNanos(50);
 
   private final Scheduler scheduler;
+  private final @Nullable Executor preferred;
   private final ThreadPoolExecutor threads =
       Threads.cached("callback", THREADS + 2 * RESERVE_THREADS);
   private final BoundedExecutor<Runnable> ordinary =
@@ -25,12 +28,22 @@ public final class CallbackPool implements AutoCloseable {
   private final BoundedExecutor<Runnable> forOverdue =
       new BoundedExecutor<>(RESERVE_THREADS, threads, this::retryLater);
 
-  public CallbackPool(Scheduler scheduler) {
+  /** The pool's own threads then run only what {@code preferred}, the user's executor, rejects. */
+  public CallbackPool(Scheduler scheduler, @Nullable Executor preferred) {
+    this.preferred = preferred;
     this.scheduler = scheduler;
   }
 
   /** Adds a task. Returns false if it has to wait for other tasks to finish. */
   public boolean submit(Runnable task) {
+    if (preferred != null) {
+      try {
+        preferred.execute(task);
+        return true;
+      } catch (RuntimeException rejected) {
+        // The call must end even so.
+      }
+    }
     return ordinary.submit(task);
   }
 

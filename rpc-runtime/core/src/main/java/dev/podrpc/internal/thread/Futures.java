@@ -2,6 +2,7 @@ package dev.podrpc.internal.thread;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the results out of futures without the wrappers that the JDK adds. */
@@ -14,6 +15,19 @@ public final class Futures {
       throw Futures.<RuntimeException>rethrow(future.handle((value, failure) -> failure).join());
     }
     return future.join();
+  }
+
+  /** Completes {@code target} as {@code source} completes. */
+  public static <T extends @Nullable Object> void forward(
+      CompletionStage<? extends T> source, CompletableFuture<T> target) {
+    source.whenComplete(
+        (value, failure) -> {
+          if (failure == null) {
+            target.complete(value);
+          } else {
+            target.completeExceptionally(unwrap(failure));
+          }
+        });
   }
 
   /** Returns the exception inside a {@link CompletionException}, or any other as it is. */

@@ -6,8 +6,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.podrpc.generated.Binding;
 import dev.podrpc.generated.Contract;
+import dev.podrpc.internal.amqp.consume.CallId;
 import dev.podrpc.internal.amqp.consume.InboundRequest;
+import dev.podrpc.internal.context.Interceptors;
 import dev.podrpc.internal.contract.Flaws;
+import dev.podrpc.internal.contract.MethodRules;
 import dev.podrpc.internal.json.Mappers;
 import dev.podrpc.internal.telemetry.Telemetry;
 import dev.podrpc.internal.wire.Envelopes;
@@ -46,13 +49,28 @@ public final class FuzzedServer {
   private static final ServerMetrics METRICS = new ServerMetrics(new Telemetry(null, null));
   private static final ServerOptions OPTIONS =
       new ServerOptions(
-          "fuzzed", null, 1, 0, false, null, 1, 1, Duration.ZERO, Duration.ZERO, Duration.ZERO);
+          "fuzzed",
+          null,
+          1,
+          0,
+          false,
+          null,
+          1,
+          1,
+          Duration.ZERO,
+          Duration.ZERO,
+          Duration.ZERO,
+          "",
+          new MethodRules.Table(List.of()),
+          new Interceptors(List.of()),
+          null);
   private static final RequestReader READER =
       new RequestReader(
           router(),
           ENVELOPES,
           new BuiltInRoutes(OPTIONS, ENVELOPES, Map::of),
-          new Responder.Factory("fuzzed", ENVELOPES, failure -> null, METRICS));
+          new Responder.Factory("fuzzed", ENVELOPES, failure -> null, METRICS),
+          new ServerCall.Setup(OPTIONS.interceptors(), Runnable::run));
 
   private FuzzedServer() {}
 
@@ -131,6 +149,21 @@ public final class FuzzedServer {
     @Override
     public String unreadable() {
       return null;
+    }
+
+    @Override
+    public Map<String, String> userHeaders() {
+      return Map.of();
+    }
+
+    @Override
+    public CallId callId() {
+      return null;
+    }
+
+    @Override
+    public boolean leavePrefetch() {
+      return false;
     }
 
     @Override

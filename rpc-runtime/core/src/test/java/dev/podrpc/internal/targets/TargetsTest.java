@@ -8,6 +8,7 @@ import dev.podrpc.internal.breaker.Phase;
 import dev.podrpc.internal.breaker.Purpose;
 import dev.podrpc.internal.breaker.Rules;
 import dev.podrpc.internal.breaker.Verdict;
+import dev.podrpc.internal.contract.Glob;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;

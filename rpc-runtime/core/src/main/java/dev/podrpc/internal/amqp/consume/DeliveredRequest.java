@@ -6,6 +6,7 @@ import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Envelope;
 import dev.podrpc.internal.amqp.WireHeaders;
 import java.io.IOException;
+import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
@@ -123,6 +124,21 @@ final class DeliveredRequest implements InboundRequest {
   @Override
   public void claim(Consumer<Boolean> decided) {
     channel.claim(this, decided);
+  }
+
+  @Override
+  public Map<String, String> userHeaders() {
+    return WireHeaders.ofUser(properties);
+  }
+
+  @Override
+  public @Nullable CallId callId() {
+    return CallId.of(properties);
+  }
+
+  @Override
+  public boolean leavePrefetch() {
+    return channel.ackIfRoom(this);
   }
 
   /** How long it is until a delayed request falls due, by this pod's clock. Zero if it is due. */

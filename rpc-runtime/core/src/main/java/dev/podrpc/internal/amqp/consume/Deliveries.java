@@ -47,6 +47,15 @@ final class Deliveries {
     }
   }
 
+  /** As {@link #ackEarly}, unless the pod holds too much already. Returns whether it did so. */
+  boolean ackIfRoom(DeliveredRequest request) {
+    boolean hasRoom = taken.mayReadAhead();
+    if (hasRoom) {
+      ackEarly(request);
+    }
+    return hasRoom;
+  }
+
   /** As {@link #ackEarly}, but this thread writes the ack itself. */
   void ackNow(DeliveredRequest request) throws IOException {
     if (unacked.remove(request.tag()) != null) {

@@ -1,5 +1,6 @@
 package dev.podrpc.internal.amqp.consume;
 
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,19 @@ public interface InboundRequest {
   int valueMask();
 
   @Nullable String header(String name);
+
+  /** The headers that the caller's code has set, by their names in lower case. */
+  Map<String, String> userHeaders();
+
+  /** Null if the request cannot be told from its caller's others, as those from Go cannot. */
+  @Nullable CallId callId();
+
+  /**
+   * Acknowledges a request that has to wait, so that the broker sends others. It is then not
+   * delivered again after a crash. Returns false, and does nothing, if the pod holds too much
+   * already.
+   */
+  boolean leavePrefetch();
 
   /** Sends the reply, if there is one, and then acknowledges the request. */
   void finish(byte @Nullable [] reply);

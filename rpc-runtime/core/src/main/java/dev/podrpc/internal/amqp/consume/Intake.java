@@ -70,8 +70,8 @@ final class Intake {
       return;
     }
     // A busy pod takes its own backlog in, so that a ping does not wait behind it in the broker.
-    if (spec.isPerPod() && taken.count() > spec.prefetch() / 2 && taken.mayReadAhead()) {
-      channel.ackEarly(request);
+    if (spec.isPerPod() && taken.count() > spec.prefetch() / 2) {
+      channel.ackIfRoom(request);
     }
     if (request.earlierDeliveries() > 0 && !envelope.isRedeliver()) {
       requeuer.startCopy(() -> receiveWhenDue(request));

@@ -26,6 +26,7 @@ public final class ServerConnection {
   private final ReconnectLoop loop;
   private final List<QueueSubscription> subscriptions = new ArrayList<>();
   private final BooleanSupplier takesShared;
+  private final ControlQueue control;
 
   private final Object progress = new Object();
   private volatile boolean drained;
@@ -39,7 +40,9 @@ public final class ServerConnection {
       BrokerOptions options,
       Scheduler scheduler,
       List<QueueSpec> queues,
+      ControlQueue control,
       BooleanSupplier takesShared) {
+    this.control = control;
     this.takesShared = takesShared;
     label = "serves " + queues.get(0).name();
     loop = new ReconnectLoop(options, scheduler, label, new ConnectionListener());
@@ -179,7 +182,8 @@ public final class ServerConnection {
     private boolean hasServed;
 
     @Override
-    public void opened(AmqpConnection connection) {
+    public void opened(AmqpConnection connection) throws IOException {
+      control.open(connection);
       // The prefetch bounds this queue.
       BlockingQueue<ReplyWriter.Item> queue = new LinkedBlockingQueue<>();
       writer = new BatchWriter<>(connection, queue, new ReplyWriter.Sink());

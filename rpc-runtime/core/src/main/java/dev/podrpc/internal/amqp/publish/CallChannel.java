@@ -8,6 +8,7 @@ import com.rabbitmq.client.Return;
 import dev.podrpc.internal.amqp.AmqpConnection;
 import dev.podrpc.internal.amqp.BrokerProblem;
 import dev.podrpc.internal.amqp.BrokerQuirks;
+import dev.podrpc.internal.amqp.PodExchange;
 import dev.podrpc.internal.amqp.WireHeaders;
 import java.io.IOException;
 import java.util.Map;
@@ -19,6 +20,7 @@ final class CallChannel implements RequestChannel {
   private final Channel replies;
   private final BrokerQuirks quirks;
   private final String replyQueue;
+  private final ControlChannel control;
   private Channel requests;
 
   CallChannel(
@@ -30,6 +32,7 @@ final class CallChannel implements RequestChannel {
     this.connection = connection;
     this.pending = pending;
     replies = channel;
+    control = new ControlChannel(connection);
     requests = channel;
     quirks = connection.quirks();
     replyQueue = channel.queueDeclare().getQueue();
@@ -90,6 +93,19 @@ final class CallChannel implements RequestChannel {
             old.abort();
           }
         });
+  }
+
+  @Override
+  public void cancel(Outgoing.Cancel cancel) throws IOException {
+    long millisLeft = Math.max(0, NANOSECONDS.toMillis(cancel.deadline() - System.nanoTime()));
+    control.publish(
+        cancel.queue(),
+        new AMQP.BasicProperties.Builder()
+            .type(PodExchange.CANCEL)
+            .replyTo(replyQueue)
+            .correlationId(cancel.correlationId())
+            .headers(Map.of(WireHeaders.TIME_LEFT, millisLeft))
+            .build());
   }
 
   private AMQP.BasicProperties properties(PendingRequest request, OutboundRequest content) {

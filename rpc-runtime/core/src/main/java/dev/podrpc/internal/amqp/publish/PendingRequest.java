@@ -4,7 +4,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A request that has not ended yet. It is written at most once, and ends exactly once. */
-public final class PendingRequest {
+public final class PendingRequest implements Outgoing {
+  private final String queue;
+  private final long deadline;
   private final long order;
   private final String id;
   private final long slowAt;
@@ -22,6 +24,8 @@ public final class PendingRequest {
 
   PendingRequest(long order, OutboundRequest content, Listener listener, PendingRequests table) {
     this.order = order;
+    queue = content.queue();
+    deadline = content.deadline();
     this.id = Long.toString(order, Character.MAX_RADIX);
     long now = System.nanoTime();
     this.slowAt = now + (content.deadline() - now) / 3;
@@ -40,9 +44,18 @@ public final class PendingRequest {
     return id;
   }
 
-  /** Ends the request without telling its listener, because the caller no longer waits. */
-  public void abandon() {
-    end(sent -> null);
+  /**
+   * Ends the request without telling its listener, because the caller no longer waits. Returns what
+   * to tell the pod, if it may have the request.
+   */
+  @Nullable Cancel abandon() {
+    Cancel[] cancel = new Cancel[1];
+    end(
+        sent -> {
+          cancel[0] = sent ? new Cancel(queue, id, deadline) : null;
+          return null;
+        });
+    return cancel[0];
   }
 
   synchronized boolean hasEnded() {

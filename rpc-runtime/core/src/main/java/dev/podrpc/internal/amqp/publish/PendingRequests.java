@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** The requests of one publisher that have not ended. The limit on calls in flight bounds them. */
 final class PendingRequests {
   private final Map<String, PendingRequest> byId = new ConcurrentHashMap<>();
-  private final BlockingQueue<PendingRequest> unwritten = new LinkedBlockingQueue<>();
+  private final BlockingQueue<Outgoing> unwritten = new LinkedBlockingQueue<>();
   private final AtomicLong ids = new AtomicLong();
 
   private final ByteBudget buffer;
@@ -47,7 +47,7 @@ final class PendingRequests {
   }
 
   /** The requests that wait for the writer. */
-  BlockingQueue<PendingRequest> unwritten() {
+  BlockingQueue<Outgoing> unwritten() {
     return unwritten;
   }
 

@@ -15,6 +15,12 @@ interface RequestChannel {
   /** Writes one request. It is called on the writer's thread. */
   void publish(PendingRequest request, OutboundRequest content) throws IOException;
 
+  /**
+   * Writes a cancellation, if requests of this kind can be cancelled. It is called on the writer's
+   * thread.
+   */
+  default void cancel(Outgoing.Cancel cancel) throws IOException {}
+
   /** Publishes on a new AMQP channel from now on. It is called on the writer's thread. */
   default void renew() throws IOException {}
 }

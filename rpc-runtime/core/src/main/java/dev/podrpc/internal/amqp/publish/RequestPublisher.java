@@ -118,6 +118,16 @@ public final class RequestPublisher {
     return request;
   }
 
+  /**
+   * Ends a request without telling its listener, and tells the pod if the request has been sent.
+   */
+  public void cancel(PendingRequest request) {
+    Outgoing.Cancel cancel = request.abandon();
+    if (cancel != null && problem() == null) {
+      pending.unwritten().add(cancel);
+    }
+  }
+
   /** Ends a request whose deadline has come. */
   public void expire(PendingRequest request) {
     BrokerProblem problem = problem();
@@ -194,7 +204,7 @@ public final class RequestPublisher {
     private final Runnable reconnected;
     private @Nullable Channel channel;
 
-    private @Nullable BatchWriter<PendingRequest> writer;
+    private @Nullable BatchWriter<Outgoing> writer;
     private long renewedAt = System.nanoTime() - MIN_NANOS_BETWEEN_RENEWALS;
 
     ConnectionListener(RequestChannel.Factory channels, Runnable reconnected) {
@@ -214,7 +224,16 @@ public final class RequestPublisher {
         reconnected.run();
       }
       writer =
-          new BatchWriter<>(connection, pending.unwritten(), request -> write(opened, request));
+          new BatchWriter<>(
+              connection,
+              pending.unwritten(),
+              item -> {
+                if (item instanceof PendingRequest request) {
+                  write(opened, request);
+                } else {
+                  opened.cancel((Outgoing.Cancel) item);
+                }
+              });
     }
 
     @Override

@@ -1,0 +1,66 @@
+package dev.podrpc.internal.amqp.publish;
+
+import static java.util.Objects.requireNonNull;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.AlreadyClosedException;
+import com.rabbitmq.client.Channel;
+import dev.podrpc.internal.amqp.AmqpConnection;
+import dev.podrpc.internal.amqp.BrokerProblem;
+import dev.podrpc.internal.amqp.PodExchange;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Publishes to the {@link PodExchange}. The broker closes a channel that lacks the permission, so
+ * this has a channel of its own, which is opened when it is first needed. Only the writer's thread
+ * uses it.
+ */
+final class ControlChannel {
+  private static final byte[] NO_BODY = new byte[0];
+
+  private final AmqpConnection connection;
+  private @Nullable Channel channel;
+  private volatile @Nullable BrokerProblem refusal;
+
+  ControlChannel(AmqpConnection connection) {
+    this.connection = connection;
+  }
+
+  /** Returns why the exchange cannot be used, or null if the message has been written. */
+  @Nullable BrokerProblem publish(String queue, AMQP.BasicProperties properties)
+      throws IOException {
+    if (refusal == null && (channel == null || !channel.isOpen())) {
+      connection.betweenBatches(this::open);
+    }
+    try {
+      if (refusal == null) {
+        requireNonNull(channel).basicPublish(PodExchange.NAME, queue, properties, NO_BODY);
+      }
+      return refusal;
+    } catch (AlreadyClosedException e) {
+      return BrokerProblem.of(e);
+    }
+  }
+
+  private void open() throws IOException {
+    BrokerProblem problem = connection.attempt(PodExchange::declare);
+    if (problem != null) {
+      refuse(problem);
+      return;
+    }
+    channel = connection.openChannel();
+    channel.addShutdownListener(
+        cause -> {
+          if (cause.getReason() instanceof AMQP.Channel.Close close
+              && close.getReplyCode() == AMQP.ACCESS_REFUSED) {
+            refuse(BrokerProblem.of(cause));
+          }
+        });
+  }
+
+  private void refuse(BrokerProblem problem) {
+    refusal = problem;
+    PodExchange.warn(connection, problem);
+  }
+}
