@@ -1,6 +1,7 @@
 """A peer that knows podrpc's wire and nothing of its code. It behaves as the Go services do.
 
     peer.py URI call QUEUE REQUEST...   sends each request, and prints each reply on a line
+    peer.py URI stream QUEUE REQUEST    reads a stream, and prints each item on a line
     peer.py URI serve QUEUE HOST_ID     serves a shelf of books until it is ended
 """
 
@@ -22,6 +23,27 @@ def call(connection, queue, request):
     if body is None:
         sys.exit(f"no reply to {request}")
     return json.loads(body)
+
+
+def stream(connection, queue, request, room=8):
+    channel = connection.channel()
+    replies = channel.queue_declare("", exclusive=True, auto_delete=True).method.queue
+    count = 0
+
+    def send(to, kind, body):
+        headers = {"podrpc-stream-items": count + room}
+        channel.basic_publish("", to, body, pika.BasicProperties(type=kind, reply_to=replies, correlation_id="1", headers=headers))
+
+    send(queue, None, json.dumps(request).encode())
+    for _, _, body in channel.consume(replies, auto_ack=True, inactivity_timeout=30):
+        reply = json.loads(body or "{}")
+        if reply.get("data_type") != "podrpc_stream" or reply["data"]["first"] != count:
+            sys.exit(f"the stream broke after {count} items: {reply}")
+        yield from reply["data"]["items"]
+        count += len(reply["data"]["items"])
+        if reply["data"]["end"]:
+            return
+        send(reply["data"]["control"], "podrpc.credit", b"")
 
 
 def ok(data):
@@ -74,6 +96,9 @@ def main(uri, mode, queue, *rest):
     with pika.BlockingConnection(pika.URLParameters(uri)) as connection:
         if mode == "serve":
             serve(connection, queue, *rest)
+        elif mode == "stream":
+            for item in stream(connection, queue, json.loads(rest[0])):
+                print(json.dumps(item), flush=True)
         else:
             for request in rest:
                 print(json.dumps(call(connection, queue, json.loads(request))), flush=True)

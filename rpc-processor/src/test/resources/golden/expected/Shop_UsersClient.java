@@ -113,6 +113,8 @@ public final class Shop_UsersClient implements Shop.Users {
    * crashes, an idempotent request still runs, perhaps twice. Any other runs at most once, and
    * the pod logs it if it is dropped. A per-pod request is lost if its pod is not connected when
    * it falls due. The manual's guarantees have the limits.
+   *
+   * <p>With a delay of zero, a request goes straight to its queue, and fails if there is none.
    */
   public Delayed after(Duration delay) {
     return new Delayed(stub.after(delay));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.podrpc.generated.Operation;
 import dev.podrpc.generated.Stub;
+import dev.podrpc.internal.client.CallSpec;
 import dev.podrpc.internal.client.Client;
 import dev.podrpc.internal.client.ClientMethod;
 import dev.podrpc.internal.client.PingSpec;
@@ -11,12 +12,14 @@ import dev.podrpc.internal.contract.ContractDescriptor;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Flow;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Passes the calls of a generated client to the engine. */
-final class ClientStub implements Stub<RpcException> {
+final class ClientStub implements Stub<RpcException>, Client.Holder {
   private final Client client;
   private final ContractDescriptor contract;
   private final @Nullable Duration timeout;
@@ -67,6 +70,27 @@ final class ClientStub implements Stub<RpcException> {
   }
 
   @Override
+  public <R extends @Nullable Object> Stream<R> callStream(
+      Operation<R> operation,
+      Function<RpcException, ? extends Stream<? extends R>> fallback,
+      @Nullable Object... arguments) {
+    return client.stream(streamSpec(operation, fallback, arguments));
+  }
+
+  @Override
+  public <R extends @Nullable Object> Flow.Publisher<R> callPublisher(
+      Operation<R> operation,
+      Function<RpcException, ? extends Flow.Publisher<? extends R>> fallback,
+      @Nullable Object... arguments) {
+    return client.publisher(() -> streamSpec(operation, fallback, arguments));
+  }
+
+  @Override
+  public Client client() {
+    return client;
+  }
+
+  @Override
   public void send(Operation<?> operation, @Nullable Object... arguments) {
     client.call(method(operation).delayedSpecFor(arguments, timeout, requireNonNull(delay)));
   }
@@ -84,6 +108,18 @@ final class ClientStub implements Stub<RpcException> {
   @Override
   public Stub<RpcException> after(Duration delay) {
     return new ClientStub(client, contract, timeout, Require.delay(delay));
+  }
+
+  private CallSpec<Object> streamSpec(
+      Operation<?> operation, Function<RpcException, ?> fallback, @Nullable Object[] arguments) {
+    return method(operation)
+        .specFor(
+            arguments,
+            timeout,
+            failure ->
+                CompletableFuture.completedFuture(
+                    requireNonNull(
+                        fallback.apply((RpcException) failure), "the fallback's stream")));
   }
 
   private ClientMethod method(Operation<?> operation) {

@@ -12,6 +12,7 @@ import dev.podrpc.internal.amqp.Login;
 import dev.podrpc.internal.breaker.Rules;
 import dev.podrpc.internal.client.Client;
 import dev.podrpc.internal.client.ClientOptions;
+import dev.podrpc.internal.client.FindSpec;
 import dev.podrpc.internal.client.HealthWatch;
 import dev.podrpc.internal.context.Headers;
 import dev.podrpc.internal.contract.Glob;
@@ -19,6 +20,7 @@ import dev.podrpc.internal.contract.MethodRules;
 import dev.podrpc.internal.contract.QueueNames;
 import dev.podrpc.internal.health.HealthOptions;
 import dev.podrpc.internal.json.Mappers;
+import dev.podrpc.internal.rules.Defaults;
 import dev.podrpc.internal.server.Server;
 import dev.podrpc.internal.server.ServerOptions;
 import dev.podrpc.internal.server.Servers;
@@ -27,6 +29,7 @@ import dev.podrpc.internal.targets.Targets;
 import dev.podrpc.internal.telemetry.Telemetry;
 import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.wire.Envelopes;
+import dev.podrpc.internal.wire.PodReport;
 import dev.podrpc.internal.wire.Text;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
@@ -184,6 +187,27 @@ public final class RpcRuntime implements AutoCloseable {
         ::close;
   }
 
+  /**
+   * The host ids of the live pods that serve a contract, in order. It asks them through the broker,
+   * and returns half a second after the last answer, or after 3 seconds. Go pods, 0.1.0 pods and
+   * pods with no host id are not found.
+   *
+   * @throws RpcException if the broker is down or refuses, or the breaker of the shared queue is
+   *     cooling down
+   */
+  public List<String> pods(Class<?> contract) {
+    FindSpec search =
+        new FindSpec(
+            RpcTarget.shared(contract).queueWith(client.queuePrefix()),
+            Duration.ofMillis(Defaults.TIMEOUT_MILLIS));
+    return client.call(search).stream()
+        .filter(pod -> pod.contracts().contains(contract.getSimpleName()))
+        .map(PodReport::hostId)
+        .filter(id -> !id.isEmpty())
+        .distinct()
+        .toList();
+  }
+
   /** A new way to hold targets open. {@code source} names it in logs and errors. */
   public TargetControl targetControl(String source) {
     return new SourceHolds(targets, source, client.queuePrefix());
@@ -246,6 +270,7 @@ public final class RpcRuntime implements AutoCloseable {
     private int maxBreakers = 50_000;
     private int maxBreakerKeys = 100;
     private int maxCallsInFlight = 10_000;
+    private int maxStreams = 10_000;
     private long maxBufferedBytes = Runtime.getRuntime().maxMemory() / 8;
     private int staleCacheBytes = 16 << 20;
     private final List<Glob> criticalTargets = new ArrayList<>();
@@ -492,6 +517,15 @@ public final class RpcRuntime implements AutoCloseable {
     }
 
     /**
+     * How many streams this runtime may be reading, and how many it may be sending; 10,000 each by
+     * default.
+     */
+    public Builder maxStreams(int count) {
+      this.maxStreams = Require.atLeast(1, "maxStreams", count);
+      return this;
+    }
+
+    /**
      * The memory for messages that are waiting; by default an eighth of the JVM's heap. A caller
      * counts the requests that it has not written yet and the replies that it has not read yet, and
      * at the limit throws {@link TooManyCallsException}. A pod separately counts the large requests
@@ -655,6 +689,7 @@ public final class RpcRuntime implements AutoCloseable {
           serviceName,
           maxCallsInFlight,
           maxBufferedBytes,
+          maxStreams,
           staleCacheBytes,
           breakerClock,
           queuePrefix,
@@ -675,6 +710,7 @@ public final class RpcRuntime implements AutoCloseable {
           delayExchange,
           maxBufferedBytes,
           maxDeliveries,
+          maxStreams,
           giveUpAfter,
           consumerTimeout,
           closeTimeout,

@@ -15,8 +15,8 @@ public final class RpcServer implements AutoCloseable {
 
   /**
    * Stops taking requests from the shared queues for good, and keeps the pod's own queues, so that
-   * its sessions can finish. Requests that the pod has already taken are still answered. From now
-   * on the runtime is not ready.
+   * its sessions can finish. Requests that the pod has already taken are still answered, and open
+   * streams go on. From now on the runtime is not ready.
    *
    * <p>It returns once the broker has stopped sending, or after the close timeout. A quorum queue
    * goes on sending for up to a second.
@@ -28,7 +28,7 @@ public final class RpcServer implements AutoCloseable {
   /**
    * Stops taking requests from all queues, finishes those that the pod has taken and sends their
    * replies, all within the close timeout. Handlers that are still running then are interrupted,
-   * and the broker takes their requests back.
+   * and the broker takes their requests back. Open streams end with an error.
    */
   @Override
   public void close() {

@@ -34,12 +34,13 @@ class ArchitectureTest {
   @Test
   void onlySendRequestCanPublishARequest() {
     // ReplyWriter publishes to a request's own reply address, and Requeuer to its own queue.
-    // ClaimLog publishes only the ids of requests, and ControlChannel only messages that have no
-    // body.
+    // ClaimLog publishes only the ids of requests, and control messages have no body.
     assertThat(callers(access -> access.getName().equals("basicPublish")))
         .containsOnly(
             "CallChannel.publish",
             "ClaimLog.publishClaims",
+            "CallChannel.signal",
+            "ControlChannel.open",
             "ControlChannel.publish",
             "DelayChannel.publish",
             "ReplyWriter.publish",

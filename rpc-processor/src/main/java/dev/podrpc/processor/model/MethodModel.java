@@ -39,6 +39,27 @@ public record MethodModel(
     return future ? ((TypeRef.Named) type).arguments().stream().findFirst() : Optional.empty();
   }
 
+  public boolean isPublisher() {
+    return result.type().is("java.util.concurrent.Flow.Publisher");
+  }
+
+  /** The type of each item, if this method streams. */
+  public Optional<TypeRef> streamItem() {
+    return isPublisher() || result.type().is("java.util.stream.Stream")
+        ? ((TypeRef.Named) result.type()).arguments().stream().findFirst()
+        : Optional.empty();
+  }
+
+  /**
+   * What follows "call" and "handle" in the names of the runtime's methods for this kind of result.
+   */
+  public String kind() {
+    if (streamItem().isPresent()) {
+      return isPublisher() ? "Publisher" : "Stream";
+    }
+    return isVoid() ? "Void" : futureValue().isPresent() ? "Async" : "";
+  }
+
   /** The type of the host id, if this method is per-pod. */
   public Optional<TypeRef> hostIdType() {
     return parameters.stream()

@@ -108,6 +108,9 @@ final class MethodParser {
     if (!unwrap.isEmpty() && TypeRules.isNothing(member.type().getReturnType())) {
       report.addOn(Problem.RESULT_MISSING, method, rpc, "unwrap");
     }
+    if (!unwrap.isEmpty() && TypeRules.isStream(member.type().getReturnType())) {
+      report.addOn(Problem.STREAM_OPTION, method, rpc, "unwrap");
+    }
     boolean marked = Mirrors.string(rpc, "idempotent", "false").equals("true");
     // A malformed route may have been meant as a GET, and has its own error.
     boolean get = route.map(template -> template.verb().equals("GET")).orElse(true);
@@ -129,7 +132,9 @@ final class MethodParser {
     if (!isPositiveInt(seconds)) {
       report.addOn(Problem.STALE_AGE_INVALID, method, stale, seconds);
     }
-    if (!idempotent) {
+    if (TypeRules.isStream(member.type().getReturnType())) {
+      report.addOn(Problem.STREAM_OPTION, method, stale, "@ServeStale");
+    } else if (!idempotent) {
       report.addOn(Problem.STALE_NOT_IDEMPOTENT, method, stale);
     } else if (TypeRules.isNothing(member.type().getReturnType())) {
       report.addOn(Problem.RESULT_MISSING, method, stale, "@ServeStale");

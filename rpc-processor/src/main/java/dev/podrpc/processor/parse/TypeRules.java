@@ -39,7 +39,10 @@ final class TypeRules {
       Set.of("java.util.List", "java.util.Set", "java.util.Collection");
   private static final Set<String> FUTURES =
       Set.of("java.util.concurrent.CompletableFuture", "java.util.concurrent.CompletionStage");
-  private static final String STREAM = "a stream";
+  private static final Set<String> STREAMS =
+      Set.of("java.util.stream.Stream", "java.util.concurrent.Flow.Publisher");
+  private static final String STREAM =
+      "a stream, which is allowed only as a result of type Stream<T> or Flow.Publisher<T>";
   private static final String LOCAL = "a part of this process";
   private static final String FUTURE =
       "a future, which is allowed only as a result of type CompletableFuture<T> or"
@@ -105,8 +108,14 @@ final class TypeRules {
     return value.getKind() == TypeKind.VOID || Mirrors.rawName(value).equals("java.lang.Void");
   }
 
+  static boolean isStream(TypeMirror result) {
+    return STREAMS.contains(Mirrors.rawName(result));
+  }
+
   void checkResult(Element method, TypeMirror result) {
-    if (!isNothing(result)) {
+    if (isStream(result)) {
+      checkJson(method, onlyArgument(result).orElse(result));
+    } else if (!isNothing(result)) {
       checkJson(method, withoutFuture(result));
     }
   }

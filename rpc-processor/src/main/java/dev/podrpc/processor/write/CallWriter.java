@@ -37,10 +37,7 @@ final class CallWriter {
   }
 
   MethodSpec call() {
-    String call =
-        method.isVoid()
-            ? "stub.callVoid"
-            : method.futureValue().isPresent() ? "return stub.callAsync" : "return stub.call";
+    String call = (method.isVoid() ? "" : "return ") + "stub.call" + method.kind();
     return withResult(start().addAnnotation(Override.class))
         .addParameters(parameters)
         .varargs(method.varargs())
@@ -55,6 +52,10 @@ final class CallWriter {
         .addParameters(parameters)
         .addStatement("throw failure")
         .build();
+  }
+
+  boolean canBeDelayed() {
+    return method.streamItem().isEmpty();
   }
 
   MethodSpec delayed() {

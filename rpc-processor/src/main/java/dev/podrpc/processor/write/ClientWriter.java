@@ -111,6 +111,8 @@ final class ClientWriter {
                 crashes, an idempotent request still runs, perhaps twice. Any other runs at most once, and
                 the pod logs it if it is dropped. A per-pod request is lost if its pod is not connected when
                 it falls due. The manual's guarantees have the limits.
+
+                <p>With a delay of zero, a request goes straight to its queue, and fails if there is none.
                 """)
             .addModifiers(PUBLIC)
             .returns(names.delayed)
@@ -138,7 +140,8 @@ final class ClientWriter {
                 .addParameter(STUB, "stub")
                 .addStatement("this.stub = stub")
                 .build())
-        .addMethods(calls.stream().map(CallWriter::delayed).toList())
+        .addMethods(
+            calls.stream().filter(CallWriter::canBeDelayed).map(CallWriter::delayed).toList())
         .build();
   }
 }

@@ -65,7 +65,7 @@ final class DescriptorWriter {
   }
 
   private static TypeName valueType(MethodModel method) {
-    TypeRef value = method.futureValue().orElse(method.result().type());
+    TypeRef value = method.futureValue().or(method::streamItem).orElse(method.result().type());
     if (value instanceof TypeRef.Wildcard wildcard) {
       value = wildcard.lower() ? TypeRef.Named.OBJECT : wildcard.bound();
     }
@@ -96,9 +96,11 @@ final class DescriptorWriter {
     CodeBlock result =
         method
             .futureValue()
+            .or(method::streamItem)
             .map(TypeNames::describe)
             .orElseGet(() -> TypeNames.describe(method.result()));
-    steps.add(CodeBlock.of("returns($L)", result));
+    steps.add(
+        CodeBlock.of(method.streamItem().isPresent() ? "streams($L)" : "returns($L)", result));
     return CodeBlock.of("CONTRACT$>$>\n.$L$<$<", CodeBlock.join(steps, "\n."));
   }
 

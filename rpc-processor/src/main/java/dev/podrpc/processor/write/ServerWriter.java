@@ -57,10 +57,7 @@ final class ServerWriter {
       arguments.add(
           CodeBlock.of(type.isPrimitive() ? "($T) args.get($L)" : "args.<$T>get($L)", type, i));
     }
-    String handle =
-        method.isVoid()
-            ? "handleVoid"
-            : method.futureValue().isPresent() ? "handleAsync" : "handle";
+    String handle = "handle" + method.kind();
     return CodeBlock.of(
         "$L($L,$Wargs -> service.$N($L))",
         handle,

@@ -18,8 +18,8 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /**
  * Runs the named parts against {@code AMQP_URI}, and prints their table: {@code trips}, {@code
- * release}, {@code overload}, {@code hedging}, {@code growth}, {@code jmh}, {@code virtual}. With
- * {@code quick} each runs for a moment only.
+ * release}, {@code overload}, {@code hedging}, {@code streams}, {@code growth}, {@code jmh}, {@code
+ * virtual}. With {@code quick} each runs for a moment only.
  */
 public final class Main {
   private static final Map<String, String> JMH_MEASURES =
@@ -52,6 +52,9 @@ public final class Main {
     }
     if (parts.contains("hedging")) {
       new Hedging(plan, results).measure();
+    }
+    if (parts.contains("streams")) {
+      new Streams(plan, results).measure();
     }
     if (parts.contains("growth")) {
       new Growth(plan, results).measure();

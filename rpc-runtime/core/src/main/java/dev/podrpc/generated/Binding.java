@@ -6,8 +6,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Flow;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An implementation of a contract, ready for {@code RpcRuntime.serve}. */
@@ -46,6 +48,22 @@ public final class Binding {
   public <R extends @Nullable Object> Binding handleAsync(
       Operation<R> operation, Function<Arguments, ? extends CompletionStage<? extends R>> method) {
     return add(operation, values -> method.apply(new Arguments(values)));
+  }
+
+  /** Adds a method that returns a {@link Stream}. */
+  public <R extends @Nullable Object> Binding handleStream(
+      Operation<R> operation, Function<Arguments, ? extends Stream<? extends R>> method) {
+    return add(
+        operation,
+        values -> CompletableFuture.completedFuture(method.apply(new Arguments(values))));
+  }
+
+  /** Adds a method that returns a {@link Flow.Publisher}. */
+  public <R extends @Nullable Object> Binding handlePublisher(
+      Operation<R> operation, Function<Arguments, ? extends Flow.Publisher<? extends R>> method) {
+    return add(
+        operation,
+        values -> CompletableFuture.completedFuture(method.apply(new Arguments(values))));
   }
 
   /**

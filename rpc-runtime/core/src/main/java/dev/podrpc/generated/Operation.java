@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Describes one method of a contract.
  *
- * @param <R> its result; for a method that returns a future, the future's value
+ * @param <R> its result; for a method that returns a future, the future's value; for a stream, its
+ *     item
  */
 @SuppressWarnings("UnusedTypeParameter") // It ties the types of Stub and Binding to the method.
 public final class Operation<R extends @Nullable Object> {
@@ -156,6 +157,16 @@ public final class Operation<R extends @Nullable Object> {
     /** Ends the description. {@code type} describes {@code R}: {@code void.class} for no result. */
     @SuppressWarnings("TypeParameterUnusedInFormals")
     public <R extends @Nullable Object> Operation<R> returns(Type type) {
+      return end(type, false);
+    }
+
+    /** Ends the description of a method that streams. {@code item} describes {@code R}. */
+    @SuppressWarnings("TypeParameterUnusedInFormals")
+    public <R extends @Nullable Object> Operation<R> streams(Type item) {
+      return end(item, true);
+    }
+
+    private <R extends @Nullable Object> Operation<R> end(Type type, boolean streams) {
       MethodDescriptor descriptor =
           new MethodDescriptor(
               contract,
@@ -167,7 +178,8 @@ public final class Operation<R extends @Nullable Object> {
               Duration.ofMillis(timeoutMillis),
               idempotent,
               breakerKey,
-              Duration.ofSeconds(staleSeconds));
+              Duration.ofSeconds(staleSeconds),
+              streams);
       contract.add(descriptor);
       return new Operation<>(descriptor);
     }

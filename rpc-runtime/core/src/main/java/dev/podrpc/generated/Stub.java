@@ -3,8 +3,10 @@ package dev.podrpc.generated;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Flow;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +28,27 @@ public interface Stub<E extends RuntimeException> {
       Operation<R> operation,
       Function<E, ? extends CompletionStage<? extends R>> fallback,
       @Nullable Object... arguments);
+
+  /**
+   * Starts a call of a method that returns a {@link Stream}. It has a default so that a 0.1.0
+   * implementation still compiles.
+   */
+  default <R extends @Nullable Object> Stream<R> callStream(
+      Operation<R> operation,
+      Function<E, ? extends Stream<? extends R>> fallback,
+      @Nullable Object... arguments) {
+    throw new UnsupportedOperationException(getClass().getName() + " has no streams");
+  }
+
+  /**
+   * As {@link #callStream}, for a {@link Flow.Publisher}. Each subscriber makes a call of its own.
+   */
+  default <R extends @Nullable Object> Flow.Publisher<R> callPublisher(
+      Operation<R> operation,
+      Function<E, ? extends Flow.Publisher<? extends R>> fallback,
+      @Nullable Object... arguments) {
+    throw new UnsupportedOperationException(getClass().getName() + " has no streams");
+  }
 
   /** Hands the broker a request that falls due after the delay given to {@link #after}. */
   void send(Operation<?> operation, @Nullable Object... arguments);

@@ -12,6 +12,8 @@ import java.util.stream.Stream;
 final class Callers implements AutoCloseable {
 
   private static final int THREADS = 32;
+  private static final int READERS = 2;
+  private static final int STREAM_LENGTH = 1000;
 
   private final Fleet fleet;
   private final NumberedClient client;
@@ -24,8 +26,13 @@ final class Callers implements AutoCloseable {
     this.client = client;
     this.ledger = ledger;
     threads =
-        IntStream.range(0, THREADS)
-            .mapToObj(i -> new Thread(() -> call(new Random(seed + i))))
+        IntStream.range(0, THREADS + READERS)
+            .mapToObj(
+                i ->
+                    new Thread(
+                        i < THREADS
+                            ? () -> call(new Random(seed + i))
+                            : () -> read(new Random(seed + i))))
             .toList();
     threads.forEach(Thread::start);
   }
@@ -41,6 +48,14 @@ final class Callers implements AutoCloseable {
     calling = false;
     for (Thread thread : threads) {
       thread.join();
+    }
+  }
+
+  private void read(Random random) {
+    while (calling) {
+      int first = random.nextInt(1_000_000);
+      ledger.stream(first, STREAM_LENGTH, () -> client.count(first, STREAM_LENGTH));
+      LockSupport.parkNanos(MILLISECONDS.toNanos(20));
     }
   }
 

@@ -12,6 +12,8 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A pod that writes down each run before it answers, in a file that outlives a SIGKILL. */
 final class ChaosPod implements Numbered {
@@ -55,6 +57,12 @@ final class ChaosPod implements Numbered {
   public CompletableFuture<String> burn(int millis, int replySize) {
     sleepUntil(System.nanoTime() + MILLISECONDS.toNanos(millis));
     return CompletableFuture.completedFuture("x".repeat(replySize));
+  }
+
+  @Override
+  public Stream<Integer> count(int first, int count) {
+    sleepUntil(hangsUntil);
+    return IntStream.range(first, first + count).boxed();
   }
 
   @Override

@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -21,6 +22,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** What became of each numbered call. Its memory is taken up front, so that it hides no leak. */
 final class Ledger {
@@ -68,6 +71,30 @@ final class Ledger {
     return succeeded;
   }
 
+  /**
+   * Reads one stream. Whether or not it ends normally, no item may be lost, repeated or out of
+   * order.
+   */
+  void stream(int first, int count, Supplier<Stream<Integer>> call) {
+    int expected = first;
+    String ending = "whole streams";
+    try (Stream<Integer> items = call.get()) {
+      for (Iterator<Integer> each = items.iterator(); each.hasNext(); expected++) {
+        if (each.next() != expected) {
+          violations.offer("a stream had another item in place of " + expected);
+        }
+      }
+      if (expected != first + count) {
+        violations.offer("a stream looked complete after " + (expected - first) + " items");
+      }
+    } catch (RpcException e) {
+      ending = expected == first ? "streams that did not start" : "streams that were cut";
+    } catch (RuntimeException e) {
+      violations.offer("a stream ended in " + e);
+    }
+    endings.computeIfAbsent(ending, absent -> new LongAdder()).increment();
+  }
+
   int size() {
     return next.get();
   }
@@ -96,6 +123,7 @@ final class Ledger {
       runAgain += runs[number] > 1 ? 1 : 0;
     }
     assertThat(violations).isEmpty();
+    assertThat(endings).containsKey("whole streams");
     Duration overrun = Duration.ofNanos(worstOverrun.get());
     assertThat(overrun).as("the latest end past a deadline").isLessThan(Duration.ofSeconds(1));
     return "%,d calls: %s%n%d idempotent calls ran again; the latest end was %d ms past its deadline"

@@ -5,6 +5,7 @@ import dev.podrpc.annotation.PerPod;
 import dev.podrpc.annotation.Rpc;
 import dev.podrpc.annotation.RpcService;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** Calls that carry their number, so that each run and each answer can be traced to one. */
 @RpcService(queue = Numbered.QUEUE)
@@ -21,6 +22,9 @@ interface Numbered {
   @PerPod
   @Rpc(timeoutMillis = TIMEOUT_MILLIS)
   CompletableFuture<String> writeOnPod(@HostId String hostId, int number);
+
+  /** Streams the numbers from {@code first} on. It is not written down. */
+  Stream<Integer> count(int first, int count);
 
   /** Takes that long, and answers with that many characters. It is not written down. */
   @Rpc(idempotent = true)

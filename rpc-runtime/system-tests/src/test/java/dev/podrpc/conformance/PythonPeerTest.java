@@ -13,6 +13,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -80,6 +82,18 @@ class PythonPeerTest {
             RpcStatusException.class, thrown -> assertThat(thrown.reason()).isEqualTo("NO_BOOK"));
     kiosks.ping(KIOSK);
     assertThat(kiosks.show(KIOSK, "hello")).isEqualTo(KIOSK + " shows hello");
+  }
+
+  @Test
+  void pythonReadsAStream() {
+    rig.serve(
+        rig.runtime("feed", builder -> builder.hostId("a")),
+        dev.podrpc.system.FeedServer.bind(new dev.podrpc.system.FeedService(Stream::of)));
+
+    Child peer = start("stream", "feed.request", request("GET", "/v1/numbers?count=100", "null"));
+
+    assertThat(peer.awaitSuccess().lines().map(Integer::valueOf))
+        .isEqualTo(IntStream.range(0, 100).boxed().toList());
   }
 
   private Child start(String... arguments) {

@@ -204,7 +204,7 @@ class OverloadTest extends LabTest {
         "a",
         text -> {
           most.accumulateAndGet(held.incrementAndGet(), Math::max);
-          taking(Duration.ofMillis(20)).apply(text);
+          var unused = taking(Duration.ofMillis(20)).apply(text);
           return "" + held.decrementAndGet();
         },
         options -> options.maxBufferedBytes(350_000));

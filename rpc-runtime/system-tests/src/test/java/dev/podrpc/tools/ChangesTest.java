@@ -123,6 +123,7 @@ class ChangesTest {
               "query.size"),
           new Change(
               "@Rpc(\"GET /x\") void a();", "@Rpc(\"GET /y\") void a();", "the route changed"),
+          new Change("List<String> a();", "java.util.stream.Stream<String> a();", "and a stream"),
           new Change("void a();", "void b();", "removed or renamed"),
           new Change("int a();", "@Rpc(timeoutMillis = 9000) int a(); void b();", ""),
           new Change("void a(int n);", POD, "per-pod marking"),
@@ -186,7 +187,10 @@ class ChangesTest {
             loader,
             new Class<?>[] {pod},
             (self, method, arguments) -> {
-              Object result = samples.of(method.getGenericReturnType());
+              Object result =
+                  method.getReturnType() == Stream.class
+                      ? Stream.of()
+                      : samples.of(method.getGenericReturnType());
               flatten(new Object[] {arguments, result}, atPod);
               return result;
             });

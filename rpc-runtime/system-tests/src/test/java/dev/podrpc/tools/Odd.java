@@ -50,6 +50,7 @@ public interface Odd {
 
   record Failed<T>(String why) implements Result<T> {}
 
+  @SuppressWarnings("ArrayRecordComponent")
   record Everything(
       @JsonUnwrapped(prefix = "home_") Address home,
       byte[] photo,

@@ -6,6 +6,7 @@ import dev.podrpc.internal.contract.MethodDescriptor.Param;
 import dev.podrpc.internal.contract.MethodDescriptor.Place;
 import dev.podrpc.internal.contract.QueueNames;
 import dev.podrpc.internal.wire.ErrorReason;
+import dev.podrpc.internal.wire.StreamPart;
 import dev.podrpc.internal.wire.ValueCodec;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -92,6 +93,7 @@ final class AsyncApi {
         .put("path", method.route().path())
         .put("timeoutMillis", method.timeout().toMillis())
         .put("idempotent", method.idempotent())
+        .put("stream", method.streams())
         .set("pathValues", object(method, Place.PATH))
         .set("query", object(method, Place.QUERY));
   }
@@ -149,7 +151,22 @@ final class AsyncApi {
     JsonSchemas.addField(envelope, "status_code", status(200, 299), true, List.of());
     JavaType result = ValueCodec.of(mapper, method.result()).type();
     ObjectNode data = JsonSchemas.node().put("type", "object");
-    if (!method.unwrap().isEmpty()) {
+    if (method.streams()) {
+      envelope
+          .withObjectProperty("properties")
+          .set("status_code", status(StreamPart.STATUS, StreamPart.STATUS));
+      JsonSchemas.addField(data, "control", text(), true, List.of());
+      JsonSchemas.addField(
+          data, "first", JsonSchemas.node().put("type", "integer"), true, List.of());
+      JsonSchemas.addField(
+          data, "end", JsonSchemas.node().put("type", "boolean"), false, List.of());
+      JsonSchemas.addField(
+          data,
+          "items",
+          JsonSchemas.node().put("type", "array").set("items", schemas.of(result)),
+          false,
+          List.of());
+    } else if (!method.unwrap().isEmpty()) {
       JsonSchemas.addField(data, method.unwrap(), schemas.of(result), false, List.of());
     } else if (!result.hasRawClass(void.class) && !result.hasRawClass(Void.class)) {
       data = schemas.of(result);

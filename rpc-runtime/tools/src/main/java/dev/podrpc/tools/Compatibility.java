@@ -44,6 +44,12 @@ final class Compatibility {
               "the method is no longer idempotent, but old callers and pods may still run a request twice",
               ADD_A_METHOD));
     }
+    if (old.call().path("stream").asBoolean(false) != now.call().path("stream").asBoolean(false)) {
+      changes.add(
+          new BreakingChange(
+              old.id(), "the method changed between one result and a stream", ADD_A_METHOD));
+      return;
+    }
     List<String> oldVariables = variables(old);
     List<String> newVariables = variables(now);
     for (int i = 0; i < oldVariables.size(); i++) {

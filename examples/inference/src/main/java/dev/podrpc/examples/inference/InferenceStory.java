@@ -69,6 +69,9 @@ public final class InferenceStory {
         plain.score(Models.EXPERIMENTAL, "seen");
       }
       say.accept("Mended: " + plain.score(Models.EXPERIMENTAL, "new").model());
+
+      pod.serve(ChatServer.bind(new Parrot()));
+      say.accept("Streamed: " + Parrot.firstWords(new ChatClient(caller), "tokens arrive"));
     }
   }
 

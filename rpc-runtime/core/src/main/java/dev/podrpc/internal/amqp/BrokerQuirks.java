@@ -12,9 +12,14 @@ import java.util.Map;
  *     that a pod has to poll to find out
  * @param deadLetters whether the broker has RabbitMQ's queue arguments: types, TTLs and dead-letter
  *     exchanges
+ * @param nacksUnroutable whether the broker answers a message that has no queue with a nack, before
+ *     it returns the message
  */
 public record BrokerQuirks(
-    boolean expiresAtInstant, boolean hidesDeletedQueues, boolean deadLetters) {
+    boolean expiresAtInstant,
+    boolean hidesDeletedQueues,
+    boolean deadLetters,
+    boolean nacksUnroutable) {
   static BrokerQuirks of(Connection connection) {
     Map<String, Object> server = connection.getServerProperties();
     boolean qpid = server.containsKey("qpid.instance_name");
@@ -22,7 +27,8 @@ public record BrokerQuirks(
         qpid,
         !(server.get("capabilities") instanceof Map<?, ?> offered
             && offered.containsKey("consumer_cancel_notify")),
-        !qpid);
+        !qpid,
+        qpid);
   }
 
   /** The {@code expiration} property of a message that is worth delivering for this much longer. */

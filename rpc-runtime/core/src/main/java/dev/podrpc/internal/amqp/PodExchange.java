@@ -15,6 +15,15 @@ public final class PodExchange {
   /** The caller no longer waits for the request that has this reply address and correlation id. */
   public static final String CANCEL = "podrpc.cancel";
 
+  /**
+   * The reader of a stream is alive, and has room for more. It goes straight to the pod's control
+   * queue.
+   */
+  public static final String CREDIT = "podrpc.credit";
+
+  /** Each pod is to send a report of itself. */
+  public static final String FIND = "podrpc.find";
+
   private PodExchange() {}
 
   public static void declare(Channel channel) throws IOException {

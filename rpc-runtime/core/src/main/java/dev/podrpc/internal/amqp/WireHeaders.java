@@ -31,6 +31,15 @@ public final class WireHeaders {
   /** Never sent: see {@link FrameFilter}. */
   static final String UNREADABLE = "podrpc-unreadable";
 
+  /**
+   * How many items of a stream the pod may have sent in all. A request that has it accepts a
+   * stream.
+   */
+  public static final String STREAM_ITEMS = "podrpc-stream-items";
+
+  /** The pod starts no further item once it has sent this many bytes of items in all. */
+  public static final String STREAM_BYTES = "podrpc-stream-bytes";
+
   public static final String JSON = "application/json";
 
   private WireHeaders() {}

@@ -6,10 +6,12 @@ import dev.podrpc.internal.amqp.publish.PendingRequest;
 import dev.podrpc.internal.amqp.publish.RequestPublisher;
 import dev.podrpc.internal.amqp.publish.TransportEvent;
 import dev.podrpc.internal.breaker.Permit;
+import dev.podrpc.internal.breaker.Verdict;
 import dev.podrpc.internal.targets.Target;
 import dev.podrpc.internal.telemetry.Telemetry;
 import dev.podrpc.internal.thread.ByteBudget;
 import io.micrometer.observation.Observation;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -28,7 +30,8 @@ final class CallAttempt<R extends @Nullable Object> {
       RequestPublisher publisher,
       OutcomeClassifier classifier,
       TimeoutJudge timeouts,
-      ByteBudget buffer) {
+      ByteBudget buffer,
+      Conversation.Shared conversations) {
     <R extends @Nullable Object> CallAttempt<R> create(
         CallRequest<R> request,
         Target target,
@@ -52,6 +55,7 @@ final class CallAttempt<R extends @Nullable Object> {
 
   private Observation observation = Observation.NOOP;
   private @Nullable PendingRequest pending;
+  private @Nullable Conversation conversation;
   private TimeoutJudge.@Nullable Case timeout;
 
   private CallAttempt(
@@ -69,6 +73,28 @@ final class CallAttempt<R extends @Nullable Object> {
     this.listener = listener;
   }
 
+  /**
+   * Sets up for many replies, if the request gets them. Returns why it must not be sent, or null if
+   * it may be.
+   */
+  @Nullable Failure prepare(Map<String, String> headers) {
+    conversation =
+        request
+            .spec()
+            .conversation(
+                () -> new Conversation.Link(shared.conversations(), this::onEvent, this::explain));
+    return conversation == null ? null : conversation.prepare(headers);
+  }
+
+  /** What the connection is to tell about the request. */
+  PendingRequest.Listener listener() {
+    return conversation != null ? conversation : this::onEvent;
+  }
+
+  void refuse(Failure why) {
+    end(shared.classifier().notSent(request.spec(), target.name(), why));
+  }
+
   void observedBy(Observation started) {
     observation = started;
   }
@@ -78,14 +104,15 @@ final class CallAttempt<R extends @Nullable Object> {
   }
 
   /** Called by the connection, on one of its threads. */
-  void onEvent(PendingRequest sent, TransportEvent event) {
+  private void onEvent(PendingRequest sent, TransportEvent event) {
     // Times are taken here, since the wait for the next step is not the target's doing.
     permit.stopClock();
     long now = System.nanoTime();
+    if ((event instanceof TransportEvent.Replied || event == TransportEvent.Plain.STARTED)
+        && request.deadline() - now > 0) {
+      permit.answered(sent.order());
+    }
     if (event instanceof TransportEvent.Replied replied) {
-      if (request.deadline() - now > 0) {
-        permit.answered(sent.order());
-      }
       if (replyBytes.compareAndSet(0, replied.message().length)) {
         shared.buffer().acquire(replied.message().length);
       }
@@ -105,7 +132,9 @@ final class CallAttempt<R extends @Nullable Object> {
 
   /** Ends the attempt because its answer is no longer wanted, and tells the pod. */
   void cancel() {
-    shared.publisher().cancel(requireNonNull(pending));
+    if (conversation == null) {
+      shared.publisher().cancel(requireNonNull(pending));
+    }
     abort(new CancellationException("the answer is no longer wanted"));
   }
 
@@ -124,7 +153,10 @@ final class CallAttempt<R extends @Nullable Object> {
     }
     Outcome<R> outcome;
     try {
-      outcome = shared.classifier().classify(request, target.name(), permit, event);
+      outcome =
+          event == TransportEvent.Plain.STARTED
+              ? started()
+              : shared.classifier().classify(request, target.name(), permit, event);
     } catch (Throwable thrown) { // Reading a reply runs the user's deserializers.
       outcome = new Outcome.Aborted<>(thrown);
     }
@@ -134,7 +166,23 @@ final class CallAttempt<R extends @Nullable Object> {
     end(outcome);
   }
 
+  @SuppressWarnings("unchecked") // The spec has made the conversation.
+  private Outcome<R> started() {
+    return new Outcome.Succeeded<>(
+        (R) requireNonNull(conversation).result(), Verdict.SUCCESS, "success");
+  }
+
+  private RuntimeException explain(TransportEvent event) {
+    Outcome<R> outcome = shared.classifier().classify(request, target.name(), permit, event);
+    return outcome instanceof Outcome.Failed<R> failed
+        ? failed.exception()
+        : explain(new TransportEvent.Unreadable("it is not a part of the stream"));
+  }
+
   private void end(Outcome<R> outcome) {
+    if (conversation != null && !(outcome instanceof Outcome.Succeeded<R>)) {
+      conversation.close(pending);
+    }
     shared.buffer().release(replyBytes.getAndSet(ENDED));
     Outcome<R> reported = outcome;
     try {
@@ -143,6 +191,9 @@ final class CallAttempt<R extends @Nullable Object> {
       Telemetry.stop(observation, outcome.label(), exceptionOf(outcome));
     } catch (Throwable thrown) { // Observation handlers are the user's code too.
       reported = new Outcome.Aborted<>(thrown);
+      if (conversation != null) {
+        conversation.close(pending);
+      }
     }
     listener.accept(reported);
   }

@@ -61,7 +61,14 @@ final class CallRequest<R extends @Nullable Object> {
       Headers.checkSize(headers)
           .forEach((name, value) -> tracing.put(WireHeaders.USER_PREFIX + name, value));
       return new OutboundRequest(
-          spec.queue, spec.targetKind(), encoded, tracing, spec.valueMask(), deadline, spec.delay);
+          spec.queue,
+          spec.targetKind(),
+          encoded,
+          tracing,
+          spec.valueMask(),
+          deadline,
+          spec.delay,
+          spec.goesToAllPods());
     } catch (IllegalArgumentException e) {
       throw CallSpec.badArgument(spec.name, e);
     }

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +49,15 @@ public abstract class CallSpec<R extends @Nullable Object> {
   }
 
   boolean idempotent() {
+    return false;
+  }
+
+  /** What takes the replies of one attempt, or null if the request gets only one. */
+  @Nullable Conversation conversation(Supplier<Conversation.Link> link) {
+    return null;
+  }
+
+  boolean goesToAllPods() {
     return false;
   }
 

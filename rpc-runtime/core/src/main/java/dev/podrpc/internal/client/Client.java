@@ -19,17 +19,28 @@ import dev.podrpc.internal.thread.CallbackPool;
 import dev.podrpc.internal.thread.Futures;
 import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.wire.Envelopes;
+import io.micrometer.observation.Observation;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Flow;
 import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The calling side of one runtime. Every call starts here. */
 public final class Client {
+  /** Lets the command line reach a runtime's client, through one of its stubs. */
+  public interface Holder {
+    Client client();
+  }
+
   private final ClientOptions options;
   private final Envelopes envelopes;
   private final Retries retries;
@@ -77,12 +88,14 @@ public final class Client {
     delays = RequestPublisher.forDelays(broker, scheduler, buffer);
     OutcomeClassifier classifier = new OutcomeClassifier(envelopes, reconnectGrace, exceptions);
     TimeoutJudge timeouts = new TimeoutJudge(calls, lateReplies, envelopes);
+    Conversation.Shared conversations =
+        new Conversation.Shared(calls, scheduler, envelopes, new Semaphore(options.maxStreams()));
     sender =
         new RequestSender(
             options,
             targets,
-            new CallAttempt.Factory(calls, classifier, timeouts, buffer),
-            new CallAttempt.Factory(delays, classifier, timeouts, buffer),
+            new CallAttempt.Factory(calls, classifier, timeouts, buffer, conversations),
+            new CallAttempt.Factory(delays, classifier, timeouts, buffer, conversations),
             envelopes,
             classifier,
             metrics);
@@ -104,11 +117,7 @@ public final class Client {
    * @throws CancellationException if the thread is interrupted, whose flag stays set
    */
   public <R extends @Nullable Object> R call(CallSpec<R> spec) {
-    if (!isIntercepted(spec)) {
-      return call(spec, CallContext.current());
-    }
-    return await(
-        intercept(spec, context -> CompletableFuture.completedFuture(call(spec, context))), spec);
+    return intercepted(spec, context -> call(spec, context));
   }
 
   /** Makes a call without waiting. Cancelling the future ends the call. */
@@ -134,8 +143,72 @@ public final class Client {
     return result;
   }
 
+  /** Starts a call whose items are read as a blocking stream. It does not wait for the first. */
+  public <T extends @Nullable Object> Stream<T> stream(CallSpec<Object> spec) {
+    return intercepted(spec, context -> StreamReader.<T>of(openStream(spec, context)));
+  }
+
+  /**
+   * Returns a publisher that makes the call for each subscriber, in the context that is current
+   * now. It never throws.
+   */
+  public <T> Flow.Publisher<T> publisher(Supplier<CallSpec<Object>> describe) {
+    CallContext made = CallContext.current();
+    return subscriber ->
+        made.run(
+            () -> {
+              Flow.Publisher<T> items;
+              try {
+                CallSpec<Object> spec = describe.get();
+                items =
+                    intercepted(
+                        spec,
+                        context ->
+                            each ->
+                                StreamSubscription.subscribe(
+                                    each, inCallbacks(context), () -> openStream(spec, context)));
+              } catch (Throwable thrown) { // A bad argument, or an interceptor.
+                items =
+                    each ->
+                        StreamSubscription.subscribe(
+                            each, inCallbacks(made), () -> CompletableFuture.failedFuture(thrown));
+              }
+              items.subscribe(subscriber);
+            });
+  }
+
   public String queuePrefix() {
     return options.queuePrefix();
+  }
+
+  /** Runs the interceptors around a call that gives its result on this thread. */
+  private <R extends @Nullable Object> R intercepted(
+      CallSpec<?> spec, Function<CallContext, R> call) {
+    return isIntercepted(spec)
+        ? await(
+            intercept(spec, context -> CompletableFuture.completedFuture(call.apply(context))),
+            spec)
+        : call.apply(CallContext.current());
+  }
+
+  private CompletableFuture<Object> openStream(CallSpec<Object> spec, CallContext context) {
+    CompletableFuture<Object> call = callAsync(spec, context);
+    RequestLifetime parent = parentOf(context);
+    if (parent != null) {
+      Future<?> unused =
+          call.thenAccept(
+              result -> {
+                if (result instanceof ReplyStream stream) {
+                  stream.follow(parent);
+                }
+              });
+    }
+    return call;
+  }
+
+  private Executor inCallbacks(CallContext context) {
+    Observation parent = telemetry.current();
+    return task -> callbacks.submit(() -> context.run(() -> parent.scoped(task)));
   }
 
   private boolean isIntercepted(CallSpec<?> spec) {

@@ -147,7 +147,10 @@ final class ClientCall<R extends @Nullable Object> {
     attempts.forEach(CallAttempt::cancel);
     attempts.clear();
     if (outcome instanceof Outcome.Succeeded<R> succeeded) {
-      result.complete(succeeded.result());
+      if (!result.complete(succeeded.result())
+          && succeeded.result() instanceof ReplyStream unwanted) {
+        unwanted.cancel();
+      }
     } else if (outcome instanceof Outcome.Failed<R> failed) {
       fallBack(failed);
     } else {

@@ -9,6 +9,7 @@ import dev.podrpc.internal.contract.QueueNames;
 import dev.podrpc.internal.telemetry.TypicalDuration;
 import dev.podrpc.internal.wire.Envelopes;
 import dev.podrpc.internal.wire.Reply;
+import dev.podrpc.internal.wire.WireException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One method of a contract, as one runtime calls it. */
@@ -134,6 +136,11 @@ public final class ClientMethod {
     }
 
     @Override
+    @Nullable Conversation conversation(Supplier<Conversation.Link> link) {
+      return descriptor.streams() ? new ReplyStream(link.get(), codec::readResult) : null;
+    }
+
+    @Override
     MethodRules rules() {
       return purpose == Purpose.DELAYED ? MethodRules.NONE : rules;
     }
@@ -199,6 +206,10 @@ public final class ClientMethod {
     @SuppressWarnings({"unchecked", "NullAway"})
     @Override
     R decode(Reply reply) {
+      if (descriptor.streams()) {
+        throw new WireException(
+            "the pod sent one result where a stream was due, so its version of the contract differs");
+      }
       return purpose == Purpose.DELAYED ? null : (R) codec.readResult(reply.data());
     }
   }

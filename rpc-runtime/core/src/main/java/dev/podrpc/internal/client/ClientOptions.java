@@ -17,6 +17,7 @@ public record ClientOptions(
     String serviceName,
     int maxCallsInFlight,
     long maxBufferedBytes,
+    int maxStreams,
     int staleCacheBytes,
     LongSupplier clock,
     String queuePrefix,

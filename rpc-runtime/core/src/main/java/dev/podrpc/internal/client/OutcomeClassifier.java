@@ -80,7 +80,13 @@ final class OutcomeClassifier {
             CallSpec.badArgument(spec.name, new IllegalArgumentException(unsendable.cause())));
       }
       return switch ((TransportEvent.Plain) event) {
-        case CONFIRMED -> ofReply(ACCEPTED);
+        case CONFIRMED, STARTED -> ofReply(ACCEPTED);
+        case SILENT ->
+            failed(
+                new Failure.Timeout("the pod of this stream has stopped responding"),
+                spec.idempotent(),
+                Verdict.IGNORED,
+                "timeout");
         case NO_QUEUE ->
             unreached(
                 "its queue does not exist",

@@ -74,9 +74,14 @@ final class RequestSender {
     }
     try {
       Map<String, String> headers = new HashMap<>();
+      Failure refusal = attempt.prepare(headers);
+      if (refusal != null) {
+        attempt.refuse(refusal);
+        return null;
+      }
       attempt.observedBy(metrics.startAttempt(spec.name, target.name(), headers));
       OutboundRequest content = request.encode(envelopes, options.serviceName(), headers);
-      attempt.sent(attempts.publisher().send(permit, content, attempt::onEvent));
+      attempt.sent(attempts.publisher().send(permit, content, attempt.listener()));
       return attempt;
     } catch (Throwable thrown) { // Encoding runs the user's serializers.
       attempt.abort(thrown);

@@ -1,5 +1,7 @@
 package dev.podrpc.internal.contract;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.podrpc.internal.contract.MethodDescriptor.Param;
 import dev.podrpc.internal.contract.MethodDescriptor.Place;
@@ -168,6 +170,11 @@ public final class MethodCodec {
       codec.write(json, value);
       json.writeEndObject();
     };
+  }
+
+  /** An item of a stream. Unlike a result, it cannot be left out. */
+  public Data itemData(@Nullable Object item) {
+    return json -> requireNonNull(result).write(json, item);
   }
 
   public @Nullable Object readResult(@Nullable Slice data) {

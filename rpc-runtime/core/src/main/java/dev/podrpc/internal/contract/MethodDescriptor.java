@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Everything that the processor knew about one method of a contract.
  *
+ * @param result the type of the result, or of each item if the method streams
  * @param unwrap the field of the reply that holds the result, or empty if the whole reply does
  * @param breakerKey the index of the parameter whose value selects the breaker, or {@link #NO_KEY}
  *     or {@link #METHOD_KEY}
@@ -28,7 +29,8 @@ public record MethodDescriptor(
     Duration timeout,
     boolean idempotent,
     int breakerKey,
-    Duration maxStale) {
+    Duration maxStale,
+    boolean streams) {
   /** The method uses its queue's breaker. */
   public static final int NO_KEY = -1;
 

@@ -32,7 +32,9 @@ public record MethodRules(
       String obstacle =
           !method.idempotent()
               ? "it is not idempotent, so it must not run twice"
-              : method.perPod() ? "it is per-pod, so no other pod could answer" : null;
+              : method.perPod()
+                  ? "it is per-pod, so no other pod could answer"
+                  : method.streams() ? "it returns a stream" : null;
       if (rules.hedgeAfter().isZero() || obstacle == null) {
         return rules;
       }

@@ -1,9 +1,13 @@
 package dev.podrpc.internal.server;
 
+import dev.podrpc.internal.contract.BoundMethod;
+import dev.podrpc.internal.contract.MethodDescriptor;
 import dev.podrpc.internal.wire.Envelopes;
+import dev.podrpc.internal.wire.PodReport;
 import dev.podrpc.internal.wire.Pong;
 import java.time.Instant;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -23,6 +27,40 @@ final class BuiltInRoutes {
   /** {@code stuck} is whether the handlers of the queue that was asked are all stuck. */
   byte[] answer(Router.BuiltIn route, boolean stuck) {
     return route == Router.BuiltIn.PING ? pong() : health(stuck);
+  }
+
+  /** What a server that has these methods says of itself when pods are looked for. */
+  byte[] report(List<BoundMethod> methods, boolean draining, boolean stuck) {
+    List<MethodDescriptor> served = methods.stream().map(BoundMethod::descriptor).toList();
+    PodReport report =
+        new PodReport(
+            Objects.toString(options.hostId(), ""),
+            options.serviceName(),
+            draining
+                ? "draining"
+                : stuck || checks.get().containsValue(false) ? "degraded" : "healthy",
+            served.stream().map(method -> method.contract().name()).distinct().toList(),
+            served.stream()
+                .map(
+                    method ->
+                        method.route()
+                            + (method.perPod() ? " (per pod)" : "")
+                            + (method.streams() ? " (stream)" : ""))
+                .toList());
+    try {
+      return envelopes.reply(200, json -> json.writePOJO(report));
+    } catch (IllegalArgumentException tooLarge) {
+      return envelopes.reply(
+          200,
+          json ->
+              json.writePOJO(
+                  new PodReport(
+                      report.hostId(),
+                      report.service(),
+                      report.status(),
+                      report.contracts(),
+                      List.of())));
+    }
   }
 
   private byte[] pong() {

@@ -46,7 +46,11 @@ final class Dispatcher implements QueueSpec.Receiver {
     if (call == null) {
       return;
     }
-    if (!call.method().descriptor().idempotent()) {
+    String obstacle = call.whyNoStream();
+    if (obstacle != null) {
+      call.responder().refuse(ErrorReason.STREAM_NOT_ACCEPTED, obstacle);
+    } else if (!call.method().descriptor().idempotent() || call.method().descriptor().streams()) {
+      // The reader of a stream that is delivered again may have had items already.
       admitOnce(call);
     } else if (request.redelivered()) {
       receiveAgain(call);
@@ -113,7 +117,18 @@ final class Dispatcher implements QueueSpec.Receiver {
   private void admit(ServerCall call) {
     int bytes = call.inbound().body().length;
     // Nobody would hear that a request with no reply address was refused.
-    if (memory.acquire(bytes, !call.inbound().wantsReply())) {
+    if (!memory.acquire(bytes, !call.inbound().wantsReply())) {
+      call.responder()
+          .refuse(
+              ErrorReason.OVERLOADED,
+              "the pod has no memory for the request (maxBufferedBytes), which did not run");
+    } else if (!live.makeRoomFor(call)) {
+      memory.release(bytes);
+      call.responder()
+          .refuse(
+              ErrorReason.OVERLOADED,
+              "the pod has too many open streams (maxStreams), so the request did not run");
+    } else {
       if (!live.add(call)) {
         call.cancel();
       }
@@ -123,11 +138,6 @@ final class Dispatcher implements QueueSpec.Receiver {
             memory.release(bytes);
             live.remove(call);
           });
-    } else {
-      call.responder()
-          .refuse(
-              ErrorReason.OVERLOADED,
-              "the pod has no memory for the request (maxBufferedBytes), which did not run");
     }
   }
 }

@@ -87,6 +87,7 @@ final class HandlerQueue {
               remove(entry);
             });
     call.whenCancelled(entry::dropIfCancelled);
+    call.whenStreaming(() -> freeHandler(entry));
     if (entry.dropIfCancelled() || entry.shedIfLate(entry.arrivedAt)) {
       return;
     }
@@ -127,6 +128,14 @@ final class HandlerQueue {
 
   private void remove(Entry entry) {
     entry.ended = true;
+    freeHandler(entry);
+    Entry sibling = entry.limit == null ? null : entry.limit.places().leave(entry);
+    if (sibling != null && !closed) {
+      enter(sibling);
+    }
+  }
+
+  private void freeHandler(Entry entry) {
     if (unfinished.size() >= capacity) {
       shedder.sawBusy(System.nanoTime());
     }
@@ -136,10 +145,6 @@ final class HandlerQueue {
     Entry next = unfinished.leave(entry);
     if (next != null && !closed) {
       threads.submit(next);
-    }
-    Entry sibling = entry.limit == null ? null : entry.limit.places().leave(entry);
-    if (sibling != null && !closed) {
-      enter(sibling);
     }
   }
 

@@ -13,7 +13,11 @@ import dev.podrpc.internal.wire.ErrorReason;
 import dev.podrpc.internal.wire.Request;
 import dev.podrpc.internal.wire.Text;
 import io.micrometer.observation.Observation;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -52,6 +56,7 @@ final class Responder {
   private volatile Runnable whenFinished = () -> {};
   private volatile boolean abandoned;
   private volatile boolean cancelled;
+  private @Nullable Consumer<byte @Nullable []> stream; // Guarded by "this".
 
   private Responder(Factory shared, InboundRequest inbound, String queue) {
     this.shared = shared;
@@ -91,6 +96,19 @@ final class Responder {
     return cancelled;
   }
 
+  /**
+   * Acknowledges the request, and gives its reply to a stream from now on. Returns false if the
+   * request has ended.
+   */
+  synchronized boolean redirect(Consumer<byte @Nullable []> toStream) {
+    if (finished.get()) {
+      return false;
+    }
+    stream = toStream;
+    inbound.finish(null);
+    return true;
+  }
+
   /** Sends a reply that is already encoded. */
   void send(byte[] reply) {
     finish(200, reply, null);
@@ -98,12 +116,23 @@ final class Responder {
 
   /** Sends a handler's result. */
   void succeed(Supplier<@Nullable Data> result) {
+    encode(
+        () -> {
+          byte[] reply =
+              inbound.wantsReply() && !cancelled
+                  ? shared.envelopes().reply(200, result.get())
+                  : null;
+          if (!finish(200, reply, null) && abandoned && reply != null) {
+            inbound.reply(
+                () -> List.of(reply)); // It tells the caller that its timeout was too short.
+          }
+        });
+  }
+
+  /** Runs something that encodes a handler's value, and sends an error if it throws. */
+  void encode(Runnable encoding) {
     try {
-      byte[] reply =
-          inbound.wantsReply() && !cancelled ? shared.envelopes().reply(200, result.get()) : null;
-      if (!finish(200, reply, null) && abandoned && reply != null) {
-        inbound.replyLate(reply); // It tells the caller that its timeout was too short.
-      }
+      encoding.run();
     } catch (IllegalArgumentException e) {
       log.error("{} ran, but its result cannot be sent", subject.get(), e);
       String why =
@@ -132,6 +161,13 @@ final class Responder {
 
   /** Sends the error for an exception that a handler threw. */
   void fail(Throwable thrown) {
+    if (finished.get()
+        && (cancelled
+            || Futures.unwrap(thrown) instanceof CancellationException
+            || streamOrNull() != null)) {
+      log.debug("{} stopped after it had ended", subject.get(), thrown);
+      return;
+    }
     Throwable failure = Futures.unwrap(thrown);
     ErrorMapper.Mapped mapped = shared.errors().map(failure);
     if (mapped != null) {
@@ -188,9 +224,14 @@ final class Responder {
       try {
         whenFinished.run();
       } finally {
-        inbound.finish(cancelled ? null : reply);
+        Objects.requireNonNullElse(streamOrNull(), (Consumer<byte @Nullable []>) inbound::finish)
+            .accept(cancelled ? null : reply);
       }
     }
     return true;
+  }
+
+  private synchronized @Nullable Consumer<byte @Nullable []> streamOrNull() {
+    return stream;
   }
 }

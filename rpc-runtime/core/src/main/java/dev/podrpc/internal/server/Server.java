@@ -18,6 +18,7 @@ public final class Server {
   private final ServerConnection connection;
   private final ExecutorService handlerThreads;
   private final Flaws flaws;
+  private final LiveCalls live;
   private final Duration closeTimeout;
   private volatile boolean closed;
 
@@ -25,8 +26,10 @@ public final class Server {
       Map<String, Dispatcher> dispatchers,
       ServerConnection connection,
       ExecutorService handlerThreads,
+      LiveCalls live,
       Flaws flaws,
       Duration closeTimeout) {
+    this.live = live;
     this.flaws = flaws;
     this.dispatchers = dispatchers;
     this.connection = connection;
@@ -72,10 +75,15 @@ public final class Server {
     if (unfinished > 0) {
       log.warn("Closing {} with {} requests unfinished (closeTimeout)", queues(), unfinished);
     }
+    live.endStreams();
     connection.close(deadline);
     dispatchers.values().forEach(Dispatcher::close);
     handlerThreads.shutdownNow();
     closed = true;
+  }
+
+  boolean isStuck() {
+    return dispatchers.values().stream().anyMatch(dispatcher -> dispatcher.stuck() != null);
   }
 
   boolean isClosed() {

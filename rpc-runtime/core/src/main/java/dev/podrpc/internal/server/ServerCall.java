@@ -1,5 +1,6 @@
 package dev.podrpc.internal.server;
 
+import dev.podrpc.internal.amqp.WireHeaders;
 import dev.podrpc.internal.amqp.consume.CallId;
 import dev.podrpc.internal.amqp.consume.InboundRequest;
 import dev.podrpc.internal.context.CallContext;
@@ -14,6 +15,8 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Flow;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,9 +25,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class ServerCall {
   /**
-   * What the calls of one runtime share. {@code actionThreads} run the actions of {@code onCancel}.
+   * What the calls of one server share. {@code actionThreads} run the actions of {@code onCancel}.
    */
-  record Setup(Interceptors interceptors, Executor actionThreads) {}
+  record Setup(Interceptors interceptors, Executor actionThreads, ServerStream.Setup streams) {}
 
   private final InboundRequest inbound;
   private final Request request;
@@ -35,7 +38,10 @@ final class ServerCall {
   private final RequestLifetime lifetime;
   private final @Nullable CallId id;
   private volatile Runnable whenCancelled = () -> {};
+  private volatile Runnable whenStreaming = () -> {};
+  private volatile @Nullable ServerStream stream;
   private @Nullable Object @Nullable [] arguments;
+  private volatile CallContext handlerContext = CallContext.NONE;
   private volatile @Nullable WireException unreadable;
 
   ServerCall(
@@ -80,6 +86,32 @@ final class ServerCall {
     whenCancelled = action;
   }
 
+  /** Sets what to run when the handler has returned a stream, which then goes on without it. */
+  void whenStreaming(Runnable action) {
+    whenStreaming = action;
+  }
+
+  @Nullable ServerStream stream() {
+    return stream;
+  }
+
+  /**
+   * Says why the request's stream cannot be sent, or returns null if it can be or the method has
+   * none.
+   */
+  @Nullable String whyNoStream() {
+    if (!method.descriptor().streams()) {
+      return null;
+    }
+    if (id == null || inbound.number(WireHeaders.STREAM_ITEMS) < 0) {
+      return method.descriptor().name().full()
+          + " returns a stream, which this caller cannot read: that takes podrpc 0.2 and the current contract";
+    }
+    return setup.streams().controlQueue().get() == null
+        ? "the pod cannot send streams, because the broker has refused its control queue"
+        : null;
+  }
+
   /** Acts on the caller's cancellation. */
   void cancel() {
     responder.cancelled(method.descriptor().name());
@@ -96,14 +128,15 @@ final class ServerCall {
       CallContext context =
           CallContext.ofRequest(
               request.publisher(), request.requestId(), inbound.userHeaders(), lifetime);
-      context.run(() -> observation.scoped(() -> invoke(context, startedAt)));
+      context.run(() -> observation.scoped(() -> invoke(context, observation, startedAt)));
     } catch (Throwable thrown) { // Kotlin and Lombok throw checked exceptions undeclared.
       lifetime.answered();
       responder.fail(thrown);
     }
   }
 
-  private void invoke(CallContext context, long startedAt) {
+  private void invoke(CallContext context, Observation observation, long startedAt) {
+    handlerContext = context;
     CompletionStage<?> result =
         setup
             .interceptors()
@@ -111,9 +144,16 @@ final class ServerCall {
                 method.descriptor().name().full(),
                 () -> Collections.unmodifiableList(Arrays.asList(arguments())),
                 context,
-                last -> handle(startedAt));
+                last -> {
+                  handlerContext = last;
+                  return handle(startedAt);
+                });
     result.whenComplete(
         (value, failure) -> {
+          if (failure == null && method.descriptor().streams()) {
+            openStream(value, task -> handlerContext.run(() -> observation.scoped(task)));
+            return;
+          }
           lifetime.answered();
           if (failure == null) {
             responder.succeed(() -> method.codec().resultData(value));
@@ -125,13 +165,29 @@ final class ServerCall {
         });
   }
 
+  private void openStream(@Nullable Object source, Executor inContext) {
+    if (!(source instanceof Stream<?> || source instanceof Flow.Publisher<?>)) {
+      responder.fail(
+          new IllegalStateException(
+              "the handler returned "
+                  + (source == null ? null : source.getClass())
+                  + " in place of a stream"));
+      return;
+    }
+    ServerStream opened = new ServerStream(this, setup.streams(), source, inContext);
+    stream = opened;
+    if (opened.start()) {
+      whenStreaming.run();
+    }
+  }
+
   private CompletionStage<?> handle(long startedAt) {
     return method
         .handler()
         .invoke(arguments())
         .whenComplete(
             (value, failure) -> {
-              if (failure == null) {
+              if (failure == null && !method.descriptor().streams()) {
                 method.typical().record(System.nanoTime() - startedAt);
               }
             });

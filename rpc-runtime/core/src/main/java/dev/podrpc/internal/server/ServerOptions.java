@@ -27,6 +27,7 @@ public record ServerOptions(
     @Nullable String delayExchange,
     long maxBufferedBytes,
     int maxDeliveries,
+    int maxStreams,
     Duration giveUpAfter,
     Duration consumerTimeout,
     Duration closeTimeout,

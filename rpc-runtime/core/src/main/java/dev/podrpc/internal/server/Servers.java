@@ -9,18 +9,24 @@ import dev.podrpc.internal.contract.Flaws;
 import dev.podrpc.internal.health.HealthChecks;
 import dev.podrpc.internal.health.HealthOptions;
 import dev.podrpc.internal.telemetry.Telemetry;
+import dev.podrpc.internal.thread.BoundedExecutor;
 import dev.podrpc.internal.thread.CallbackPool;
 import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.thread.Threads;
 import dev.podrpc.internal.wire.Envelopes;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadPoolExecutor;
 
 /** The serving side of one runtime: its servers and its health checks. */
 public final class Servers {
@@ -33,6 +39,10 @@ public final class Servers {
   private final RequestMemory memory;
   private final HealthChecks checks;
   private final CallbackPool actions;
+  private final BuiltInRoutes builtIn;
+  private final Semaphore streamPlaces;
+  private final ThreadPoolExecutor streamThreads;
+  private final BoundedExecutor<Runnable> producers;
   private final List<Server> servers = new CopyOnWriteArrayList<>();
   private boolean closed;
 
@@ -55,6 +65,12 @@ public final class Servers {
     checks =
         new HealthChecks(
             scheduler, health, () -> open().forEach(server -> server.connection().recheck()));
+    builtIn = new BuiltInRoutes(options, envelopes, checks::results);
+    streamPlaces = new Semaphore(options.maxStreams());
+    // A stream can need one thread to produce its items, and another to be stopped.
+    int maxThreads = (int) Math.min(Integer.MAX_VALUE, 2L * options.maxStreams());
+    streamThreads = Threads.cached("stream", maxThreads);
+    producers = new BoundedExecutor<>(maxThreads, streamThreads, actions::submit);
   }
 
   public HealthChecks checks() {
@@ -80,23 +96,46 @@ public final class Servers {
         Threads.cached(
             "handler",
             (int) Math.min(Integer.MAX_VALUE, (long) options.handlers() * routers.size()));
-    LiveCalls live = new LiveCalls(scheduler);
+    LiveCalls live = new LiveCalls(scheduler, streamPlaces);
+    // A contract that has only per-pod methods is still looked for under the name of its shared
+    // queue.
+    Set<String> keys = new LinkedHashSet<>(routers.stream().map(Router::queue).toList());
+    methods.forEach(
+        method ->
+            keys.add(
+                method
+                    .descriptor()
+                    .contract()
+                    .queues()
+                    .withPrefix(options.queuePrefix())
+                    .shared()));
+    CompletableFuture<Server> made = new CompletableFuture<>();
+    ControlQueue control =
+        new ControlQueue(
+            keys,
+            live,
+            () ->
+                builtIn.report(
+                    methods, made.join().connection().isDrained(), made.join().isStuck()));
+    ServerCall.Setup calls =
+        new ServerCall.Setup(
+            options.interceptors(),
+            actions::submit,
+            new ServerStream.Setup(envelopes, scheduler, producers::submit, control::name));
     Map<String, Dispatcher> dispatchers = new LinkedHashMap<>();
     List<QueueSpec> queues = new ArrayList<>();
     for (Router router : routers) {
       Dispatcher dispatcher =
-          dispatcher(router, Objects.requireNonNullElse(options.handlerExecutor(), threads), live);
+          dispatcher(
+              router, Objects.requireNonNullElse(options.handlerExecutor(), threads), live, calls);
       dispatchers.put(router.queue(), dispatcher);
       queues.add(options.queueSpec(router.queue(), router.perPod(), dispatcher));
     }
     ServerConnection connection =
-        new ServerConnection(
-            broker,
-            scheduler,
-            queues,
-            new ControlQueue(dispatchers.keySet(), live),
-            checks::allPass);
-    Server server = new Server(dispatchers, connection, threads, flaws, options.closeTimeout());
+        new ServerConnection(broker, scheduler, queues, control, checks::allPass);
+    Server server =
+        new Server(dispatchers, connection, threads, live, flaws, options.closeTimeout());
+    made.complete(server);
     servers.add(server);
     return server;
   }
@@ -110,17 +149,13 @@ public final class Servers {
     open().forEach(server -> server.close(deadline));
     checks.close();
     actions.close();
+    Threads.keepNoIdleThreads(streamThreads);
   }
 
-  private Dispatcher dispatcher(Router router, Executor threads, LiveCalls live) {
-    BuiltInRoutes builtIn = new BuiltInRoutes(options, envelopes, checks::results);
+  private Dispatcher dispatcher(
+      Router router, Executor threads, LiveCalls live, ServerCall.Setup calls) {
     return new Dispatcher(
-        new RequestReader(
-            router,
-            envelopes,
-            builtIn,
-            responders,
-            new ServerCall.Setup(options.interceptors(), actions::submit)),
+        new RequestReader(router, envelopes, builtIn, responders, calls),
         memory,
         new HandlerQueue(router.queue(), router.perPod(), options, threads, scheduler, metrics),
         live,

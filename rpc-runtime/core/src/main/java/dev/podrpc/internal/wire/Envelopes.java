@@ -55,6 +55,23 @@ public final class Envelopes {
     return reply(statusCode, ErrorBody.DATA_TYPE, json -> json.writePOJO(error));
   }
 
+  /** One item of a stream, which leaves room for its envelope. */
+  public byte[] item(Data value) {
+    byte[] item = writeValue(value);
+    if (item.length > maxBytes - StreamPart.OVERHEAD_BYTES) {
+      throw new IllegalArgumentException(overLimit());
+    }
+    return item;
+  }
+
+  /**
+   * How many bytes of small parts one message should hold. Any broker and any other runtime takes
+   * that much.
+   */
+  public int batchBytes() {
+    return Math.min(32 * 1024, maxBytes - StreamPart.OVERHEAD_BYTES);
+  }
+
   /** Data that is JSON text already. It is parsed as it is copied, so that no junk is sent. */
   public Data verbatim(String text) {
     return json -> {
@@ -125,11 +142,18 @@ public final class Envelopes {
   }
 
   private byte[] write(Data fields) {
+    return writeValue(
+        json -> {
+          json.writeStartObject();
+          fields.write(json);
+          json.writeEndObject();
+        });
+  }
+
+  private byte[] writeValue(Data value) {
     BoundedOutput out = new BoundedOutput();
     try (JsonGenerator json = mapper.createGenerator(out)) {
-      json.writeStartObject();
-      fields.write(json);
-      json.writeEndObject();
+      value.write(json);
     } catch (JacksonException e) {
       throw new IllegalArgumentException(
           out.size > maxBytes
@@ -185,11 +209,7 @@ public final class Envelopes {
         case "request_id" -> requestId = text(name, parser);
         case "data_type" -> dataType = text(name, parser);
         case "status_code" -> statusCode = parser.getIntValue();
-        case "data" -> {
-          int start = (int) parser.currentTokenLocation().getByteOffset();
-          parser.skipChildren().finishToken();
-          data = new Slice(message, start, (int) parser.currentLocation().getByteOffset() - start);
-        }
+        case "data" -> data = new Slice(message, 0, message.length).valueAt(parser);
         default -> parser.skipChildren();
       }
     }

@@ -3,6 +3,7 @@ package dev.podrpc.internal.wire;
 /** The errors that a pod's runtime sends by itself. A constant's name is the reason on the wire. */
 public enum ErrorReason {
   BAD_REQUEST(400),
+  STREAM_NOT_ACCEPTED(400),
   ROUTE_NOT_FOUND(404),
   DUPLICATE(409),
   OVERLOADED(429),
@@ -12,6 +13,7 @@ public enum ErrorReason {
   TOO_MANY_DELIVERIES(500),
   OUTCOME_UNKNOWN(503),
   REQUEST_EXPIRED(503),
+  POD_CLOSED(503),
   GAVE_UP(504);
 
   private final int statusCode;

@@ -17,6 +17,20 @@ public final class Slice {
     this.length = length;
   }
 
+  /**
+   * The value that starts at the token of one of this slice's parsers, which is left at the value's
+   * end.
+   */
+  Slice valueAt(JsonParser parser) {
+    int start = (int) parser.currentTokenLocation().getByteOffset();
+    parser.skipChildren().finishToken();
+    return new Slice(bytes, offset + start, (int) parser.currentLocation().getByteOffset() - start);
+  }
+
+  public int length() {
+    return length;
+  }
+
   /** The size of the whole message, which this keeps in memory. */
   public int retainedBytes() {
     return bytes.length;

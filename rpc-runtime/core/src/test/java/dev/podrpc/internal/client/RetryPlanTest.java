@@ -9,6 +9,7 @@ import dev.podrpc.internal.client.RetryPlan.Cause;
 import dev.podrpc.internal.contract.MethodRules;
 import dev.podrpc.internal.targets.RetryBudget;
 import java.time.Duration;
+import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -45,7 +46,8 @@ class RetryPlanTest {
         if (inFlight > 0 && failsAt - plan.nextAt() < 0) {
           now = failsAt;
           Cause cause =
-              Cause.values()[random.nextInt(3) > 0 ? random.nextInt(2) : random.nextInt(4)];
+              List.of(Cause.values())
+                  .get(random.nextInt(3) > 0 ? random.nextInt(2) : random.nextInt(4));
           mustStop |=
               cause == Cause.STOP
                   || cause == Cause.FINAL

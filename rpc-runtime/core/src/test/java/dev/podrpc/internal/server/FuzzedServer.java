@@ -15,6 +15,7 @@ import dev.podrpc.internal.json.Mappers;
 import dev.podrpc.internal.telemetry.Telemetry;
 import dev.podrpc.internal.wire.Envelopes;
 import dev.podrpc.internal.wire.Reply;
+import dev.podrpc.internal.wire.StreamPart;
 import dev.podrpc.internal.wire.WireException;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -27,6 +28,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A server's whole path from bytes to reply, for the fuzzer. It throws if a request goes wrong. */
@@ -57,6 +59,7 @@ public final class FuzzedServer {
           null,
           1,
           1,
+          1,
           Duration.ZERO,
           Duration.ZERO,
           Duration.ZERO,
@@ -70,7 +73,7 @@ public final class FuzzedServer {
           ENVELOPES,
           new BuiltInRoutes(OPTIONS, ENVELOPES, Map::of),
           new Responder.Factory("fuzzed", ENVELOPES, failure -> null, METRICS),
-          new ServerCall.Setup(OPTIONS.interceptors(), Runnable::run));
+          new ServerCall.Setup(OPTIONS.interceptors(), Runnable::run, null));
 
   private FuzzedServer() {}
 
@@ -80,6 +83,10 @@ public final class FuzzedServer {
 
     public static void fuzzerTestOneInput(byte[] message) {
       answer(message, 0);
+      StreamPart part = StreamPart.read(ENVELOPES, message);
+      if (part != null) {
+        part.items().forEach(item -> ENVELOPES.mapper().readTree(item.toString()));
+      }
       try {
         Reply reply = ENVELOPES.readReply(message);
         requireNonNull(ENVELOPES.readError(reply).details());
@@ -177,8 +184,13 @@ public final class FuzzedServer {
     }
 
     @Override
-    public void replyLate(byte[] reply) {
-      replies.accept(reply);
+    public void reply(Supplier<List<byte[]>> messages) {
+      messages.get().forEach(replies);
+    }
+
+    @Override
+    public long number(String header) {
+      return -1;
     }
 
     @Override

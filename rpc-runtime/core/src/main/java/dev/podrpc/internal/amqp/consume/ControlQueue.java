@@ -8,7 +8,10 @@ import dev.podrpc.internal.amqp.PodExchange;
 import dev.podrpc.internal.amqp.WireHeaders;
 import java.io.IOException;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,26 +23,42 @@ public final class ControlQueue {
   public interface Listener {
     /** {@code millisLeft} is how much longer the request could still arrive. */
     void cancelled(CallId call, long millisLeft);
+
+    /** The reader of a stream has given its limits. A limit that it has left out is -1. */
+    void credited(CallId call, long items, long bytes);
   }
 
   private final Collection<String> keys;
   private final Listener listener;
+  private final Supplier<byte[]> report;
+  private volatile @Nullable String name;
 
-  /** {@code keys} are the queues under whose names the server is reached. */
-  public ControlQueue(Collection<String> keys, Listener listener) {
+  /**
+   * {@code keys} are the queues under whose names the server is reached, and {@code report} is its
+   * answer to a search for pods.
+   */
+  public ControlQueue(Collection<String> keys, Listener listener, Supplier<byte[]> report) {
+    this.report = report;
     this.keys = keys;
     this.listener = listener;
   }
 
+  /** The queue's name on the current connection, or null if the broker has refused it. */
+  public @Nullable String name() {
+    return name;
+  }
+
   /** Sets up a new connection. If the broker refuses a part, the server works without it. */
-  void open(AmqpConnection connection) throws IOException {
+  void open(AmqpConnection connection, Consumer<ReplyWriter.Item> toWriterThread)
+      throws IOException {
     String[] declared = new String[1];
     BrokerProblem refusal =
         connection.attempt(
             spare -> declared[0] = spare.queueDeclare("", false, true, false, Map.of()).getQueue());
     if (refusal == null) {
-      refusal = consume(connection, declared[0]);
+      refusal = consume(connection, declared[0], toWriterThread);
     }
+    name = refusal == null ? declared[0] : null;
     if (refusal == null) {
       refusal =
           connection.attempt(
@@ -55,14 +74,18 @@ public final class ControlQueue {
     }
   }
 
-  private @Nullable BrokerProblem consume(AmqpConnection connection, String queue)
+  private @Nullable BrokerProblem consume(
+      AmqpConnection connection, String queue, Consumer<ReplyWriter.Item> toWriterThread)
       throws IOException {
     Channel channel = connection.openChannel();
+    ReplyWriter replies =
+        new ReplyWriter(
+            connection, channel, new AckBatcher(channel, 1), cause -> new byte[0], toWriterThread);
     try {
       channel.basicConsume(
           queue,
           true,
-          (tag, message) -> receive(message.getProperties()),
+          (tag, message) -> receive(message.getProperties(), replies),
           cancelled -> connection.abort(new BrokerProblem("the control queue was deleted", false)));
       return null;
     } catch (IOException e) {
@@ -70,10 +93,22 @@ public final class ControlQueue {
     }
   }
 
-  private void receive(AMQP.BasicProperties message) {
+  private void receive(AMQP.BasicProperties message, ReplyWriter replies) {
     CallId call = CallId.of(message);
-    if (call != null && PodExchange.CANCEL.equals(message.getType())) {
-      listener.cancelled(call, WireHeaders.number(message.getHeaders(), WireHeaders.TIME_LEFT));
+    if (call == null) {
+      return;
+    }
+    Map<String, Object> headers = message.getHeaders();
+    switch (String.valueOf(message.getType())) {
+      case PodExchange.CANCEL ->
+          listener.cancelled(call, WireHeaders.number(headers, WireHeaders.TIME_LEFT));
+      case PodExchange.CREDIT ->
+          listener.credited(
+              call,
+              WireHeaders.number(headers, WireHeaders.STREAM_ITEMS),
+              WireHeaders.number(headers, WireHeaders.STREAM_BYTES));
+      case PodExchange.FIND -> replies.sendWhenWriting(message, () -> List.of(report.get()));
+      default -> {} // It is from a later version.
     }
   }
 }

@@ -6,10 +6,12 @@ import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Envelope;
 import dev.podrpc.internal.amqp.WireHeaders;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A request as the broker delivered it. */
@@ -110,10 +112,15 @@ final class DeliveredRequest implements InboundRequest {
   }
 
   @Override
-  public void replyLate(byte[] reply) {
+  public void reply(Supplier<List<byte[]>> messages) {
     if (wantsReply()) {
-      channel.replyLate(this, reply);
+      channel.reply(this, messages);
     }
+  }
+
+  @Override
+  public long number(String header) {
+    return WireHeaders.number(properties.getHeaders(), header);
   }
 
   @Override
@@ -160,9 +167,5 @@ final class DeliveredRequest implements InboundRequest {
 
   long arrivedAt() {
     return arrivedAt;
-  }
-
-  private long number(String header) {
-    return WireHeaders.number(properties.getHeaders(), header);
   }
 }

@@ -4,9 +4,11 @@ import dev.podrpc.internal.amqp.AmqpConnection;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The requests that one channel has delivered. It sees that each is acknowledged exactly once. */
@@ -71,8 +73,8 @@ final class Deliveries {
     }
   }
 
-  void replyLate(DeliveredRequest request, byte[] reply) {
-    replies.send(request, reply, false);
+  void reply(DeliveredRequest request, Supplier<List<byte[]>> messages) {
+    replies.sendWhenWriting(request.properties(), messages);
   }
 
   void requeue(DeliveredRequest request, Runnable ifRefused) {

@@ -1,8 +1,10 @@
 package dev.podrpc.internal.amqp.consume;
 
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,8 +58,14 @@ public interface InboundRequest {
   /** Sends the reply, if there is one, and then acknowledges the request. */
   void finish(byte @Nullable [] reply);
 
-  /** Sends a reply to a request that has been finished without one. */
-  void replyLate(byte[] reply);
+  /**
+   * Sends replies to a request that has been finished without one. They are asked for when they can
+   * be written, on a thread that must not wait.
+   */
+  void reply(Supplier<List<byte[]>> messages);
+
+  /** A header as a number, or -1 if it is missing. */
+  long number(String header);
 
   /**
    * Replaces a redelivered request with a copy at the back of its queue, which records the number

@@ -61,7 +61,7 @@ final class QueueConsumer extends DefaultConsumer {
     quirks = connection.quirks();
     acks = new AckBatcher(channel, spec.ackBatch());
     ReplyWriter replies =
-        new ReplyWriter(connection, channel, acks, spec.receiver(), toWriterThread);
+        new ReplyWriter(connection, channel, acks, spec.receiver()::replyRefused, toWriterThread);
     deliveries = new Deliveries(connection, replies, intake);
     handover = new QuorumHandover(acks, spec.prefetch());
     // A request that was already on its way may arrive after its consumer is cancelled.

@@ -11,8 +11,11 @@ import dev.podrpc.internal.amqp.WireHeaders;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,37 +27,51 @@ import org.slf4j.LoggerFactory;
 final class ReplyWriter {
   private static final Logger log = LoggerFactory.getLogger(ReplyWriter.class);
 
-  /** A reply, an ack or both, on the way to the connection's writer thread. */
-  @SuppressWarnings("ArrayRecordComponent")
+  /**
+   * Replies, an ack or both, on the way to the connection's writer thread. That thread asks for the
+   * replies.
+   */
   record Item(
       ReplyWriter writer,
       long tag,
       AMQP.BasicProperties request,
-      byte @Nullable [] reply,
+      Supplier<List<byte[]>> replies,
       boolean ack) {}
 
   private final AmqpConnection connection;
   private final Channel channel;
   private final AckBatcher acks;
-  private final QueueSpec.Receiver receiver;
+  private final Function<String, byte[]> errorForRefusal;
   private final Consumer<Item> toWriterThread;
 
   ReplyWriter(
       AmqpConnection connection,
       Channel channel,
       AckBatcher acks,
-      QueueSpec.Receiver receiver,
+      Function<String, byte[]> errorForRefusal,
       Consumer<Item> toWriterThread) {
     this.connection = connection;
     this.channel = channel;
     this.acks = acks;
-    this.receiver = receiver;
+    this.errorForRefusal = errorForRefusal;
     this.toWriterThread = toWriterThread;
   }
 
   void send(DeliveredRequest request, byte @Nullable [] reply, boolean ack) {
     if ((reply != null || ack) && connection.isOpen()) {
-      toWriterThread.accept(new Item(this, request.tag(), request.properties(), reply, ack));
+      toWriterThread.accept(
+          new Item(
+              this,
+              request.tag(),
+              request.properties(),
+              () -> reply == null ? List.of() : List.of(reply),
+              ack));
+    }
+  }
+
+  void sendWhenWriting(AMQP.BasicProperties request, Supplier<List<byte[]>> replies) {
+    if (connection.isOpen()) {
+      toWriterThread.accept(new Item(this, 0, request, replies, false));
     }
   }
 
@@ -64,9 +81,9 @@ final class ReplyWriter {
   }
 
   private void write(Item item) throws IOException {
-    if (item.reply() != null) {
+    for (byte[] reply : item.replies().get()) {
       try {
-        publish(item.request(), item.reply());
+        publish(item.request(), reply);
       } catch (IllegalArgumentException tooLarge) {
         publishRefusal(item.request(), String.valueOf(tooLarge.getMessage()));
       }
@@ -78,7 +95,7 @@ final class ReplyWriter {
 
   private void publishRefusal(AMQP.BasicProperties request, String cause) throws IOException {
     try {
-      publish(request, receiver.replyRefused(cause));
+      publish(request, errorForRefusal.apply(cause));
     } catch (IllegalArgumentException e) {
       log.warn(
           "A request's reply address or correlation id cannot be sent back: {}", e.getMessage());

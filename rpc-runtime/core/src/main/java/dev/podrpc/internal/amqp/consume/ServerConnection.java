@@ -183,11 +183,12 @@ public final class ServerConnection {
 
     @Override
     public void opened(AmqpConnection connection) throws IOException {
-      control.open(connection);
+
       // The prefetch bounds this queue.
       BlockingQueue<ReplyWriter.Item> queue = new LinkedBlockingQueue<>();
       writer = new BatchWriter<>(connection, queue, new ReplyWriter.Sink());
       toWriterThread = queue::add;
+      control.open(connection, toWriterThread);
       // Otherwise a pause from the last connection could start a shared queue before the pod's own.
       subscriptions.forEach(QueueSubscription::endPause);
     }

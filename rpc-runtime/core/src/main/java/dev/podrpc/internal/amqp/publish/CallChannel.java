@@ -32,7 +32,7 @@ final class CallChannel implements RequestChannel {
     this.connection = connection;
     this.pending = pending;
     replies = channel;
-    control = new ControlChannel(connection);
+    control = new ControlChannel(connection, this::returned);
     requests = channel;
     quirks = connection.quirks();
     replyQueue = channel.queueDeclare().getQueue();
@@ -49,7 +49,7 @@ final class CallChannel implements RequestChannel {
           } else if (unreadable != null) {
             request.end(new TransportEvent.Unreadable(unreadable));
           } else {
-            request.end(new TransportEvent.Replied(reply.getBody()));
+            request.replied(reply.getBody());
           }
         },
         cancelled -> connection.abort(new BrokerProblem("the reply queue was deleted", false)));
@@ -57,6 +57,15 @@ final class CallChannel implements RequestChannel {
 
   @Override
   public void publish(PendingRequest request, OutboundRequest content) throws IOException {
+    if (content.findsPods()) {
+      BrokerProblem refusal =
+          control.publish(
+              content.queue(), controlMessage(PodExchange.FIND, request.id(), Map.of()));
+      if (refusal != null) {
+        request.end(new TransportEvent.NoBroker(refusal.text(), false));
+      }
+      return;
+    }
     connection
         .safePublisher()
         .publish(
@@ -96,16 +105,24 @@ final class CallChannel implements RequestChannel {
   }
 
   @Override
-  public void cancel(Outgoing.Cancel cancel) throws IOException {
-    long millisLeft = Math.max(0, NANOSECONDS.toMillis(cancel.deadline() - System.nanoTime()));
-    control.publish(
-        cancel.queue(),
-        new AMQP.BasicProperties.Builder()
-            .type(PodExchange.CANCEL)
-            .replyTo(replyQueue)
-            .correlationId(cancel.correlationId())
-            .headers(Map.of(WireHeaders.TIME_LEFT, millisLeft))
-            .build());
+  public void signal(Outgoing.Signal signal) throws IOException {
+    AMQP.BasicProperties message =
+        controlMessage(signal.type(), signal.correlationId(), signal.headers());
+    if (signal.toAllPods()) {
+      control.publish(signal.queue(), message);
+    } else {
+      requests.basicPublish("", signal.queue(), message, new byte[0]);
+    }
+  }
+
+  private AMQP.BasicProperties controlMessage(
+      String type, String correlationId, Map<String, Object> headers) {
+    return new AMQP.BasicProperties.Builder()
+        .type(type)
+        .replyTo(replyQueue)
+        .correlationId(correlationId)
+        .headers(headers)
+        .build();
   }
 
   private AMQP.BasicProperties properties(PendingRequest request, OutboundRequest content) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.AlreadyClosedException;
 import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.ReturnCallback;
 import dev.podrpc.internal.amqp.AmqpConnection;
 import dev.podrpc.internal.amqp.BrokerProblem;
 import dev.podrpc.internal.amqp.PodExchange;
@@ -21,9 +22,11 @@ final class ControlChannel {
 
   private final AmqpConnection connection;
   private @Nullable Channel channel;
-  private volatile @Nullable BrokerProblem refusal;
+  private @Nullable BrokerProblem refusal;
+  private final ReturnCallback returned;
 
-  ControlChannel(AmqpConnection connection) {
+  ControlChannel(AmqpConnection connection, ReturnCallback returned) {
+    this.returned = returned;
     this.connection = connection;
   }
 
@@ -35,7 +38,13 @@ final class ControlChannel {
     }
     try {
       if (refusal == null) {
-        requireNonNull(channel).basicPublish(PodExchange.NAME, queue, properties, NO_BODY);
+        requireNonNull(channel)
+            .basicPublish(
+                PodExchange.NAME,
+                queue,
+                PodExchange.FIND.equals(properties.getType()),
+                properties,
+                NO_BODY);
       }
       return refusal;
     } catch (AlreadyClosedException e) {
@@ -44,23 +53,22 @@ final class ControlChannel {
   }
 
   private void open() throws IOException {
-    BrokerProblem problem = connection.attempt(PodExchange::declare);
-    if (problem != null) {
-      refuse(problem);
-      return;
+    refusal =
+        connection.attempt(
+            spare -> {
+              PodExchange.declare(spare);
+              spare.basicPublish(
+                  PodExchange.NAME,
+                  "",
+                  null,
+                  NO_BODY); // It reaches nobody, and tests the permission to write.
+              spare.basicQos(0);
+            });
+    if (refusal != null) {
+      PodExchange.warn(connection, refusal);
+    } else {
+      channel = connection.openChannel();
+      channel.addReturnListener(returned);
     }
-    channel = connection.openChannel();
-    channel.addShutdownListener(
-        cause -> {
-          if (cause.getReason() instanceof AMQP.Channel.Close close
-              && close.getReplyCode() == AMQP.ACCESS_REFUSED) {
-            refuse(BrokerProblem.of(cause));
-          }
-        });
-  }
-
-  private void refuse(BrokerProblem problem) {
-    refusal = problem;
-    PodExchange.warn(connection, problem);
   }
 }

@@ -9,6 +9,7 @@ import dev.podrpc.internal.amqp.DelayChain;
 import dev.podrpc.internal.amqp.SafePublisher;
 import dev.podrpc.internal.amqp.WireHeaders;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.UUID;
@@ -16,46 +17,54 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.TimeoutException;
 
 /**
- * Publishes delayed requests to the {@link DelayChain}, and ends each when the broker confirms it.
+ * Publishes requests that get no reply, and ends each when the broker confirms it. One with a delay
+ * goes to the {@link DelayChain}, and one with none straight to its queue.
  */
 final class DelayChannel implements RequestChannel {
   private static final int PERSISTENT = 2;
   private static final long CONFIRM_MILLIS = 10_000;
-  private static final TransportEvent NOT_STORED =
-      new TransportEvent.NoBroker("the broker could not store the request", true);
 
   private final AmqpConnection connection;
   private final Channel channel;
   private final DelayChain chain;
+  private final TransportEvent refused;
   private final NavigableMap<Long, PendingRequest> unconfirmed = new ConcurrentSkipListMap<>();
 
-  DelayChannel(AmqpConnection connection, Channel channel) throws IOException {
+  private final PendingRequests pending;
+
+  DelayChannel(AmqpConnection connection, Channel channel, PendingRequests pending)
+      throws IOException {
+    this.pending = pending;
     this.connection = connection;
     this.channel = channel;
     chain = connection.delayChain();
+    refused =
+        connection.quirks().nacksUnroutable()
+            ? TransportEvent.Plain.NO_QUEUE
+            : new TransportEvent.NoBroker("the broker could not store the request", true);
     channel.confirmSelect();
     channel.addReturnListener(this::returned);
     channel.addConfirmListener(
         (last, multiple) -> settle(last, multiple, TransportEvent.Plain.CONFIRMED),
-        (last, multiple) -> settle(last, multiple, NOT_STORED));
+        (last, multiple) -> settle(last, multiple, refused));
   }
 
   @Override
   public void publish(PendingRequest request, OutboundRequest content) throws IOException {
-    if (!chain.isPrepared(content.queue(), content.target(), content.delay())) {
+    boolean isDelayed = !content.delay().isZero();
+    if (isDelayed && !chain.isPrepared(content.queue(), content.target(), content.delay())) {
       connection.betweenBatches(() -> prepare(request, content));
     }
     if (request.hasEnded()) {
       return;
     }
     Map<String, Object> headers = content.amqpHeaders();
-    headers.put(WireHeaders.DELAYED_ID, UUID.randomUUID().toString());
-    headers.put(WireHeaders.DUE_AT, System.currentTimeMillis() + content.delay().toMillis());
-    String exchange = chain.route(content.delay(), headers);
+    String exchange = isDelayed ? delay(content.delay(), headers) : "";
     AMQP.BasicProperties properties =
         new AMQP.BasicProperties.Builder()
             .contentType(WireHeaders.JSON)
             .deliveryMode(PERSISTENT)
+            .messageId(request.id())
             .headers(headers)
             .build();
     SafePublisher.Message message =
@@ -72,6 +81,13 @@ final class DelayChannel implements RequestChannel {
                 publishAlone(request, message, on);
               }
             });
+  }
+
+  /** Adds the headers of a delayed request, and returns the exchange to publish it to. */
+  private String delay(Duration delay, Map<String, Object> headers) {
+    headers.put(WireHeaders.DELAYED_ID, UUID.randomUUID().toString());
+    headers.put(WireHeaders.DUE_AT, System.currentTimeMillis() + delay.toMillis());
+    return chain.route(delay, headers);
   }
 
   private void prepare(PendingRequest request, OutboundRequest content) throws IOException {
@@ -102,14 +118,19 @@ final class DelayChannel implements RequestChannel {
     message.publishOn(spare);
     try {
       boolean stored = spare.waitForConfirms(CONFIRM_MILLIS) && connection.isOpen();
-      request.end(stored ? TransportEvent.Plain.CONFIRMED : NOT_STORED);
+      request.end(stored ? TransportEvent.Plain.CONFIRMED : refused);
     } catch (InterruptedException | TimeoutException e) {
       throw new IOException(e);
     }
   }
 
   private void returned(Return returned) {
-    connection.abort(new BrokerProblem("a delay queue was deleted", false));
+    PendingRequest request = pending.find(returned.getProperties().getMessageId());
+    if (!returned.getExchange().isEmpty()) {
+      connection.abort(new BrokerProblem("a delay queue was deleted", false));
+    } else if (request != null) {
+      request.end(TransportEvent.Plain.NO_QUEUE);
+    }
   }
 
   private void settle(long last, boolean multiple, TransportEvent event) {

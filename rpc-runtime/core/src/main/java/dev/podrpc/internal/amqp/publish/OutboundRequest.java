@@ -21,7 +21,8 @@ public record OutboundRequest(
     Map<String, String> headers,
     int valueMask,
     long deadline,
-    Duration delay) {
+    Duration delay,
+    boolean findsPods) {
   /** Returns the AMQP headers, in a new map to which more can be added. */
   Map<String, Object> amqpHeaders() {
     Map<String, Object> all = new HashMap<>(headers);

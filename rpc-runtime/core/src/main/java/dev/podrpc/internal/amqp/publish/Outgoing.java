@@ -1,10 +1,20 @@
 package dev.podrpc.internal.amqp.publish;
 
+import java.util.Map;
+
 /** Something that waits for a publisher's writer thread. */
-sealed interface Outgoing permits PendingRequest, Outgoing.Cancel {
+sealed interface Outgoing permits PendingRequest, Outgoing.Signal {
   /**
-   * Tells the pods of a queue that a request which was sent is no longer wanted. It goes under that
-   * request's permit.
+   * A control message about a request that has been sent. It goes under that request's permit.
+   *
+   * @param queue a pod's control queue, or with {@code toAllPods} the queue whose pods are to get
+   *     it
    */
-  record Cancel(String queue, String correlationId, long deadline) implements Outgoing {}
+  record Signal(
+      String type,
+      String queue,
+      boolean toAllPods,
+      String correlationId,
+      Map<String, Object> headers)
+      implements Outgoing {}
 }

@@ -1,5 +1,11 @@
 package dev.podrpc.internal.amqp.publish;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.podrpc.internal.amqp.PodExchange;
+import dev.podrpc.internal.amqp.WireHeaders;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -16,10 +22,18 @@ public final class PendingRequest implements Outgoing {
   // Guarded by "this". The content is let go once it is written, since a reply can take long.
   private @Nullable OutboundRequest content;
   private boolean ended;
+  private volatile boolean hasParts;
 
   /** Is told how a request ended, on any thread. It must not block. */
   public interface Listener {
     void ended(PendingRequest request, TransportEvent event);
+
+    /**
+     * Is offered each reply. Returns true if the reply is one of many, so that the request goes on.
+     */
+    default boolean takesPart(PendingRequest request, byte[] message) {
+      return false;
+    }
   }
 
   PendingRequest(long order, OutboundRequest content, Listener listener, PendingRequests table) {
@@ -45,17 +59,32 @@ public final class PendingRequest implements Outgoing {
   }
 
   /**
-   * Ends the request without telling its listener, because the caller no longer waits. Returns what
-   * to tell the pod, if it may have the request.
+   * Ends the request without telling its listener, because the caller no longer waits. Returns true
+   * if this ended it, and it has been sent.
    */
-  @Nullable Cancel abandon() {
-    Cancel[] cancel = new Cancel[1];
+  boolean abandon() {
+    AtomicBoolean wasSent = new AtomicBoolean();
     end(
         sent -> {
-          cancel[0] = sent ? new Cancel(queue, id, deadline) : null;
+          wasSent.set(sent);
           return null;
         });
-    return cancel[0];
+    return wasSent.get();
+  }
+
+  /** The message that tells all the pods of the request's queue to drop it. */
+  Signal cancellation() {
+    long millisLeft = Math.max(0, NANOSECONDS.toMillis(deadline - System.nanoTime()));
+    return new Signal(
+        PodExchange.CANCEL, queue, true, id, Map.of(WireHeaders.TIME_LEFT, millisLeft));
+  }
+
+  void replied(byte[] message) {
+    if (listener.takesPart(this, message)) {
+      hasParts = true;
+    } else {
+      end(new TransportEvent.Replied(message));
+    }
   }
 
   synchronized boolean hasEnded() {
@@ -64,7 +93,7 @@ public final class PendingRequest implements Outgoing {
 
   /** Whether it has used up a third of its time. */
   boolean isSlow(long now) {
-    return now - slowAt > 0;
+    return !hasParts && now - slowAt > 0;
   }
 
   /** Ends the request because there is no usable connection. */

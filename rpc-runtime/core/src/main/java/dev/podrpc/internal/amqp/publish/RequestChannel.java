@@ -16,10 +16,10 @@ interface RequestChannel {
   void publish(PendingRequest request, OutboundRequest content) throws IOException;
 
   /**
-   * Writes a cancellation, if requests of this kind can be cancelled. It is called on the writer's
+   * Writes a control message, if requests of this kind have any. It is called on the writer's
    * thread.
    */
-  default void cancel(Outgoing.Cancel cancel) throws IOException {}
+  default void signal(Outgoing.Signal signal) throws IOException {}
 
   /** Publishes on a new AMQP channel from now on. It is called on the writer's thread. */
   default void renew() throws IOException {}

@@ -8,7 +8,9 @@ import dev.podrpc.internal.amqp.AmqpConnection;
 import dev.podrpc.internal.amqp.BatchWriter;
 import dev.podrpc.internal.amqp.BrokerOptions;
 import dev.podrpc.internal.amqp.BrokerProblem;
+import dev.podrpc.internal.amqp.PodExchange;
 import dev.podrpc.internal.amqp.ReconnectLoop;
+import dev.podrpc.internal.amqp.WireHeaders;
 import dev.podrpc.internal.breaker.Permit;
 import dev.podrpc.internal.thread.ByteBudget;
 import dev.podrpc.internal.thread.Scheduler;
@@ -16,6 +18,7 @@ import dev.podrpc.internal.thread.StallLog;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -86,13 +89,7 @@ public final class RequestPublisher {
    */
   public static RequestPublisher forDelays(
       BrokerOptions options, Scheduler scheduler, ByteBudget buffer) {
-    return new RequestPublisher(
-        options,
-        scheduler,
-        buffer,
-        "delays",
-        (connection, channel, pending) -> new DelayChannel(connection, channel),
-        () -> {});
+    return new RequestPublisher(options, scheduler, buffer, "delays", DelayChannel::new, () -> {});
   }
 
   /**
@@ -122,9 +119,43 @@ public final class RequestPublisher {
    * Ends a request without telling its listener, and tells the pod if the request has been sent.
    */
   public void cancel(PendingRequest request) {
-    Outgoing.Cancel cancel = request.abandon();
-    if (cancel != null && problem() == null) {
-      pending.unwritten().add(cancel);
+    if (request.abandon()) {
+      signal(request.cancellation());
+    }
+  }
+
+  /**
+   * Ends a request that gets many replies. {@code control} is the control queue of its pod, if that
+   * is known.
+   */
+  public void endConversation(PendingRequest request, @Nullable String control, boolean stopsPod) {
+    if (stopsPod && control == null) {
+      cancel(request);
+      return;
+    }
+    request.abandon();
+    if (stopsPod) {
+      signal(
+          new Outgoing.Signal(
+              PodExchange.CANCEL, requireNonNull(control), false, request.id(), Map.of()));
+    }
+  }
+
+  /** Tells the pod of a stream how much it may have sent in all. */
+  public void grant(PendingRequest request, String control, long items, long bytes) {
+    signal(
+        new Outgoing.Signal(
+            PodExchange.CREDIT,
+            control,
+            false,
+            request.id(),
+            Map.of(WireHeaders.STREAM_ITEMS, items, WireHeaders.STREAM_BYTES, bytes)));
+  }
+
+  /** A request ends soon if its signals are not written, which bounds those that wait. */
+  private void signal(Outgoing.Signal signal) {
+    if (problem() == null) {
+      pending.unwritten().add(signal);
     }
   }
 
@@ -231,7 +262,7 @@ public final class RequestPublisher {
                 if (item instanceof PendingRequest request) {
                   write(opened, request);
                 } else {
-                  opened.cancel((Outgoing.Cancel) item);
+                  opened.signal((Outgoing.Signal) item);
                 }
               });
     }

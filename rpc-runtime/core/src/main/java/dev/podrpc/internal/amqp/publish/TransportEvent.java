@@ -22,6 +22,10 @@ public sealed interface TransportEvent {
   enum Plain implements TransportEvent {
     /** The broker has stored a delayed request. */
     CONFIRMED,
+    /** A request that gets many replies has had enough of them to give its result. */
+    STARTED,
+    /** The pod that sends a stream has not been heard from for too long. */
+    SILENT,
     /** The broker returned the request, because its queue does not exist. */
     NO_QUEUE,
     /** The request was sent, and its deadline passed with no reply. */

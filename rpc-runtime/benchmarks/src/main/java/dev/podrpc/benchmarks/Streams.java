@@ -1,0 +1,107 @@
+package dev.podrpc.benchmarks;
+
+import dev.podrpc.RpcRuntime;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Flow;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.HdrHistogram.Histogram;
+
+/** Streams beside ordinary calls: their rate, their start, and what open ones hold. */
+final class Streams {
+  private final Plan plan;
+  private final Results results;
+
+  Streams(Plan plan, Results results) {
+    this.plan = plan;
+    this.results = results;
+  }
+
+  void measure() throws Exception {
+    try (RpcRuntime pod = Podrpc.builder(plan.uri()).build();
+        RpcRuntime caller = Podrpc.builder(plan.uri()).build()) {
+      pod.serve(TokensServer.bind(new Tokens.Service()));
+      Tokens tokens = new TokensClient(caller);
+      for (int run = -plan.runs(); run < plan.runs(); run++) {
+        Histogram calls = Load.closed(() -> tokens.one(0), 1, plan.trial().dividedBy(3));
+        Histogram starts =
+            Load.closed(() -> tokens.many(1).iterator().next(), 1, plan.trial().dividedBy(3));
+        Histogram batches =
+            Load.closed(
+                () -> tokens.many(10_000).forEach(token -> {}), 1, plan.trial().dividedBy(3));
+        if (run >= 0) {
+          results.add("A second, one caller", "Calls", 1e9 / calls.getMean());
+          results.add("A second, one caller", "Items of a stream", 1e13 / batches.getMean());
+          results.add("p50 until the first value, µs", "A call", Load.micros(calls, 50));
+          results.add("p50 until the first value, µs", "A stream", Load.micros(starts, 50));
+        }
+      }
+      stoppedReader(tokens);
+      manyOpen(tokens);
+    } finally {
+      Podrpc.deleteQueue(plan.uri(), Tokens.QUEUE);
+    }
+  }
+
+  /**
+   * Replies are consumed with no prefetch limit, so whatever the pod sent would be in this heap and
+   * not in the broker.
+   */
+  private void stoppedReader(Tokens tokens) {
+    try (Stream<String> endless = tokens.many(Long.MAX_VALUE)) {
+      endless.iterator().next();
+      long before = heapAfter(plan.trial().dividedBy(3));
+      results.add(
+          "Heap growth with a stopped reader, KiB",
+          "Both sides",
+          (heapAfter(plan.trial().multipliedBy(3)) - before) / 1024.0);
+    }
+  }
+
+  private void manyOpen(Tokens tokens) throws InterruptedException {
+    int count = plan.isQuick() ? 50 : 5000;
+    Duration untilIdleThreadsEnd = plan.trial().multipliedBy(4);
+    long heap = heapAfter(untilIdleThreadsEnd);
+    int threads = ManagementFactory.getThreadMXBean().getThreadCount();
+    CountDownLatch open = new CountDownLatch(count);
+    for (int i = 0; i < count; i++) {
+      tokens
+          .watch()
+          .subscribe(
+              new Flow.Subscriber<>() {
+                @Override
+                public void onSubscribe(Flow.Subscription subscription) {
+                  subscription.request(1);
+                }
+
+                @Override
+                public void onNext(String item) {
+                  open.countDown();
+                }
+
+                @Override
+                public void onError(Throwable failure) {}
+
+                @Override
+                public void onComplete() {}
+              });
+    }
+    Contender.check(open.await(1, TimeUnit.MINUTES));
+    results.add(
+        "5,000 open streams",
+        "Bytes each, both sides",
+        (double) (heapAfter(untilIdleThreadsEnd) - heap) / count);
+    results.add(
+        "5,000 open streams",
+        "Threads added",
+        ManagementFactory.getThreadMXBean().getThreadCount() - threads);
+  }
+
+  private static long heapAfter(Duration wait) {
+    Load.sleepUntil(System.nanoTime() + wait.toNanos());
+    ManagementFactory.getMemoryMXBean().gc();
+    return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+  }
+}

@@ -1,0 +1,118 @@
+package dev.podrpc.internal.server;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Flow;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Takes the items of a {@link Flow.Publisher}. It needs a thread only while it asks for more. */
+final class FlowProducer implements ServerStream.Producer, Flow.Subscriber<Object> {
+  /**
+   * Items that have been asked for are sent however large they turn out to be, so few are asked for
+   * at once.
+   */
+  private static final int MAX_REQUESTED = 64;
+
+  private final Flow.Publisher<?> source;
+  private final ServerStream stream;
+  private final Executor threads;
+  private final CompletableFuture<Flow.Subscription> subscription = new CompletableFuture<>();
+  private final AtomicLong requested = new AtomicLong();
+  private final AtomicInteger wakeUps = new AtomicInteger();
+  private volatile boolean finished;
+
+  FlowProducer(Flow.Publisher<?> source, ServerStream stream, Executor threads) {
+    this.source = source;
+    this.stream = stream;
+    this.threads = threads;
+  }
+
+  @Override
+  public void start() {
+    try {
+      source.subscribe(this);
+    } catch (Throwable thrown) {
+      stream.fail(thrown);
+    }
+  }
+
+  /**
+   * A publisher may make its items inside {@code request}, so that is never called on the caller's
+   * thread.
+   */
+  @Override
+  public void resume() {
+    if (wanted() > 0 && subscription.isDone() && wakeUps.getAndIncrement() == 0) {
+      threads.execute(
+          () -> {
+            for (int seen = 1; seen > 0; seen = wakeUps.addAndGet(-seen)) {
+              requestMore();
+            }
+          });
+    }
+  }
+
+  @Override
+  public void stop() {
+    if (!finished) {
+      Future<?> unused = subscription.thenAccept(Flow.Subscription::cancel);
+    }
+  }
+
+  @Override
+  public void onSubscribe(Flow.Subscription given) {
+    if (subscription.complete(given)) {
+      resume();
+    } else {
+      given.cancel();
+    }
+  }
+
+  @Override
+  public void onNext(Object item) {
+    if (requested.get() <= 0) {
+      stream.fail(
+          new IllegalStateException("the handler's publisher sent an item that was not requested"));
+      return;
+    }
+    stream.add(item);
+    requested.decrementAndGet();
+    resume();
+  }
+
+  @Override
+  public void onError(Throwable failure) {
+    finished = true;
+    stream.fail(failure);
+  }
+
+  @Override
+  public void onComplete() {
+    finished = true;
+    stream.complete();
+  }
+
+  private long wanted() {
+    long outstanding =
+        requested
+            .get(); // It is read first, so that an item that arrives now is counted twice and not
+    // missed.
+    return finished || outstanding > MAX_REQUESTED / 2
+        ? 0
+        : Math.min(MAX_REQUESTED, stream.room()) - outstanding;
+  }
+
+  private void requestMore() {
+    long count = wanted();
+    try {
+      if (count > 0) {
+        requested.addAndGet(count);
+        subscription.join().request(count);
+      }
+    } catch (Throwable thrown) {
+      stream.fail(thrown);
+    }
+  }
+}

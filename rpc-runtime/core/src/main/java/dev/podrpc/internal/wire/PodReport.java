@@ -1,0 +1,17 @@
+package dev.podrpc.internal.wire;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.List;
+
+/**
+ * What a pod says of itself when it is looked for.
+ *
+ * @param hostId empty if the pod has none
+ * @param status {@code healthy}, {@code degraded} or {@code draining}
+ */
+public record PodReport(
+    @JsonProperty("host_id") String hostId,
+    @JsonProperty("service") String service,
+    @JsonProperty("status") String status,
+    @JsonProperty("contracts") List<String> contracts,
+    @JsonProperty("routes") List<String> routes) {}

@@ -1,0 +1,245 @@
+package dev.podrpc.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.podrpc.BrokerUnavailableException;
+import dev.podrpc.CircuitOpenException;
+import dev.podrpc.RpcContext;
+import dev.podrpc.RpcException;
+import dev.podrpc.RpcProtocolException;
+import dev.podrpc.RpcRuntime;
+import dev.podrpc.RpcServer;
+import dev.podrpc.RpcStatusException;
+import dev.podrpc.RpcTimeoutException;
+import dev.podrpc.TargetUnavailableException;
+import dev.podrpc.TooManyCallsException;
+import dev.podrpc.rig.Peer;
+import dev.podrpc.testing.BrokerLink;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Flow;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class StreamTest extends StreamFixture {
+  @Test
+  void eitherFormCanCallTheOther() {
+    List<String> lines = many(2000, i -> "\"é\n" + i + "x".repeat(i % 500 == 0 ? 300_000 : 0));
+    List<Long> numbers = many(2000, i -> (long) i);
+    serve(name -> name.isEmpty() ? Stream.empty() : lines.stream());
+    Feed feed = feed();
+    Feed.Swapped swapped = new Feed_SwappedClient(caller());
+
+    assertThat(feed.lines("x").toList()).isEqualTo(lines);
+    assertThat(feed.lines("")).isEmpty();
+    assertThat(collect(swapped.lines("x"), new ArrayList<>()).join()).isEqualTo(lines);
+    assertThat(collect(feed.numbers(2000), new ArrayList<>()).join()).isEqualTo(numbers);
+    assertThat(swapped.numbers(2000).toList()).isEqualTo(numbers);
+    assertThat(swapped.own("a").findFirst()).contains("a");
+    eventually().until(() -> closed.get() == 3);
+  }
+
+  @Test
+  void anErrorComesAfterTheItemsBeforeIt() {
+    serve(
+        name -> Stream.of("1", "2", "x").map(each -> String.valueOf(Integer.parseInt(each))),
+        options ->
+            options.mapException(
+                NumberFormatException.class, e -> new RpcStatusException(400, "NO_NUMBER", "")));
+    List<String> read = new ArrayList<>();
+
+    assertThatThrownBy(() -> feed().lines("x").forEach(read::add))
+        .isInstanceOf(RpcStatusException.class)
+        .hasMessageContaining("NO_NUMBER");
+
+    assertThat(read).containsExactly("1", "2");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 300", "100000, 6"})
+  void aReaderThatStopsStopsTheProducerAndDelaysNoOtherCall(int itemSize, int mostProduced) {
+    serve(name -> endless("x".repeat(itemSize)), options -> options.handlers(1).prefetch(1));
+    Feed feed = feed();
+
+    try (Stream<String> lines = feed.lines("x")) {
+      assertThat(lines.iterator().next()).endsWith("x1");
+      assertThat(many(200, i -> feed.echo("x"))).containsOnly("x");
+      assertThat(produced.get()).isBetween(3, mostProduced);
+    }
+
+    eventually().until(() -> closed.get() == 1);
+  }
+
+  @Test
+  void theTimeoutBoundsOnlyTheWaitForTheFirstItem() {
+    serve(name -> name.equals("late") ? Stream.of("hold").map(gate::holdSome) : paused(name));
+    Feed feed = feed().withTimeout(Duration.ofSeconds(1));
+    Iterator<String> started = feed.lines("x").iterator();
+    started.next();
+
+    fails(1, RpcTimeoutException.class, () -> feed.lines("late").toList());
+    eventually().until(() -> closed.get() == 1);
+    gate.close();
+
+    assertThat(started).toIterable().containsExactly("hold");
+  }
+
+  @Test
+  void aStreamThatIsClosedWhileItIsReadNeverLooksComplete() {
+    serve(this::paused);
+    Stream<String> lines = feed().lines("x");
+    CompletableFuture<List<String>> reading = inBackground(lines::toList);
+    gate.awaitArrivals(1);
+
+    lines.close();
+
+    assertThatThrownBy(reading::join).hasRootCauseInstanceOf(CancellationException.class);
+    eventually().until(() -> closed.get() == 1);
+  }
+
+  @Test
+  void drainingLetsAStreamGoOnAndClosingEndsIt() {
+    RpcServer server = serve(this::endless);
+    Iterator<String> lines = feed().lines("x").iterator();
+    lines.next();
+
+    server.drain();
+    assertThat(many(1000, i -> lines.next())).last().isEqualTo("x1001");
+    server.close();
+
+    assertThatThrownBy(() -> lines.forEachRemaining(line -> {}))
+        .hasMessageContaining("503 POD_CLOSED");
+  }
+
+  @Test
+  void sidesThatDisagreeAboutStreamingGetAClearError() {
+    serve(this::endless);
+
+    assertThat(rig.peer().call(Feed.QUEUE, "{\"uri\":\"/v1/lines\",\"method\":\"GET\"}").toString())
+        .contains("STREAM_NOT_ACCEPTED", "returns a stream");
+    assertThatThrownBy(() -> new Feed_SwappedClient(caller()).echo("x").toList())
+        .isInstanceOf(RpcProtocolException.class)
+        .hasMessageContaining("a stream was due");
+    assertThat(produced).hasValue(0);
+  }
+
+  @Test
+  void aMissingMessageIsAnError() {
+    Peer peer = rig.peer();
+    Peer.Requests requests = peer.listen(Feed.QUEUE);
+    Iterator<String> lines = feed().lines("x").iterator();
+    com.rabbitmq.client.Delivery request = requests.next();
+    String part =
+        "{\"status_code\":206,\"data_type\":\"podrpc_stream\",\"data\":{\"control\":\"c\",\"first\":%d,\"end\":%b,\"items\":[ \"a\" ]}}";
+
+    peer.reply(request, part.formatted(0, false));
+    peer.reply(request, part.formatted(2, true));
+
+    assertThat(lines.next()).isEqualTo("a");
+    assertThatThrownBy(lines::hasNext)
+        .isInstanceOf(RpcProtocolException.class)
+        .hasMessageContaining("went missing");
+  }
+
+  @Test
+  void theBreakerJudgesAStreamByItsStartAndAFallbackCanAnswer() {
+    FeedClient feed = feed();
+    FeedClient withFallback =
+        feed.withFallback(
+            new FeedClient.Fallback() {
+              @Override
+              public Stream<String> lines(RpcException failure, String name) {
+                return Stream.of("instead");
+              }
+
+              @Override
+              public Flow.Publisher<Long> numbers(RpcException failure, long count) {
+                return new FeedService(null).numbers(count);
+              }
+            });
+
+    fails(5, TargetUnavailableException.class, () -> feed.lines("x").toList());
+
+    fails(1, CircuitOpenException.class, () -> feed.lines("x"));
+    assertThat(withFallback.lines("x")).containsExactly("instead");
+    assertThat(collect(withFallback.numbers(2), new ArrayList<>()).join()).containsExactly(0L, 1L);
+  }
+
+  @Test
+  void theContextAndInterceptorsReachTheProducer() {
+    serve(
+        name ->
+            Stream.of("tenant", "user")
+                .map(header -> RpcContext.current().header(header).orElse("-")),
+        options ->
+            options.serverInterceptor(
+                call -> call.proceed(call.context().withHeader("user", "ada"))));
+    RpcRuntime caller =
+        caller(
+            options ->
+                options.clientInterceptor(
+                    call -> call.proceed(call.context().withHeader("tenant", "acme"))));
+
+    assertThat(new FeedClient(caller).lines("x")).containsExactly("acme", "ada");
+    assertThat(collect(new Feed_SwappedClient(caller).lines("x"), new ArrayList<>()).join())
+        .containsExactly("acme", "ada");
+    eventually()
+        .until(
+            () -> meters.get("podrpc.server.calls").tag("outcome", "success").timer().count() == 2);
+  }
+
+  @Test
+  void openStreamsHaveALimitOnEachSide() {
+    serve(this::endless, options -> options.maxStreams(1));
+    Feed limited = new FeedClient(caller(options -> options.maxStreams(1)));
+
+    try (Stream<String> open = limited.lines("x")) {
+      open.iterator().next();
+      fails(1, TooManyCallsException.class, () -> limited.lines("x"));
+      assertThatThrownBy(() -> feed().lines("x").toList())
+          .hasMessageContainingAll("OVERLOADED", "maxStreams");
+    }
+
+    eventually().until(() -> closed.get() == 1);
+    assertThat(limited.lines("x").findFirst()).isPresent();
+  }
+
+  /** The three cases share one wait. Each side must notice by the silence alone. */
+  @Test
+  void theDeathOfEitherSideIsNoticedAndSilenceIsNot() {
+    BrokerLink podLink = rig.link();
+    BrokerLink callerLink = rig.link();
+    serve(this::paused);
+    rig.serve(
+        rig.runtime("feed", options -> options.hostId("dying").uri(podLink.uri())),
+        FeedServer.bind(new FeedService(this::paused)));
+    List<String> seen = new CopyOnWriteArrayList<>();
+    CompletableFuture<?> quiet = collect(feed().own("a"), seen);
+    CompletableFuture<?> ofDeadPod = collect(feed().own("dying"), seen);
+    CompletableFuture<?> ofDeadCaller =
+        collect(new FeedClient(caller(options -> options.uri(callerLink.uri()))).own("a"), seen);
+    eventually().until(() -> seen.size() == 3);
+
+    podLink.stall();
+    callerLink.cut();
+
+    assertThat(failureOf(ofDeadCaller)).isInstanceOf(BrokerUnavailableException.class);
+    assertThat(failureOf(ofDeadPod)).isInstanceOf(RpcTimeoutException.class);
+    eventually()
+        .until(
+            () ->
+                meters.find("podrpc.server.calls").tag("method", "own").timers().stream()
+                        .mapToLong(each -> each.count())
+                        .sum()
+                    == 1);
+    assertThat(quiet).isNotDone();
+  }
+}

@@ -1,0 +1,159 @@
+package dev.podrpc.tools;
+
+import dev.podrpc.RpcContext;
+import dev.podrpc.RpcStatusException;
+import dev.podrpc.internal.client.AnyResultSpec;
+import dev.podrpc.internal.client.RawCallSpec;
+import dev.podrpc.internal.contract.QueueNames;
+import dev.podrpc.internal.rules.Defaults;
+import dev.podrpc.internal.wire.Text;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.JsonParser;
+import tools.jackson.databind.json.JsonMapper;
+
+@Command(
+    name = "call",
+    description =
+        "Makes a call, and prints the reply's data, or each item of its stream. An error reply exits with 1.")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class CallCommand implements Runnable {
+  @Spec CommandSpec spec;
+  @Mixin BrokerOptions broker;
+
+  @Parameters(
+      index = "0",
+      paramLabel = "QUEUE",
+      description = "The queue. With --pod, it may hold {host}.")
+  String queue;
+
+  @Parameters(index = "1", paramLabel = "VERB", description = "GET, POST, PUT, PATCH or DELETE.")
+  String verb;
+
+  @Parameters(index = "2", paramLabel = "URI", description = "The path and the query, escaped.")
+  String uri;
+
+  @Parameters(
+      index = "3",
+      arity = "0..1",
+      paramLabel = "JSON",
+      description = "The body, or @FILE, or - for standard input.")
+  @Nullable String json;
+
+  @Option(
+      names = "--pod",
+      paramLabel = "HOST_ID",
+      description = "Calls that pod, on the queue QUEUE.HOST_ID.")
+  @Nullable String pod;
+
+  @Option(
+      names = {"-H", "--header"},
+      paramLabel = "NAME=VALUE",
+      description = "Adds a header.")
+  List<String> headers = new ArrayList<>();
+
+  @Override
+  public void run() {
+    if (!verb.matches("(?i)GET|POST|PUT|PATCH|DELETE") || !uri.startsWith("/")) {
+      throw new IllegalArgumentException(
+          "a call takes a verb and a path, as in GET /v1/calls, not "
+              + Text.quote(verb + " " + uri));
+    }
+    String body = json == null ? null : compact(read(json));
+    String target =
+        pod == null
+            ? QueueNames.check("queue", queue)
+            : new QueueNames(queue, queue.contains("{host}") ? queue : Defaults.POD_QUEUE).pod(pod);
+    AnyResultSpec call =
+        new AnyResultSpec(
+            new RawCallSpec.Content(
+                target,
+                verb.toUpperCase(Locale.ROOT),
+                uri,
+                body == null ? null : envelopes -> envelopes.verbatim(body),
+                this),
+            broker.timeout());
+    context()
+        .run(
+            () ->
+                broker.withClient(
+                    client -> {
+                      PrintWriter out = spec.commandLine().getOut();
+                      try (Stream<String> items = client.stream(call)) {
+                        // It stops when nobody reads the output any more, as with "| head".
+                        for (Iterator<String> each = items.iterator();
+                            !out.checkError() && each.hasNext(); ) {
+                          out.println(
+                              compact(
+                                  each.next().getBytes(java.nio.charset.StandardCharsets.UTF_8)));
+                        }
+                      } catch (RpcStatusException e) {
+                        boolean saysMore = !e.details().isEmpty() || e.reason().isEmpty();
+                        throw new IllegalStateException(
+                            e.getMessage() + (saysMore ? " " + e.data() : ""), e);
+                      }
+                    }));
+  }
+
+  private RpcContext context() {
+    RpcContext context = RpcContext.current();
+    for (String header : headers) {
+      String[] parts = header.split("=|: ?", 2);
+      if (parts.length < 2) {
+        throw new IllegalArgumentException("--header takes NAME=VALUE");
+      }
+      context = context.withHeader(parts[0], parts[1]);
+    }
+    return context;
+  }
+
+  private static byte[] read(String argument) {
+    try {
+      if (argument.equals("-")) {
+        return System.in.readAllBytes();
+      }
+      return argument.startsWith("@")
+          ? Files.readAllBytes(Path.of(argument.substring(1)))
+          : argument.getBytes(java.nio.charset.StandardCharsets.UTF_8);
+    } catch (IOException e) {
+      throw new IllegalArgumentException(
+          argument + " cannot be read (" + e.getClass().getSimpleName() + ")", e);
+    }
+  }
+
+  /** The same JSON on one line, with its numbers as they were written. */
+  private static String compact(byte[] json) {
+    StringWriter line = new StringWriter();
+    try (JsonParser parser = JsonMapper.shared().createParser(json);
+        JsonGenerator generator = JsonMapper.shared().createGenerator(line)) {
+      if (parser.nextToken() == null) {
+        throw new IllegalArgumentException("the JSON is empty");
+      }
+      generator.copyCurrentStructureExact(parser);
+      if (parser.nextToken() != null) {
+        throw new IllegalArgumentException("the JSON holds more than one value");
+      }
+    } catch (JacksonException e) {
+      throw new IllegalArgumentException(
+          "the body is not valid JSON: " + e.getOriginalMessage(), e);
+    }
+    return line.toString();
+  }
+}

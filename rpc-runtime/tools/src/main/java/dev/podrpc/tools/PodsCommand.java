@@ -1,0 +1,55 @@
+package dev.podrpc.tools;
+
+import dev.podrpc.internal.client.FindSpec;
+import dev.podrpc.internal.wire.PodReport;
+import dev.podrpc.internal.wire.Text;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(name = "pods", description = "Lists the pods of a queue, with their health and routes.")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class PodsCommand implements Runnable {
+  @Spec CommandSpec spec;
+  @Mixin BrokerOptions broker;
+
+  @Parameters(paramLabel = "QUEUE", description = "The shared queue of a contract.")
+  String queue;
+
+  @Override
+  public void run() {
+    FindSpec search = new FindSpec(queue, broker.timeout());
+    broker.withClient(
+        client -> {
+          List<PodReport> pods = client.call(search);
+          if (pods.isEmpty()) {
+            spec.commandLine()
+                .getErr()
+                .println(
+                    "podrpc: no pod of "
+                        + Text.quote(queue)
+                        + " answered. Go and 0.1.0 pods never do.");
+          }
+          for (PodReport pod : pods) {
+            spec.commandLine()
+                .getOut()
+                .println(
+                    Stream.of(
+                                pod.hostId().isEmpty() ? "-" : pod.hostId(),
+                                pod.status(),
+                                pod.service())
+                            .map(Text::oneLine)
+                            .collect(Collectors.joining("\t"))
+                        + "\t"
+                        + pod.routes().stream()
+                            .map(Text::oneLine)
+                            .collect(Collectors.joining(", ")));
+          }
+        });
+  }
+}
