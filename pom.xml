@@ -25,8 +25,8 @@
 
   <modules>
     <module>rpc-annotations</module>
-    <module>rpc-runtime/testing</module>
     <module>rpc-runtime/core</module>
+    <module>rpc-runtime/testing</module>
     <module>rpc-processor</module>
     <module>rpc-runtime/tools</module>
     <module>rpc-runtime/kubernetes</module>

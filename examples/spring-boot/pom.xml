@@ -12,7 +12,14 @@
 
   <artifactId>example-spring-boot</artifactId>
   <name>example-spring-boot</name>
-  <description>A Spring Boot application that serves a contract and calls it.</description>
+  <packaging>pom</packaging>
+  <description>A small Spring Boot system: a jar of contracts, a session service and a gateway.</description>
+
+  <modules>
+    <module>contracts</module>
+    <module>sessions</module>
+    <module>gateway</module>
+  </modules>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -21,49 +28,4 @@
     <maven.source.skip>true</maven.source.skip>
     <spring-boot.version>4.2.0</spring-boot.version>
   </properties>
-
-  <dependencies>
-    <dependency>
-      <groupId>dev.podrpc</groupId>
-      <artifactId>rpc-spring-boot-starter</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-actuator</artifactId>
-      <version>${spring-boot.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-webmvc</artifactId>
-      <version>${spring-boot.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.podrpc</groupId>
-      <artifactId>rpc-processor</artifactId>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.podrpc</groupId>
-      <artifactId>rpc-testing</artifactId>
-      <scope>test</scope>
-    </dependency>
-  </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <annotationProcessorPaths>
-            <path>
-              <groupId>dev.podrpc</groupId>
-              <artifactId>rpc-processor</artifactId>
-              <version>${project.version}</version>
-            </path>
-          </annotationProcessorPaths>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -12,11 +12,12 @@
 
   <artifactId>rpc-testing</artifactId>
   <name>rpc-testing</name>
-  <description>An embedded AMQP broker and its JUnit extension.</description>
+  <description>An embedded AMQP broker, and other help for tests.</description>
 
   <properties>
     <bouncycastle.version>1.87</bouncycastle.version>
     <qpid.version>9.2.1</qpid.version>
+    <spring.version>7.1.0</spring.version>
   </properties>
 
   <dependencies>
@@ -80,9 +81,21 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
-      <groupId>com.rabbitmq</groupId>
-      <artifactId>amqp-client</artifactId>
-      <scope>test</scope>
+      <groupId>dev.podrpc</groupId>
+      <artifactId>rpc-runtime</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-test</artifactId>
+      <version>${spring.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-context</artifactId>
+      <version>${spring.version}</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>

@@ -26,6 +26,14 @@ public final class RpcServer implements AutoCloseable {
   }
 
   /**
+   * Whether the pod has left its shared queues, and has answered all that it took from them. No new
+   * session can start after that.
+   */
+  public boolean isDrained() {
+    return server.connection().hasFinishedSharedWork();
+  }
+
+  /**
    * Stops taking requests from all queues, finishes those that the pod has taken and sends their
    * replies, all within the close timeout. Handlers that are still running then are interrupted,
    * and the broker takes their requests back. Open streams end with an error.

@@ -33,7 +33,7 @@ final class ClientWriter {
     TypeSpec.Builder client =
         TypeSpec.classBuilder(names.client)
             .addJavadoc("Calls {@link $T} over the broker. It is thread-safe.\n", names.contract)
-            .addModifiers(PUBLIC, FINAL)
+            .addModifiers(PUBLIC) // Not final, since Spring's advice makes a subclass.
             .addSuperinterface(names.contract)
             .addField(STUB, "stub", PRIVATE, FINAL)
             .addField(names.fallback, "fallback", PRIVATE, FINAL)

@@ -68,6 +68,7 @@ final class Actuator {
   private static Map<String, Object> details(RpcHealth health) {
     Map<String, Object> details = new LinkedHashMap<>();
     details.put("problems", health.problems());
+    details.put("warnings", health.warnings());
     details.put("connections", health.connections());
     details.put("consumers", health.consumers());
     details.put("checks", health.checks());

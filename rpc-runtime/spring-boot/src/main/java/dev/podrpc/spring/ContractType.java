@@ -22,7 +22,9 @@ record ContractType(Class<?> type) {
   static List<ContractType> implementedBy(Class<?> implementation) {
     return MergedAnnotations.from(implementation, MergedAnnotations.SearchStrategy.TYPE_HIERARCHY)
         .stream(RpcService.class)
-        .map(found -> new ContractType((Class<?>) Objects.requireNonNull(found.getSource())))
+        .map(found -> (Class<?>) Objects.requireNonNull(found.getSource()))
+        .filter(Class::isInterface) // A mock's class has a copy of the annotation.
+        .map(ContractType::new)
         .distinct()
         .toList();
   }

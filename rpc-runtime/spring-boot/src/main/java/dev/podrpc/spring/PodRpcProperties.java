@@ -38,6 +38,17 @@ import org.springframework.util.unit.DataSize;
  * @param closeTimeout Time that running requests get to finish at shutdown. Defaults to 20s.
  * @param healthInterval Time between runs of the health checks. Defaults to 2s.
  * @param healthTimeout Time that a health check has to answer. Defaults to 2s.
+ * @param queuePrefix Text before the name of every contract's queue.
+ * @param methods Policies for the methods that match a pattern, under names of your choice.
+ * @param propagateHeaders Headers that go on from a request to the calls that its handler makes.
+ * @param propagateCancellation Whether a cancelled handler's own calls are cancelled too. Defaults
+ *     to false.
+ * @param maxBufferedBytes Memory for messages that are waiting. Defaults to an eighth of the heap.
+ * @param maxStreams Number of streams that may be open in each direction. Defaults to 10000.
+ * @param maxDeliveries Number of pods that may lose an idempotent request before it is given up.
+ *     Defaults to 3.
+ * @param giveUpAfter Time for which a pod works on a request that has no deadline. Defaults to 5m.
+ * @param consumerTimeout The broker's consumer_timeout. Defaults to 30m.
  * @param server How beans are served.
  */
 @ConfigurationProperties(prefix = "podrpc", ignoreUnknownFields = false)
@@ -64,7 +75,31 @@ record PodRpcProperties(
     @Nullable Duration closeTimeout,
     @Nullable Duration healthInterval,
     @Nullable Duration healthTimeout,
+    @Nullable String queuePrefix,
+    @DefaultValue Map<String, Methods> methods,
+    @DefaultValue List<String> propagateHeaders,
+    @Nullable Boolean propagateCancellation,
+    @Nullable DataSize maxBufferedBytes,
+    @Nullable Integer maxStreams,
+    @Nullable Integer maxDeliveries,
+    @Nullable Duration giveUpAfter,
+    @Nullable Duration consumerTimeout,
     @DefaultValue Server server) {
+  /**
+   * The policy of some methods.
+   *
+   * @param pattern Contract.method, with * for any run of characters.
+   * @param timeout Replaces the timeout of the annotation.
+   * @param attempts Number of attempts, the first included. Defaults to 1.
+   * @param hedgeAfter Time with no answer after which another attempt is sent.
+   * @param maxConcurrency Number of each method's handlers that may run at once in a pod.
+   */
+  record Methods(
+      @Nullable String pattern,
+      @Nullable Duration timeout,
+      @Nullable Integer attempts,
+      @Nullable Duration hedgeAfter,
+      @Nullable Integer maxConcurrency) {}
 
   /**
    * The pattern is a value, because Spring drops a {@code *} from a map's key without a word.
@@ -82,15 +117,19 @@ record PodRpcProperties(
    * @param excludedBeans Names of beans that implement a contract and are not to be served.
    * @param excludedContracts Contracts that a bean implements and that are not to be served.
    * @param gracePeriod Time for which a pod that is shutting down still answers on its own queues,
-   *     after it has left the shared ones.
+   *     after it has left the shared ones. It leaves sooner if its DrainCondition beans hold.
+   *     Defaults to 20s with such a bean, and otherwise to 0s.
+   * @param validation Whether constraints on a contract's parameters are checked, if Bean
+   *     Validation is present.
    */
   record Server(
       @DefaultValue("true") boolean enabled,
       @DefaultValue List<String> excludedBeans,
       @DefaultValue List<Class<?>> excludedContracts,
-      @DefaultValue("0s") Duration gracePeriod) {
+      @Nullable Duration gracePeriod,
+      @DefaultValue("true") boolean validation) {
     Server {
-      if (gracePeriod.isNegative()) {
+      if (gracePeriod != null && gracePeriod.isNegative()) {
         throw new IllegalArgumentException("podrpc.server.grace-period is negative");
       }
     }

@@ -1,6 +1,5 @@
 package dev.podrpc.spring;
 
-import static dev.podrpc.spring.Options.ifSet;
 import static dev.podrpc.spring.Options.required;
 
 import dev.podrpc.BreakerPolicy;
@@ -79,11 +78,7 @@ record PolicyProperties(
 
   private BreakerPolicy.Builder rules() {
     BreakerPolicy.Builder policy = BreakerPolicy.builder();
-    ifSet(consecutiveFailures, policy::consecutiveFailures);
-    ifSet(slowCall, policy::slowCall);
-    ifSet(cooldown, policy::cooldown);
-    ifSet(probes, policy::probes);
-    ifSet(probeInterval, policy::probeInterval);
+    Options.copy(this, policy, "");
     if (failOnStatus != null) {
       policy.failOnStatus(
           failOnStatus.stream()

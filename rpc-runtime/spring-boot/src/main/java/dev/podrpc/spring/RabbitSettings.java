@@ -3,6 +3,7 @@ package dev.podrpc.spring;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.File;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.function.Supplier;
@@ -55,9 +56,7 @@ record RabbitSettings(
   /** As in Spring AMQP, the first address's scheme, user and virtual host hold for all nodes. */
   List<String> uris() {
     if (addresses.isEmpty()) {
-      String name = host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host;
-      return List.of(
-          uri(scheme(), username, password, port == null ? name : name + ":" + port, virtualHost));
+      return List.of(uri(scheme(), username, password, node(host, port), virtualHost));
     }
     Matcher first = parse(addresses.get(0));
     return addresses.stream()
@@ -100,7 +99,14 @@ record RabbitSettings(
 
   private static @Nullable JksSslStoreDetails store(
       String type, @Nullable String location, @Nullable String password) {
-    return location == null ? null : new JksSslStoreDetails(type, null, location, password);
+    if (location == null) {
+      return null;
+    }
+    // Spring AMQP takes a bare name from the class path, and Boot's stores take it from the file
+    // system.
+    boolean isOnClassPath = !location.contains(":") && !new File(location).exists();
+    return new JksSslStoreDetails(
+        type, null, isOnClassPath ? "classpath:" + location : location, password);
   }
 
   private String scheme() {
@@ -117,8 +123,12 @@ record RabbitSettings(
     return parts;
   }
 
-  private static String uri(
-      String scheme, String user, String password, String node, String vhost) {
+  static String node(String host, @Nullable Integer port) {
+    String name = host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host;
+    return port == null ? name : name + ":" + port;
+  }
+
+  static String uri(String scheme, String user, String password, String node, String vhost) {
     return scheme
         + "://"
         + escape(user)

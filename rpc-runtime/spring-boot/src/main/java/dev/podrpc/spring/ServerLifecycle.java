@@ -1,10 +1,13 @@
 package dev.podrpc.spring;
 
 import dev.podrpc.HealthCheck;
+import dev.podrpc.RpcInterceptor;
 import dev.podrpc.RpcRuntime;
 import dev.podrpc.RpcServer;
 import dev.podrpc.generated.Binding;
+import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,7 +25,16 @@ import org.springframework.context.event.SmartApplicationListener;
 final class ServerLifecycle implements SmartApplicationListener {
   private static final Logger log = LoggerFactory.getLogger(ServerLifecycle.class);
 
+  private static final Duration WAIT_FOR_SESSIONS = Duration.ofSeconds(20);
+  private static final long POLL_MILLIS = 50;
+
+  // Spring 7 pauses a test context while others run. Spring 6 does not have these events.
+  private static final String PAUSED = "org.springframework.context.event.ContextPausedEvent";
+  private static final String RESTARTED = "org.springframework.context.event.ContextRestartedEvent";
+
   private final ApplicationContext context;
+  private List<Binding> bindings = List.of();
+  private List<DrainCondition> conditions = List.of();
   private final RpcRuntime runtime;
   private final PodRpcProperties.Server options;
   private @Nullable RpcServer server;
@@ -36,7 +48,10 @@ final class ServerLifecycle implements SmartApplicationListener {
 
   @Override
   public boolean supportsEventType(Class<? extends ApplicationEvent> type) {
-    return type == ApplicationReadyEvent.class || type == ContextClosedEvent.class;
+    return type == ApplicationReadyEvent.class
+        || type == ContextClosedEvent.class
+        || type.getName().equals(PAUSED)
+        || type.getName().equals(RESTARTED);
   }
 
   @Override
@@ -52,6 +67,8 @@ final class ServerLifecycle implements SmartApplicationListener {
       start();
     } else if (event instanceof ContextClosedEvent && context.equals(event.getSource())) {
       stop();
+    } else if (context.equals(event.getSource())) {
+      setServing(event.getClass().getName().equals(RESTARTED));
     }
   }
 
@@ -61,9 +78,19 @@ final class ServerLifecycle implements SmartApplicationListener {
     }
     // Checks come first, so that a degraded pod never takes from the shared queue.
     context.getBeansOfType(HealthCheck.class).forEach(runtime::addHealthCheck);
-    List<Binding> bindings = options.enabled() ? ServiceBeans.bind(context, options) : List.of();
-    if (!bindings.isEmpty()) {
+    context.getBeansOfType(
+        RpcInterceptor.class); // Even if beans are lazy, a broken one fails the start.
+    conditions = List.copyOf(context.getBeansOfType(DrainCondition.class).values());
+    bindings = options.enabled() ? ServiceBeans.bind(context, options) : List.of();
+    setServing(true);
+  }
+
+  private synchronized void setServing(boolean serving) {
+    if (serving && server == null && !closing && !bindings.isEmpty()) {
       server = runtime.serve(bindings.toArray(Binding[]::new));
+    } else if (!serving && server != null) {
+      server.close();
+      server = null;
     }
   }
 
@@ -74,10 +101,28 @@ final class ServerLifecycle implements SmartApplicationListener {
     }
     try (RpcServer draining = server) {
       draining.drain();
-      log.info("Left the shared queues; this pod's own close in {}", options.gracePeriod());
-      Thread.sleep(options.gracePeriod().toMillis());
+      Duration grace =
+          Objects.requireNonNullElse(
+              options.gracePeriod(), conditions.isEmpty() ? Duration.ZERO : WAIT_FOR_SESSIONS);
+      log.info("Left the shared queues; this pod's own close within {}", grace);
+      long end = System.nanoTime() + grace.toNanos();
+      while (end - System.nanoTime() > 0 && !holdsNoSessions(draining)) {
+        Thread.sleep(POLL_MILLIS);
+      }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
+    }
+  }
+
+  /** A request from a shared queue that is still running may yet start a session. */
+  private boolean holdsNoSessions(RpcServer draining) {
+    try {
+      return !conditions.isEmpty()
+          && draining.isDrained()
+          && conditions.stream().allMatch(DrainCondition::isDrained);
+    } catch (RuntimeException e) {
+      log.warn("A DrainCondition failed: {}", e.toString());
+      return false;
     }
   }
 }

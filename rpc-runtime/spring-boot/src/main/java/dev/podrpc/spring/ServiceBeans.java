@@ -1,15 +1,25 @@
 package dev.podrpc.spring;
 
+import dev.podrpc.annotation.RpcService;
 import dev.podrpc.generated.Binding;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.aop.scope.ScopedProxyUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
 
 /** Finds the beans that implement contracts. A proxy is bound as it is, so its advice applies. */
 final class ServiceBeans {
+  private static final Logger log = LoggerFactory.getLogger(ServiceBeans.class);
+
   private ServiceBeans() {}
 
   static List<Binding> bind(ListableBeanFactory beans, PodRpcProperties.Server options) {
@@ -38,8 +48,39 @@ final class ServiceBeans {
       }
     }
     return served.entrySet().stream()
-        .map(each -> each.getKey().bind(beans.getBean(each.getValue())))
+        .map(each -> bind(beans, each.getKey(), each.getValue(), options.validation()))
         .toList();
+  }
+
+  private static Binding bind(
+      ListableBeanFactory beans, ContractType contract, String name, boolean validates) {
+    Object bean = beans.getBean(name);
+    RpcService queues = contract.type().getAnnotation(RpcService.class);
+    log.info(
+        "The bean {} serves {}, on the queue {} and for any per-pod methods on {}",
+        name,
+        contract.type().getName(),
+        queues.queue(),
+        queues.podQueue().replace("{queue}", queues.queue()));
+    if (holdsAnother(AopProxyUtils.ultimateTargetClass(bean), contract.type())) {
+      log.warn(
+          "The bean {} implements {} and also holds one. If it only wraps the client, it will take that service's requests: name it in podrpc.server.excluded-beans",
+          name,
+          contract.type().getName());
+    }
+    boolean canValidate =
+        validates
+            && ClassUtils.isPresent(
+                "jakarta.validation.Validator", ServiceBeans.class.getClassLoader());
+    return contract.bind(
+        canValidate ? ParameterValidation.around(bean, contract.type(), beans) : bean);
+  }
+
+  private static boolean holdsAnother(Class<?> type, Class<?> contract) {
+    List<Field> found = new ArrayList<>();
+    ReflectionUtils.doWithFields(
+        type, found::add, field -> contract.isAssignableFrom(field.getType()));
+    return !found.isEmpty();
   }
 
   private static List<ContractType> contractsOf(ListableBeanFactory beans, String name) {
@@ -49,6 +90,16 @@ final class ServiceBeans {
       return all;
     }
     Class<?> target = AopProxyUtils.ultimateTargetClass(beans.getBean(name));
-    return all.stream().anyMatch(contract -> contract.hasAsClient(target)) ? List.of() : all;
+    return isMockOfAnInterface(target)
+            || all.stream()
+                .anyMatch(contract -> contract.hasAsClient(ClassUtils.getUserClass(target)))
+        ? List.of()
+        : all;
+  }
+
+  private static boolean isMockOfAnInterface(Class<?> type) {
+    return type.getSuperclass() == Object.class
+        && Stream.of(type.getInterfaces())
+            .anyMatch(each -> each.getName().startsWith("org.mockito."));
   }
 }

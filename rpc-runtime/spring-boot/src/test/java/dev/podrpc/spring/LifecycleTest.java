@@ -3,6 +3,7 @@ package dev.podrpc.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.podrpc.BrokerUnavailableException;
 import dev.podrpc.RpcRuntime;
@@ -12,12 +13,15 @@ import dev.podrpc.spring.app.PipecatService;
 import dev.podrpc.testing.BrokerLink;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.boot.ApplicationArguments;
 import org.springframework.boot.ApplicationRunner;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.util.ClassUtils;
 
 class LifecycleTest extends BootFixture {
   /**
@@ -85,6 +89,63 @@ class LifecycleTest extends BootFixture {
             () ->
                 assertThatThrownBy(() -> caller.stop("pod-1"))
                     .isInstanceOf(TargetUnavailableException.class));
+  }
+
+  static class Sessions implements DrainCondition {
+    final AtomicInteger asked = new AtomicInteger();
+    volatile boolean none;
+
+    @Override
+    public boolean isDrained() {
+      asked.incrementAndGet();
+      return none;
+    }
+  }
+
+  @Test
+  @Timeout(60)
+  void aPodLeavesAsSoonAsItHoldsNoSessions() throws InterruptedException {
+    ConfigurableApplicationContext pod =
+        run(app(PipecatService.class, Sessions.class).properties("podrpc.server.grace-period=1h"));
+    Sessions sessions = pod.getBean(Sessions.class);
+    PipecatClient caller = pod.getBean(PipecatClient.class);
+    Thread closing = new Thread(pod::close);
+
+    closing.start();
+    await().until(() -> sessions.asked.get() > 1);
+    assertThat(caller.stop("pod-1")).isEqualTo("stopped on pod-1");
+    sessions.none = true;
+    closing.join();
+
+    assertThat(pod.isActive()).isFalse();
+  }
+
+  @Test
+  @Timeout(60)
+  void sessionsThatNeverEndHoldAPodOnlyForTheGracePeriod() {
+    ConfigurableApplicationContext pod =
+        run(
+            app(PipecatService.class, Sessions.class)
+                .properties("podrpc.server.grace-period=200ms"));
+    Sessions sessions = pod.getBean(Sessions.class);
+
+    pod.close();
+
+    assertThat(sessions.asked).hasPositiveValue();
+  }
+
+  @Test
+  void aPausedContextAnswersNothingUntilItIsRestarted() {
+    assumeTrue(
+        ClassUtils.hasMethod(ConfigurableApplicationContext.class, "pause"),
+        "Spring 6 pauses no contexts");
+    ConfigurableApplicationContext context = run(PipecatService.class);
+
+    context.pause();
+    assertThat(context.getBean(RpcRuntime.class).health().consumers()).isEmpty();
+    context.restart();
+
+    assertThat(context.getBean(PipecatClient.class).stop("pod-1")).isEqualTo("stopped on pod-1");
   }
 
   @Test

@@ -4,6 +4,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podrpc.BreakerPolicy;
+import dev.podrpc.MethodPolicy;
 import dev.podrpc.RpcRuntime;
 import java.io.IOException;
 import java.lang.reflect.Method;
@@ -35,7 +36,14 @@ class PropertiesTest extends BootFixture {
           "breakerListener",
           "breakerClock",
           "json",
-          "sslContext");
+          "sslContext",
+          "sslContextSupplier",
+          "credentials",
+          "clientInterceptor",
+          "serverInterceptor",
+          "mapException",
+          "handlerExecutor",
+          "callbackExecutor");
 
   @Test
   void everyOptionAndRuleHasAPropertyOrAHook() throws IOException {
@@ -52,12 +60,22 @@ class PropertiesTest extends BootFixture {
   @Test
   void everyPropertyIsDescribedForTheIdeAndInTheManual() throws IOException {
     String manual = Files.readString(Path.of("../../docs/spring-boot.md"));
+    List<String> options =
+        optionsOf(RpcRuntime.Builder.class).stream()
+            .map(option -> "podrpc." + DataObjectPropertyName.toDashedForm(option))
+            .toList();
     assertThat(metadata())
         .isNotEmpty()
         .allSatisfy(
             (name, description) -> {
               assertThat(description).as(name).isNotBlank();
-              assertThat(manual).contains(name.substring(name.lastIndexOf('.') + 1) + "`");
+              // The manual lists a builder's option once, and gives the rule for its property's
+              // name.
+              assertThat(
+                      options.contains(name)
+                          || manual.contains(name.substring(name.lastIndexOf('.') + 1) + "`"))
+                  .as(name)
+                  .isTrue();
             });
   }
 
@@ -95,7 +113,19 @@ class PropertiesTest extends BootFixture {
             .startTimeout(ofSeconds(12))
             .closeTimeout(ofSeconds(13))
             .healthInterval(ofSeconds(14))
-            .healthTimeout(ofSeconds(15));
+            .healthTimeout(ofSeconds(15))
+            .queuePrefix("p.")
+            .propagateHeaders("a", "b")
+            .propagateCancellation(true)
+            .maxBufferedBytes(3L << 30)
+            .method(
+                "A.*",
+                MethodPolicy.builder()
+                    .timeout(ofSeconds(41))
+                    .attempts(42)
+                    .hedgeAfter(ofSeconds(1))
+                    .maxConcurrency(43)
+                    .build());
     assertThat(
             builderFrom(
                 """
@@ -111,6 +141,9 @@ class PropertiesTest extends BootFixture {
                 breaker.latency-percentile.minimum-calls=27 breaker.cooldown=28s
                 breaker.backoff.multiplier=3 breaker.backoff.max=29s breaker.probes=30
                 breaker.probe-interval=31s
+                queue-prefix=p. propagate-headers=a,b propagate-cancellation=true max-buffered-bytes=3GB
+                methods.x.pattern=A.* methods.x.timeout=41s methods.x.attempts=42 methods.x.hedge-after=1s
+                methods.x.max-concurrency=43
                 """))
         .usingRecursiveComparison()
         .withEqualsForType((a, b) -> a.pattern().equals(b.pattern()), Pattern.class)
@@ -150,6 +183,8 @@ class PropertiesTest extends BootFixture {
     "breaker.probes=0, podrpc.breaker: probes",
     "breaker.fail-on-status=599-500, fail-on-status takes codes",
     "max-message-bytes=2GB, podrpc.max-message-bytes must be",
+    "methods.x.attempts=2, podrpc.methods.x.pattern must be set",
+    "methods.x.pattern=* methods.x.attempts=0, podrpc.methods.x: attempts",
     "server.grace-period=-1s, grace-period is negative",
   })
   void aMisspeltOrSenselessPropertyFailsTheStartByName(String properties, String error) {

@@ -93,6 +93,20 @@ class RabbitSettingsTest {
         .hasStackTraceContaining("password");
   }
 
+  @Test
+  void aBareNameIsAlsoLookedForOnTheClassPath() throws Exception {
+    KeyStore store = KeyStore.getInstance("JKS");
+    store.load(null, null);
+    try (OutputStream out = Files.newOutputStream(Path.of("target/test-classes/trust.jks"))) {
+      store.store(out, "right".toCharArray());
+    }
+
+    assertThat(
+            settings("ssl.trust-store=trust.jks", "ssl.trust-store-password=right")
+                .sslContext(List.of("amqps://a"), DefaultSslBundleRegistry::new))
+        .isNotNull();
+  }
+
   private static List<BrokerAddress> nodes(String... properties) {
     return settings(properties).uris().stream().map(BrokerAddress::parse).toList();
   }

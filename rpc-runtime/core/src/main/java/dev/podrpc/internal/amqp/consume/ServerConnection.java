@@ -106,6 +106,13 @@ public final class ServerConnection {
     return drained || stopped;
   }
 
+  public boolean hasFinishedSharedWork() {
+    return isDrained()
+        && subscriptions.stream()
+            .filter(each -> !each.spec().isPerPod())
+            .noneMatch(each -> each.mayDeliver() || each.unfinished() > 0);
+  }
+
   /** Null while the connection is open and not blocked. */
   public @Nullable BrokerProblem connectionProblem() {
     return loop.problem();

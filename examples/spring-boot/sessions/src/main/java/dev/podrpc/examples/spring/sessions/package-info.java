@@ -1,0 +1,5 @@
+/** A service whose pods hold sessions. */
+@NullMarked
+package dev.podrpc.examples.spring.sessions;
+
+import org.jspecify.annotations.NullMarked;

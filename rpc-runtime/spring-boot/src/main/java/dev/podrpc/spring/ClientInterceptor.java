@@ -1,0 +1,15 @@
+package dev.podrpc.spring;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+
+/**
+ * Marks an {@code RpcInterceptor} bean as one that runs around this application's calls. Beans run
+ * in their {@code @Order}, lowest outermost.
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@java.lang.annotation.Target({ElementType.TYPE, ElementType.METHOD})
+public @interface ClientInterceptor {}

@@ -1,0 +1,125 @@
+package dev.podrpc.spring;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.podrpc.RpcStatusException;
+import dev.podrpc.annotation.Body;
+import jakarta.validation.ConstraintViolation;
+import jakarta.validation.ElementKind;
+import jakarta.validation.NoProviderFoundException;
+import jakarta.validation.Path;
+import jakarta.validation.Validation;
+import jakarta.validation.Validator;
+import jakarta.validation.metadata.MethodType;
+import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.lang.reflect.Parameter;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.util.ReflectionUtils;
+import tools.jackson.databind.PropertyNamingStrategies;
+
+/**
+ * Checks the constraints on a contract's parameters before its bean is called. It is loaded only if
+ * Bean Validation is present.
+ */
+final class ParameterValidation {
+  /** One detail of the error. {@code field} is the name on the wire. */
+  record Violation(String field, String message) {}
+
+  private static final int MAX_VIOLATIONS = 100;
+
+  private ParameterValidation() {}
+
+  /** Returns the bean itself if its contract has no constraints, or nothing can check them. */
+  static Object around(Object bean, Class<?> contract, ListableBeanFactory beans) {
+    Validator validator;
+    try {
+      validator =
+          beans
+              .getBeanProvider(Validator.class)
+              .getIfUnique(() -> Validation.buildDefaultValidatorFactory().getValidator());
+    } catch (NoProviderFoundException e) {
+      return bean;
+    }
+    if (validator
+        .getConstraintsForClass(contract)
+        .getConstrainedMethods(MethodType.NON_GETTER)
+        .isEmpty()) {
+      return bean;
+    }
+    ProxyFactory proxy = new ProxyFactory();
+    proxy.addInterface(contract);
+    proxy.setTarget(bean);
+    proxy.addAdvice(
+        (MethodInterceptor)
+            call -> {
+              refuse(
+                  call.getMethod(),
+                  validator
+                      .forExecutables()
+                      .validateParameters(bean, call.getMethod(), call.getArguments()));
+              return call.proceed();
+            });
+    return proxy.getProxy(contract.getClassLoader());
+  }
+
+  private static void refuse(Method method, Set<ConstraintViolation<Object>> found) {
+    List<Violation> violations =
+        found.stream()
+            .map(each -> new Violation(fieldOf(method, each), each.getMessage()))
+            .sorted(Comparator.comparing(Violation::toString))
+            .limit(MAX_VIOLATIONS)
+            .toList();
+    if (!violations.isEmpty()) {
+      throw new RpcStatusException(
+          400,
+          "INVALID_ARGUMENT",
+          "INVALID_FIELDS",
+          violations.stream()
+              .map(each -> each.field() + " " + each.message())
+              .collect(Collectors.joining("; ")),
+          violations);
+    }
+  }
+
+  private static String fieldOf(Method method, ConstraintViolation<Object> violation) {
+    StringBuilder field = new StringBuilder();
+    for (Path.Node node : violation.getPropertyPath()) {
+      if (node.isInIterable()) {
+        field
+            .append('[')
+            .append(Objects.toString(node.getIndex(), Objects.toString(node.getKey(), "")))
+            .append(']');
+      }
+      if (node.getKind() == ElementKind.PARAMETER) {
+        Parameter parameter =
+            method.getParameters()[node.as(Path.ParameterNode.class).getParameterIndex()];
+        field.append(
+            parameter.isAnnotationPresent(Body.class)
+                ? ""
+                : wireName(parameter.getName(), parameter));
+      } else if (node.getKind() == ElementKind.PROPERTY) {
+        Field declared =
+            ReflectionUtils.findField(violation.getLeafBean().getClass(), node.getName());
+        field.append(field.isEmpty() ? "" : ".").append(wireName(node.getName(), declared));
+      }
+    }
+    return field.toString();
+  }
+
+  private static String wireName(String name, @Nullable AnnotatedElement declaration) {
+    JsonProperty renamed =
+        declaration == null ? null : declaration.getAnnotation(JsonProperty.class);
+    return renamed != null && !renamed.value().isEmpty()
+        ? renamed.value()
+        : PropertyNamingStrategies.SNAKE_CASE.nameForField(null, null, name);
+  }
+}
