@@ -20,6 +20,8 @@
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
     <tracing.version>1.8.0</tracing.version>
+    <!-- These tests mostly wait, so two JVMs run them. -->
+    <podrpc.forks>2</podrpc.forks>
   </properties>
 
   <dependencies>
@@ -124,7 +126,9 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <forkCount>${podrpc.forks}</forkCount>
           <systemPropertyVariables>
+            <podrpc.fork>${surefire.forkNumber}</podrpc.fork>
             <podrpc.root>${maven.multiModuleProjectDirectory}</podrpc.root>
             <junit.jupiter.execution.timeout.default>2m</junit.jupiter.execution.timeout.default>
           </systemPropertyVariables>
@@ -132,4 +136,19 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Tests on a named broker share its queues, unless its URI has a virtual host for each {fork}. -->
+      <id>named-broker</id>
+      <activation>
+        <property>
+          <name>podrpc.broker.uri</name>
+        </property>
+      </activation>
+      <properties>
+        <podrpc.forks>1</podrpc.forks>
+      </properties>
+    </profile>
+  </profiles>
 </project>

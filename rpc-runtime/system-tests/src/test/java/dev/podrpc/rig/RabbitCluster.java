@@ -14,7 +14,7 @@ public final class RabbitCluster implements AutoCloseable {
   public static final String SBIN = "podrpc.rabbitmq.sbin";
 
   // Below the ephemeral range, so that no client takes a node's port while the node is down.
-  private static final AtomicInteger PORTS = new AtomicInteger(21_000);
+  private static final AtomicInteger PORTS = new AtomicInteger(20_000 + 1000 * Rig.FORK);
 
   private final Path directory;
   private final Map<String, String> environment;

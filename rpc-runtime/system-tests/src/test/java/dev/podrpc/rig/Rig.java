@@ -22,7 +22,11 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * the property {@code podrpc.broker.uri} names, or else the embedded one.
  */
 public final class Rig implements AfterEachCallback, AutoCloseable {
-  private static final String NAMED = System.getProperty("podrpc.broker.uri", "");
+  /** Which of the JVMs that run the tests this is, counting from 1. */
+  static final int FORK = Integer.getInteger("podrpc.fork", 1);
+
+  private static final String NAMED =
+      System.getProperty("podrpc.broker.uri", "").replace("{fork}", String.valueOf(FORK));
 
   private final Deque<AutoCloseable> owned = new ArrayDeque<>();
   private final Set<String> durableQueues = ConcurrentHashMap.newKeySet();
