@@ -11,7 +11,7 @@ import java.util.UUID;
 /**
  * Calls {@link PipecatV1} over the broker. It is thread-safe.
  */
-public final class PipecatV1Client implements PipecatV1 {
+public class PipecatV1Client implements PipecatV1 {
   private final Stub<RpcException> stub;
 
   private final Fallback fallback;

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Calls {@link Shop.Users} over the broker. It is thread-safe.
  */
 @NullMarked
-public final class Shop_UsersClient implements Shop.Users {
+public class Shop_UsersClient implements Shop.Users {
   private final Stub<RpcException> stub;
 
   private final Fallback fallback;

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.podrpc.RpcCall;
 import dev.podrpc.RpcInterceptor;
@@ -25,7 +27,7 @@ import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
+import org.slf4j.LoggerFactory;
 import org.springframework.aop.Advisor;
 import org.springframework.aop.support.NameMatchMethodPointcutAdvisor;
 import org.springframework.beans.factory.config.BeanDefinition;
@@ -37,8 +39,6 @@ import org.springframework.boot.ssl.SslBundles;
 import org.springframework.boot.ssl.SslOptions;
 import org.springframework.boot.ssl.SslStoreBundle;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import org.springframework.boot.test.system.CapturedOutput;
-import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Role;
@@ -46,7 +46,6 @@ import org.springframework.core.annotation.Order;
 import org.springframework.util.ClassUtils;
 
 /** How the starter works with the rest of Spring. */
-@ExtendWith(OutputCaptureExtension.class)
 class IntegrationTest extends BootFixture {
   static class Chain {
     private static RpcInterceptor adding(String text) {
@@ -116,15 +115,25 @@ class IntegrationTest extends BootFixture {
   }
 
   @Test
-  void eachServedBeanIsLoggedAndAWrapperIsWarnedAbout(CapturedOutput output) {
-    run(PipecatService.class).close();
-    assertThat(output)
+  void eachServedBeanIsLoggedAndAWrapperIsWarnedAbout() {
+    Logger logger = (Logger) LoggerFactory.getLogger(ServiceBeans.class);
+    ch.qos.logback.core.read.ListAppender<ILoggingEvent> lines =
+        new ch.qos.logback.core.read.ListAppender<>();
+
+    // Boot resets the logging as it starts, so the appender is added after that.
+    run(app(PipecatService.class).initializers(starting -> listen(logger, lines))).close();
+    assertThat(lines.list.toString())
         .contains("The bean pipecatService serves", "pipecat.{host}")
         .doesNotContain("excluded-beans");
 
-    run(Wrapper.class);
+    run(app(Wrapper.class).initializers(starting -> listen(logger, lines)));
 
-    assertThat(output).contains("also holds one", "podrpc.server.excluded-beans");
+    assertThat(lines.list.toString()).contains("also holds one", "podrpc.server.excluded-beans");
+  }
+
+  private static void listen(Logger logger, ch.qos.logback.core.Appender<ILoggingEvent> appender) {
+    appender.start();
+    logger.addAppender(appender);
   }
 
   @Test

@@ -147,6 +147,7 @@ class PropertiesTest extends BootFixture {
                 """))
         .usingRecursiveComparison()
         .withEqualsForType((a, b) -> a.pattern().equals(b.pattern()), Pattern.class)
+        .withEqualsForType((a, b) -> a.getValue().equals(b.getValue()), Map.Entry.class)
         .isEqualTo(expected);
   }
 

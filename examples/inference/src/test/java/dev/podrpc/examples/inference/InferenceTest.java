@@ -44,7 +44,8 @@ class InferenceTest {
             "The next probe is due in 10 s",
             "The next probe is due in 30 s",
             "The next probe is due in 90 s",
-            "Mended: v2-experimental");
+            "Mended: v2-experimental",
+            "Streamed: tokens arrive tokens arrive tokens");
   }
 
   @ParameterizedTest

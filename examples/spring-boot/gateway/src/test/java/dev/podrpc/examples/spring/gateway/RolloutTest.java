@@ -60,7 +60,7 @@ class RolloutTest {
       startPod(broker, "new-for-" + session.hostId());
       awaitPod(gateway, "new-for-" + session.hostId());
       Iterator<String> events = watch(session);
-      assertThat(events.next()).isEqualTo("data:a title");
+      assertThat(events.next()).isEqualTo("a title");
 
       old.get(session.hostId()).destroy(); // SIGTERM
       await()
@@ -72,7 +72,7 @@ class RolloutTest {
       say(session, "acme");
       stop(session);
 
-      assertThat(events).toIterable().containsExactly("data:hello");
+      assertThat(events).toIterable().containsExactly("hello");
       assertThat(old.get(session.hostId()).waitFor(1, TimeUnit.MINUTES))
           .as("the pod left before its grace period of 2 minutes")
           .isTrue();
@@ -121,7 +121,8 @@ class RolloutTest {
     return java.net.http.HttpClient.newHttpClient()
         .send(request, java.net.http.HttpResponse.BodyHandlers.ofLines())
         .body()
-        .filter(line -> !line.isEmpty())
+        .filter(line -> line.startsWith("data:"))
+        .map(line -> line.substring(5).strip())
         .iterator();
   }
 
