@@ -291,6 +291,7 @@ public final class RpcRuntime implements AutoCloseable {
     private Duration healthInterval = Duration.ofSeconds(2);
     private Duration healthTimeout = Duration.ofSeconds(2);
 
+    private Packing packing = Packing.SAFE;
     private String queuePrefix = "";
     private final List<Map.Entry<Glob, MethodRules>> methods = new ArrayList<>();
     private final List<RpcInterceptor> clientInterceptors = new ArrayList<>();
@@ -447,6 +448,15 @@ public final class RpcRuntime implements AutoCloseable {
      */
     public Builder callbackExecutor(Executor executor) {
       this.callbackExecutor = requireNonNull(executor);
+      return this;
+    }
+
+    /**
+     * Which calls may share an AMQP message; {@link Packing#SAFE} by default. No call ever waits
+     * for a pack to fill.
+     */
+    public Builder packing(Packing packing) {
+      this.packing = requireNonNull(packing);
       return this;
     }
 
@@ -681,7 +691,13 @@ public final class RpcRuntime implements AutoCloseable {
     private BrokerOptions brokerOptions() {
       String clientName = hostId == null ? serviceName : serviceName + "@" + hostId;
       return new BrokerOptions(
-          addresses, clientName, login, sslContext, heartbeat, maxMessageBytes);
+          addresses,
+          clientName,
+          login,
+          sslContext,
+          heartbeat,
+          maxMessageBytes,
+          packing != Packing.OFF);
     }
 
     private ClientOptions clientOptions() {
@@ -697,6 +713,8 @@ public final class RpcRuntime implements AutoCloseable {
           InterceptedCall.chainOf(clientInterceptors),
           Set.copyOf(propagatedHeaders),
           propagateCancellation,
+          packing != Packing.OFF,
+          packing == Packing.ALL,
           callbackExecutor);
     }
 

@@ -37,15 +37,15 @@ class ArchitectureTest {
     // ClaimLog publishes only the ids of requests, and control messages have no body.
     assertThat(callers(access -> access.getName().equals("basicPublish")))
         .containsOnly(
-            "CallChannel.publish",
+            "CallChannel.write",
             "ClaimLog.publishClaims",
-            "CallChannel.signal",
+            "CallChannel.followUp",
             "ControlChannel.open",
             "ControlChannel.publish",
             "DelayChannel.publish",
             "ReplyWriter.publish",
             "Requeuer.publishCopies");
-    assertThat(callersOf("RequestChannel", "publish")).containsOnly("ConnectionListener.write");
+    assertThat(callersOf("RequestChannel", "publish")).containsOnly("ConnectionListener.publish");
     assertThat(callersOf("PendingRequest", "<init>")).containsOnly("PendingRequests.add");
     assertThat(callersOf("PendingRequests", "add")).containsOnly("RequestPublisher.send");
     assertThat(callersOf("RequestPublisher", "send")).containsOnly("RequestSender.sendRequest");

@@ -1,11 +1,14 @@
 package dev.podrpc.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.HdrHistogram.Histogram;
 
 /** Today's code beside the last release. They use one queue, so each trial starts its own pod. */
 final class AgainstRelease {
@@ -21,20 +24,42 @@ final class AgainstRelease {
                   Map.entry(RoundTrips.PODRPC, () -> new Podrpc(plan.uri())),
                   Map.entry(
                       RELEASE, () -> release.create(Contender.class, Podrpc.class, plan.uri()))));
-      for (int run = -1; run < 2 * plan.runs() - 1; run++) {
+      for (int run = -1; run < plan.runs(); run++) {
         for (Map.Entry<String, Supplier<Contender>> each : both) {
           try (Contender contender = each.getValue().get()) {
-            RoundTrips.warmUp(contender, run < 0 ? plan.warmUp().multipliedBy(3) : plan.trial());
+            RoundTrips.warmUp(
+                contender::call, run < 0 ? plan.warmUp().multipliedBy(3) : plan.trial());
             if (run >= 0) {
+              long before = brokerCpuNanos();
+              Histogram calls = Load.closed(contender::call, RoundTrips.CALLERS, plan.trial());
+              results.add(
+                  "The broker's CPU time for a call, µs",
+                  each.getKey(),
+                  (brokerCpuNanos() - before) / 1e3 / calls.getTotalCount());
               results.add(
                   "Calls/s beside the release",
                   each.getKey(),
-                  RoundTrips.throughput(contender, plan));
+                  RoundTrips.CALLERS * 1e9 / calls.getMean());
+              results.add(
+                  "p50 beside the release, µs",
+                  each.getKey(),
+                  RoundTrips.alone(contender::call, plan));
             }
           }
         }
         Collections.reverse(both);
       }
     }
+  }
+
+  private static long brokerCpuNanos() {
+    long pid =
+        Long.parseLong(
+            requireNonNull(
+                System.getenv("PODRPC_BROKER_PID"), "set PODRPC_BROKER_PID, as .ci/bench does"));
+    return ProcessHandle.of(pid)
+        .flatMap(broker -> broker.info().totalCpuDuration())
+        .orElseThrow()
+        .toNanos();
   }
 }

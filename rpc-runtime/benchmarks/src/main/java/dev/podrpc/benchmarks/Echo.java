@@ -15,7 +15,10 @@ public interface Echo {
   @Rpc("POST /v1/notes")
   Note echo(@Body Note note);
 
-  @Rpc("POST /v1/later")
+  @Rpc(value = "PUT /v1/notes", idempotent = true)
+  Note echoIdempotent(@Body Note note);
+
+  @Rpc(value = "POST /v1/later", idempotent = true)
   CompletableFuture<Note> echoLater(@Body Note note);
 
   @PerPod
@@ -26,6 +29,11 @@ public interface Echo {
   final class Service implements Echo {
     @Override
     public Note echo(Note note) {
+      return note;
+    }
+
+    @Override
+    public Note echoIdempotent(Note note) {
       return note;
     }
 

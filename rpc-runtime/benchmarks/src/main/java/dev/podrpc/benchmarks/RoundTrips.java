@@ -1,22 +1,27 @@
 package dev.podrpc.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BinaryOperator;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import org.springframework.amqp.core.AcknowledgeMode;
 
 /** Calls through the broker. The contenders take turns, so that a slow minute harms them alike. */
 final class RoundTrips {
   static final String THROUGHPUT = "Calls/s, 64 callers";
   static final String PODRPC = "podrpc";
 
-  private static final String SPRING = "Spring AMQP";
+  private static final String SPRING = "Spring AMQP, no acks";
   private static final String HAND = "Hand-written echo";
   private static final String PER_CALL = "Channel per call";
-  private static final int CALLERS = 64;
+  static final int CALLERS = 64;
 
   private final Plan plan;
   private final Results results;
@@ -27,25 +32,37 @@ final class RoundTrips {
   }
 
   void measure() throws Exception {
+    Map<Boolean, SpringAmqp.Tuning> best = bestSpringTunings();
     try (Podrpc podrpc = new Podrpc(plan.uri());
-        Contender spring = new SpringAmqp(plan.uri(), bestSpringTuning());
+        Contender spring = new SpringAmqp(plan.uri(), requireNonNull(best.get(false)));
+        Contender acking = new SpringAmqp(plan.uri(), requireNonNull(best.get(true)));
         Contender hand = new HandWritten(plan.uri(), false);
+        Contender grpc = new Grpc();
         Contender perCall = new HandWritten(plan.uri(), true)) {
-      List<Map.Entry<String, Contender>> all =
+      List<Map.Entry<String, Load.Action>> all =
           List.of(
-              Map.entry(PODRPC, podrpc),
-              Map.entry(SPRING, spring),
-              Map.entry(HAND, hand),
-              Map.entry(PER_CALL, perCall));
-      all.subList(0, 3).forEach(each -> warmUp(each.getValue(), plan.warmUp().multipliedBy(2)));
-      Load.closed(perCall::call, CALLERS, plan.trial());
+              Map.entry(PODRPC, podrpc::call),
+              Map.entry(SPRING, spring::call),
+              Map.entry(HAND, hand::call),
+              Map.entry("gRPC-Java, no broker", grpc::call),
+              Map.entry("podrpc, not idempotent", podrpc::callOnce),
+              Map.entry("Spring AMQP, acks", acking::call),
+              Map.entry(PER_CALL, perCall::call));
+      all.subList(0, 4).forEach(each -> warmUp(each.getValue(), plan.warmUp().multipliedBy(2)));
+      all.subList(4, 7).forEach(each -> warmUp(each.getValue(), plan.trial()));
+
       alternate(THROUGHPUT, all, each -> throughput(each, plan));
       double rate = results.median(THROUGHPUT, SPRING) / 2;
       alternate(
           "p99 at half of Spring's maximum, µs",
           all.subList(0, 2),
-          each -> Load.micros(Load.atRate(each::call, CALLERS, plan.trial(), rate), 99));
-      alternate("p50, one caller, µs", all.subList(0, 3), each -> alone(each::call));
+          each -> Load.micros(Load.atRate(each, CALLERS, plan.trial(), rate), 99));
+      alternate("p50, one caller, µs", all.subList(0, 4), each -> alone(each, plan));
+      podrpc.rateInFlight(1000, plan.warmUp());
+      alternate(
+          "Calls/s, 1,000 in flight",
+          List.of(Map.entry(PODRPC, podrpc)),
+          each -> each.rateInFlight(1000, plan.trial()));
     }
     try (Podrpc patient = Podrpc.neverOpening(plan.uri())) {
       alternate(
@@ -53,11 +70,12 @@ final class RoundTrips {
           List.<Map.Entry<String, Load.Action>>of(
               Map.entry("A live pod", () -> patient.client.echoOn("pod", Contender.NOTE)),
               Map.entry("A dead pod", () -> patient.callDeadPod("dead"))),
-          this::alone);
+          each -> alone(each, plan));
     }
   }
 
-  private SpringAmqp.Tuning bestSpringTuning() throws IOException {
+  /** The fastest settings, by whether they send acks. */
+  private Map<Boolean, SpringAmqp.Tuning> bestSpringTunings() throws IOException {
     Map<SpringAmqp.Tuning, Double> rates = new LinkedHashMap<>();
     for (SpringAmqp.Tuning tuning :
         plan.isQuick()
@@ -65,20 +83,27 @@ final class RoundTrips {
             : SpringAmqp.Tuning.CANDIDATES) {
       try (Contender spring = new SpringAmqp(plan.uri(), tuning)) {
         warmUp(
-            spring, rates.isEmpty() ? plan.warmUp().multipliedBy(2) : plan.warmUp().dividedBy(2));
-        double rate = throughput(spring, plan);
+            spring::call,
+            rates.isEmpty() ? plan.warmUp().multipliedBy(2) : plan.warmUp().dividedBy(2));
+        double rate = throughput(spring::call, plan);
         rates.put(tuning, rate);
         results.add("Spring's settings, calls/s", tuning.toString(), rate);
       }
     }
-    return Collections.max(rates.entrySet(), Map.Entry.comparingByValue()).getKey();
+    return rates.keySet().stream()
+        .collect(
+            Collectors.toMap(
+                tuning -> tuning.acks() != AcknowledgeMode.NONE,
+                tuning -> tuning,
+                BinaryOperator.maxBy(
+                    Comparator.comparing(tuning -> rates.getOrDefault(tuning, 0.0)))));
   }
 
   /** Starts gently, since 64 callers on a small machine leave the JIT compiler no core. */
-  static void warmUp(Contender contender, Duration time) {
-    Load.closed(contender::call, 4, time.dividedBy(2));
-    Load.closed(contender::call, CALLERS, time.dividedBy(4));
-    Load.closed(contender::call, 1, time.dividedBy(4));
+  static void warmUp(Load.Action call, Duration time) {
+    Load.closed(call, 4, time.dividedBy(2));
+    Load.closed(call, CALLERS, time.dividedBy(4));
+    Load.closed(call, 1, time.dividedBy(4));
   }
 
   private <T> void alternate(
@@ -89,13 +114,13 @@ final class RoundTrips {
     }
   }
 
-  static double throughput(Contender contender, Plan plan) {
-    Load.closed(contender::call, CALLERS, plan.trial().dividedBy(6));
+  static double throughput(Load.Action call, Plan plan) {
+    Load.closed(call, CALLERS, plan.trial().dividedBy(6));
     // Each caller is always in a call, so this holds even where the last calls run over the end.
-    return CALLERS * 1e9 / Load.closed(contender::call, CALLERS, plan.trial()).getMean();
+    return CALLERS * 1e9 / Load.closed(call, CALLERS, plan.trial()).getMean();
   }
 
-  private double alone(Load.Action call) {
+  static double alone(Load.Action call, Plan plan) {
     return Load.micros(Load.closed(call, 1, plan.trial().dividedBy(2)), 50);
   }
 }

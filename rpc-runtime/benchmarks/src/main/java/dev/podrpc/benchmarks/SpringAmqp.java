@@ -22,7 +22,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** A {@code RabbitTemplate} and a listener container, with the same JSON, non-persistent. */
 final class SpringAmqp implements Contender {
-  private static final String QUEUE = "bench.spring";
+
   private static final JsonMapper JSON = JsonMapper.shared();
 
   /** The settings that matter. The benchmark tries several, and keeps the fastest. */
@@ -48,21 +48,23 @@ final class SpringAmqp implements Contender {
   private final List<CachingConnectionFactory> factories = new ArrayList<>();
   private final List<DirectMessageListenerContainer> containers = new ArrayList<>();
   private final RabbitTemplate template;
+  private final String queue;
 
   SpringAmqp(String uri, Tuning tuning) {
+    queue = "bench.spring." + tuning.acks();
     listen(
         connect(uri),
-        QUEUE,
+        queue,
         tuning.consumers(),
         tuning.acks(),
         (ChannelAwareMessageListener) SpringAmqp::answer);
     CachingConnectionFactory calling = connect(uri);
     template = new RabbitTemplate(calling);
     if (!tuning.directReplyTo()) {
-      template.setReplyAddress(QUEUE + ".replies");
+      template.setReplyAddress(queue + ".replies");
       template
           .expectedQueueNames(); // It is how a container introduces itself, and this kind does not.
-      listen(calling, QUEUE + ".replies", 1, AcknowledgeMode.NONE, template);
+      listen(calling, queue + ".replies", 1, AcknowledgeMode.NONE, template);
     }
   }
 
@@ -71,7 +73,7 @@ final class SpringAmqp implements Contender {
     MessageProperties properties = new MessageProperties();
     properties.setDeliveryMode(MessageDeliveryMode.NON_PERSISTENT);
     Message reply =
-        template.sendAndReceive("", QUEUE, new Message(JSON.writeValueAsBytes(NOTE), properties));
+        template.sendAndReceive("", queue, new Message(JSON.writeValueAsBytes(NOTE), properties));
     Contender.check(
         reply != null && JSON.readValue(reply.getBody(), Note.class).id().equals(NOTE.id()));
   }

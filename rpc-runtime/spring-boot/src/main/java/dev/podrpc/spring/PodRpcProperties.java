@@ -1,5 +1,6 @@
 package dev.podrpc.spring;
 
+import dev.podrpc.Packing;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +50,7 @@ import org.springframework.util.unit.DataSize;
  *     Defaults to 3.
  * @param giveUpAfter Time for which a pod works on a request that has no deadline. Defaults to 5m.
  * @param consumerTimeout The broker's consumer_timeout. Defaults to 30m.
+ * @param packing Which calls may share an AMQP message. Defaults to safe.
  * @param server How beans are served.
  */
 @ConfigurationProperties(prefix = "podrpc", ignoreUnknownFields = false)
@@ -84,6 +86,7 @@ record PodRpcProperties(
     @Nullable Integer maxDeliveries,
     @Nullable Duration giveUpAfter,
     @Nullable Duration consumerTimeout,
+    @Nullable Packing packing,
     @DefaultValue Server server) {
   /**
    * The policy of some methods.

@@ -53,6 +53,8 @@ class MixedFleetTest extends LabTest {
   @Test
   void aNewCallerIsAnsweredByBothPods() {
     LabClient lab = client().withTimeout(LONG);
+    // The new pod calls the method quick, so packs are sent, and the old pod refuses them.
+    many(2000, i -> lab.echoLater("x")).forEach(call -> assertThat(call.join()).startsWith("x by"));
     List<String> answers = new ArrayList<>();
 
     many(500, i -> lab.echoLater("echo " + i)).forEach(call -> answers.add(call.join()));

@@ -7,6 +7,7 @@ import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
 import com.rabbitmq.client.ShutdownSignalException;
 import com.rabbitmq.client.impl.ForgivingExceptionHandler;
+import dev.podrpc.internal.amqp.pack.Pack;
 import dev.podrpc.internal.thread.Threads;
 import java.io.IOException;
 import java.net.UnknownHostException;
@@ -156,6 +157,11 @@ public final class AmqpConnection {
 
   public BrokerQuirks quirks() {
     return BrokerQuirks.of(requireNonNull(connection));
+  }
+
+  /** The size of the largest pack to send or to accept, or zero if packing is off. */
+  public int maxPackBytes() {
+    return options.packs() ? Math.min(Pack.MAX_BYTES, options.maxMessageBytes()) : 0;
   }
 
   public Warnings warnings() {

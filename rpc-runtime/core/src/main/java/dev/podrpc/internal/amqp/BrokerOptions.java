@@ -19,7 +19,8 @@ public record BrokerOptions(
     @Nullable Supplier<Login> login,
     @Nullable Supplier<SSLContext> tls,
     Duration heartbeat,
-    int maxMessageBytes) {
+    int maxMessageBytes,
+    boolean packs) {
   Supplier<Login> loginFor(BrokerAddress address) {
     return login != null ? login : () -> new Login(address.user(), address.password(), false, null);
   }

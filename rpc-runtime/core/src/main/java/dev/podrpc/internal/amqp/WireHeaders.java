@@ -40,6 +40,9 @@ public final class WireHeaders {
   /** The pod starts no further item once it has sent this many bytes of items in all. */
   public static final String STREAM_BYTES = "podrpc-stream-bytes";
 
+  /** The size of the largest pack of replies that the caller reads. */
+  public static final String PACK_BYTES = "podrpc-pack-bytes";
+
   public static final String JSON = "application/json";
 
   private WireHeaders() {}

@@ -113,6 +113,7 @@ final class CallAttempt<R extends @Nullable Object> {
       permit.answered(sent.order());
     }
     if (event instanceof TransportEvent.Replied replied) {
+      request.spec().heard(replied.isQuick());
       if (replyBytes.compareAndSet(0, replied.message().length)) {
         shared.buffer().acquire(replied.message().length);
       }

@@ -68,7 +68,7 @@ final class CallRequest<R extends @Nullable Object> {
           spec.valueMask(),
           deadline,
           spec.delay,
-          spec.goesToAllPods());
+          spec.kind());
     } catch (IllegalArgumentException e) {
       throw CallSpec.badArgument(spec.name, e);
     }

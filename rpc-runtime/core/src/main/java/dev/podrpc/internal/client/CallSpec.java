@@ -57,9 +57,12 @@ public abstract class CallSpec<R extends @Nullable Object> {
     return null;
   }
 
-  boolean goesToAllPods() {
-    return false;
+  OutboundRequest.Kind kind() {
+    return OutboundRequest.Kind.SINGLE;
   }
+
+  /** Is told whether the pod that replied has called the method quick. */
+  void heard(boolean isQuick) {}
 
   MethodRules rules() {
     return MethodRules.NONE;

@@ -1,6 +1,7 @@
 package dev.podrpc.internal.client;
 
 import dev.podrpc.internal.amqp.DelayChain;
+import dev.podrpc.internal.amqp.publish.OutboundRequest;
 import dev.podrpc.internal.breaker.Purpose;
 import dev.podrpc.internal.contract.MethodCodec;
 import dev.podrpc.internal.contract.MethodDescriptor;
@@ -33,6 +34,8 @@ public final class ClientMethod {
   private final QueueNames queues;
   private final MethodRules rules;
   private final Duration usualTimeout;
+  private final boolean mayBePacked;
+  private volatile boolean isQuick;
   private final @Nullable String refusal;
   private final Envelopes envelopes;
   private final StaleResults staleResults;
@@ -52,6 +55,11 @@ public final class ClientMethod {
     this.codec = codec;
     queues = descriptor.contract().queues().withPrefix(options.queuePrefix());
     rules = options.methods().of(descriptor);
+    // A pack that an old pod refuses is sent again. On a shared queue, a new pod may have run it
+    // first and crashed.
+    mayBePacked =
+        options.packs()
+            && (descriptor.idempotent() || descriptor.perPod() || options.packsAllMethods());
     usualTimeout = Objects.requireNonNullElse(rules.timeout(), descriptor.timeout());
     this.refusal = refusal;
     this.envelopes = envelopes;
@@ -138,6 +146,20 @@ public final class ClientMethod {
     @Override
     @Nullable Conversation conversation(Supplier<Conversation.Link> link) {
       return descriptor.streams() ? new ReplyStream(link.get(), codec::readResult) : null;
+    }
+
+    @Override
+    OutboundRequest.Kind kind() {
+      return mayBePacked && isQuick ? OutboundRequest.Kind.PACKABLE : OutboundRequest.Kind.SINGLE;
+    }
+
+    @Override
+    void heard(boolean quick) {
+      if (isQuick
+          != quick) { // A write on every call would make all callers' cores share this line of
+                      // memory.
+        isQuick = quick;
+      }
     }
 
     @Override

@@ -25,4 +25,6 @@ public record ClientOptions(
     Interceptors interceptors,
     Set<String> propagatedHeaders,
     boolean propagatesCancellation,
+    boolean packs,
+    boolean packsAllMethods,
     @Nullable Executor callbackExecutor) {}

@@ -2,6 +2,7 @@ package dev.podrpc.internal.client;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.podrpc.internal.amqp.publish.OutboundRequest;
 import dev.podrpc.internal.amqp.publish.PendingRequest;
 import dev.podrpc.internal.amqp.publish.TransportEvent;
 import dev.podrpc.internal.breaker.Purpose;
@@ -48,8 +49,8 @@ public final class FindSpec extends CallSpec<List<PodReport>> {
   }
 
   @Override
-  boolean goesToAllPods() {
-    return true;
+  OutboundRequest.Kind kind() {
+    return OutboundRequest.Kind.FIND;
   }
 
   @Override

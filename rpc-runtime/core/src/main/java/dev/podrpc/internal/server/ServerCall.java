@@ -29,6 +29,9 @@ final class ServerCall {
    */
   record Setup(Interceptors interceptors, Executor actionThreads, ServerStream.Setup streams) {}
 
+  /** A whole pack of such calls takes a pod too little time to unbalance a fleet. */
+  private static final long QUICK_NANOS = java.util.concurrent.TimeUnit.MILLISECONDS.toNanos(2);
+
   private final InboundRequest inbound;
   private final Request request;
   private final RouteTable.Match<?> match;
@@ -189,6 +192,9 @@ final class ServerCall {
             (value, failure) -> {
               if (failure == null && !method.descriptor().streams()) {
                 method.typical().record(System.nanoTime() - startedAt);
+                if (method.typical().nanos() < QUICK_NANOS && method.maxConcurrency() == 0) {
+                  inbound.markQuick();
+                }
               }
             });
   }

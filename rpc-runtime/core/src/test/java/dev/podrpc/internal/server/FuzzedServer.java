@@ -4,15 +4,20 @@ import static dev.podrpc.generated.Operation.generic;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.rabbitmq.client.AMQP;
 import dev.podrpc.generated.Binding;
 import dev.podrpc.generated.Contract;
+import dev.podrpc.internal.amqp.WireHeaders;
 import dev.podrpc.internal.amqp.consume.CallId;
+import dev.podrpc.internal.amqp.consume.ControlQueue;
 import dev.podrpc.internal.amqp.consume.InboundRequest;
+import dev.podrpc.internal.amqp.pack.Pack;
 import dev.podrpc.internal.context.Interceptors;
 import dev.podrpc.internal.contract.Flaws;
 import dev.podrpc.internal.contract.MethodRules;
 import dev.podrpc.internal.json.Mappers;
 import dev.podrpc.internal.telemetry.Telemetry;
+import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.wire.Envelopes;
 import dev.podrpc.internal.wire.Reply;
 import dev.podrpc.internal.wire.StreamPart;
@@ -21,12 +26,16 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -77,12 +86,14 @@ public final class FuzzedServer {
 
   private FuzzedServer() {}
 
-  /** Any bytes, as a request and as a reply. */
+  /** Any bytes, as a request, a pack, a part of a stream and a reply. */
   public static final class Envelope {
     private Envelope() {}
 
     public static void fuzzerTestOneInput(byte[] message) {
       answer(message, 0);
+      Objects.requireNonNullElse(Pack.read(message), List.<Pack.Member>of())
+          .forEach(member -> answer(member.message(), 0));
       StreamPart part = StreamPart.read(ENVELOPES, message);
       if (part != null) {
         part.items().forEach(item -> ENVELOPES.mapper().readTree(item.toString()));
@@ -93,6 +104,29 @@ public final class FuzzedServer {
       } catch (WireException refused) {
         requireNonNull(refused.getMessage());
       }
+    }
+  }
+
+  /** Any lines of text, as the type, the addresses and the headers of a control message. */
+  public static final class Control {
+    private static final LiveCalls CALLS = new LiveCalls(new Scheduler(), new Semaphore(1));
+
+    private Control() {}
+
+    public static void fuzzerTestOneInput(byte[] text) {
+      String[] lines = Arrays.copyOf(new String(text, UTF_8).split("\\|", 5), 5);
+      Map<String, Object> headers = new HashMap<>();
+      headers.put(WireHeaders.TIME_LEFT, lines[3]);
+      headers.put(WireHeaders.STREAM_ITEMS, lines[4]);
+      ControlQueue.dispatch(
+          new AMQP.BasicProperties.Builder()
+              .type(lines[0])
+              .replyTo(lines[1])
+              .correlationId(lines[2])
+              .headers(headers)
+              .build(),
+          CALLS,
+          () -> {});
     }
   }
 
@@ -172,6 +206,9 @@ public final class FuzzedServer {
     public boolean leavePrefetch() {
       return false;
     }
+
+    @Override
+    public void markQuick() {}
 
     @Override
     public long earlierDeliveries() {

@@ -85,7 +85,13 @@ public final class ControlQueue {
       channel.basicConsume(
           queue,
           true,
-          (tag, message) -> receive(message.getProperties(), replies),
+          (tag, message) ->
+              dispatch(
+                  message.getProperties(),
+                  listener,
+                  () ->
+                      replies.sendWhenWriting(
+                          message.getProperties(), () -> List.of(report.get()))),
           cancelled -> connection.abort(new BrokerProblem("the control queue was deleted", false)));
       return null;
     } catch (IOException e) {
@@ -93,7 +99,8 @@ public final class ControlQueue {
     }
   }
 
-  private void receive(AMQP.BasicProperties message, ReplyWriter replies) {
+  /** Reads one control message. {@code report} answers a search for pods. */
+  public static void dispatch(AMQP.BasicProperties message, Listener listener, Runnable report) {
     CallId call = CallId.of(message);
     if (call == null) {
       return;
@@ -107,7 +114,7 @@ public final class ControlQueue {
               call,
               WireHeaders.number(headers, WireHeaders.STREAM_ITEMS),
               WireHeaders.number(headers, WireHeaders.STREAM_BYTES));
-      case PodExchange.FIND -> replies.sendWhenWriting(message, () -> List.of(report.get()));
+      case PodExchange.FIND -> report.run();
       default -> {} // It is from a later version.
     }
   }

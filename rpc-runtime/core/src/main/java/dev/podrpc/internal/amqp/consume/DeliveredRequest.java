@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class DeliveredRequest implements InboundRequest {
   private final Deliveries channel;
   private final long tag;
+  private final AtomicInteger unreleased;
+  private volatile boolean isQuick;
   private final AMQP.BasicProperties properties;
   private final boolean redelivered;
   private final byte[] body;
@@ -25,9 +28,13 @@ final class DeliveredRequest implements InboundRequest {
   private final long sentAt;
   private final OptionalLong deadline;
 
+  /**
+   * {@code unreleased} counts the requests of its message that still need it to be unacknowledged.
+   */
   DeliveredRequest(
       Deliveries channel,
       Envelope envelope,
+      AtomicInteger unreleased,
       AMQP.BasicProperties properties,
       byte[] body,
       QueueWait.Arrival arrival,
@@ -37,6 +44,7 @@ final class DeliveredRequest implements InboundRequest {
     this.redelivered = envelope.isRedeliver();
     this.properties = properties;
     this.body = body;
+    this.unreleased = unreleased;
     long timeoutMillis = Math.min(Integer.MAX_VALUE, number(WireHeaders.TIME_LEFT));
     long sentMillis = number(WireHeaders.SENT_AT);
     long waitedMillis =
@@ -108,7 +116,12 @@ final class DeliveredRequest implements InboundRequest {
 
   @Override
   public void finish(byte @Nullable [] reply) {
-    channel.finish(this, wantsReply() ? reply : null);
+    channel.finish(this, wantsReply() ? reply : null, isQuick);
+  }
+
+  @Override
+  public void markQuick() {
+    isQuick = true;
   }
 
   @Override
@@ -155,6 +168,10 @@ final class DeliveredRequest implements InboundRequest {
 
   void ackNow() throws IOException {
     channel.ackNow(this);
+  }
+
+  boolean isLastOfItsMessage() {
+    return unreleased.decrementAndGet() == 0;
   }
 
   long tag() {

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -19,8 +19,8 @@ final class Deliveries {
   private final Requeuer requeuer;
   private final ClaimLog claims;
 
-  // The channel's prefetch bounds this map.
-  private final Map<Long, DeliveredRequest> unacked = new ConcurrentHashMap<>();
+  // The channel's prefetch bounds this set.
+  private final Set<DeliveredRequest> unacked = ConcurrentHashMap.newKeySet();
 
   Deliveries(AmqpConnection connection, ReplyWriter replies, Intake intake) {
     this.connection = connection;
@@ -35,17 +35,17 @@ final class Deliveries {
   }
 
   void add(DeliveredRequest request) {
-    unacked.put(request.tag(), request);
+    unacked.add(request);
   }
 
   Collection<DeliveredRequest> unacked() {
-    return unacked.values();
+    return unacked;
   }
 
   /** Acknowledges a request that is not finished, which frees its place in the prefetch. */
   void ackEarly(DeliveredRequest request) {
-    if (unacked.remove(request.tag()) != null) {
-      replies.send(request, null, true);
+    if (release(request)) {
+      replies.ack(request.tag());
     }
   }
 
@@ -60,14 +60,17 @@ final class Deliveries {
 
   /** As {@link #ackEarly}, but this thread writes the ack itself. */
   void ackNow(DeliveredRequest request) throws IOException {
-    if (unacked.remove(request.tag()) != null) {
+    if (release(request)) {
       replies.ackNow(request.tag());
     }
   }
 
-  void finish(DeliveredRequest request, byte @Nullable [] reply) {
+  void finish(DeliveredRequest request, byte @Nullable [] reply, boolean isQuick) {
     try {
-      replies.send(request, reply, unacked.remove(request.tag()) != null);
+      if (reply != null) {
+        replies.answer(request.properties(), reply, isQuick);
+      }
+      ackEarly(request);
     } finally {
       taken.remove(request.body());
     }
@@ -83,5 +86,13 @@ final class Deliveries {
 
   void claim(DeliveredRequest request, Consumer<Boolean> decided) {
     claims.claim(request, decided);
+  }
+
+  /**
+   * Returns whether the request's message is due for its ack. The members of a pack share one
+   * message.
+   */
+  private boolean release(DeliveredRequest request) {
+    return unacked.remove(request) && request.isLastOfItsMessage();
   }
 }

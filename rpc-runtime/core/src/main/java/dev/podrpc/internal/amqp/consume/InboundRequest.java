@@ -55,6 +55,12 @@ public interface InboundRequest {
    */
   boolean leavePrefetch();
 
+  /**
+   * Has the reply say that the method is quick, so that its caller may pack further requests for
+   * it.
+   */
+  void markQuick();
+
   /** Sends the reply, if there is one, and then acknowledges the request. */
   void finish(byte @Nullable [] reply);
 

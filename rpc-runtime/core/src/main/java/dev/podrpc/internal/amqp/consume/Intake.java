@@ -5,10 +5,14 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Envelope;
 import com.rabbitmq.client.ShutdownSignalException;
+import dev.podrpc.internal.amqp.pack.Pack;
 import dev.podrpc.internal.thread.Scheduler;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Turns the messages of one queue into requests for its receiver. It outlives the queue's channels,
@@ -56,10 +60,41 @@ final class Intake {
 
   void deliver(
       Deliveries channel, Envelope envelope, AMQP.BasicProperties properties, byte[] body) {
+    List<Pack.Member> members = Pack.TYPE.equals(properties.getType()) ? Pack.read(body) : null;
+    if (members == null) {
+      deliver(channel, envelope, new AtomicInteger(1), properties, body);
+      return;
+    }
+    // From here on, each member is a request like any other.
+    AtomicInteger unreleased = new AtomicInteger(members.size());
+    for (Pack.Member member : members) {
+      Objects.requireNonNullElse(properties.getHeaders(), Map.<String, Object>of())
+          .forEach(member.headers()::putIfAbsent);
+      deliver(
+          channel,
+          envelope,
+          unreleased,
+          properties
+              .builder()
+              .type(null)
+              .correlationId(member.id())
+              .headers(member.headers())
+              .build(),
+          member.message());
+    }
+  }
+
+  private void deliver(
+      Deliveries channel,
+      Envelope envelope,
+      AtomicInteger unreleased,
+      AMQP.BasicProperties properties,
+      byte[] body) {
     QueueWait.Arrival arrival = taken.add(body);
     DeliveredRequest request;
     try {
-      request = new DeliveredRequest(channel, envelope, properties, body, arrival, wait);
+      request =
+          new DeliveredRequest(channel, envelope, unreleased, properties, body, arrival, wait);
       channel.add(request);
     } catch (OutOfMemoryError e) {
       taken.remove(body);

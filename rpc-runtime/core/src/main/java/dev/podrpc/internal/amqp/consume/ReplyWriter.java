@@ -9,6 +9,7 @@ import dev.podrpc.internal.amqp.BatchWriter;
 import dev.podrpc.internal.amqp.SafePublisher;
 import dev.podrpc.internal.amqp.WireHeaders;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
@@ -27,16 +28,19 @@ import org.slf4j.LoggerFactory;
 final class ReplyWriter {
   private static final Logger log = LoggerFactory.getLogger(ReplyWriter.class);
 
-  /**
-   * Replies, an ack or both, on the way to the connection's writer thread. That thread asks for the
-   * replies.
-   */
-  record Item(
-      ReplyWriter writer,
-      long tag,
-      AMQP.BasicProperties request,
-      Supplier<List<byte[]>> replies,
-      boolean ack) {}
+  /** Something on the way to the connection's writer thread. */
+  sealed interface Item {}
+
+  /** The one reply to a request. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Answer(ReplyWriter writer, AMQP.BasicProperties request, byte[] reply, boolean isQuick)
+      implements Item {}
+
+  /** Replies that the writer thread asks for when it can write them. */
+  record Series(ReplyWriter writer, AMQP.BasicProperties request, Supplier<List<byte[]>> replies)
+      implements Item {}
+
+  record Ack(AckBatcher acks, long tag) implements Item {}
 
   private final AmqpConnection connection;
   private final Channel channel;
@@ -57,22 +61,16 @@ final class ReplyWriter {
     this.toWriterThread = toWriterThread;
   }
 
-  void send(DeliveredRequest request, byte @Nullable [] reply, boolean ack) {
-    if ((reply != null || ack) && connection.isOpen()) {
-      toWriterThread.accept(
-          new Item(
-              this,
-              request.tag(),
-              request.properties(),
-              () -> reply == null ? List.of() : List.of(reply),
-              ack));
-    }
+  void answer(AMQP.BasicProperties request, byte[] reply, boolean isQuick) {
+    add(new Answer(this, request, reply, isQuick));
   }
 
   void sendWhenWriting(AMQP.BasicProperties request, Supplier<List<byte[]>> replies) {
-    if (connection.isOpen()) {
-      toWriterThread.accept(new Item(this, 0, request, replies, false));
-    }
+    add(new Series(this, request, replies));
+  }
+
+  void ack(long tag) {
+    add(new Ack(acks, tag));
   }
 
   void ackNow(long tag) throws IOException {
@@ -80,36 +78,47 @@ final class ReplyWriter {
     acks.flush(true);
   }
 
-  private void write(Item item) throws IOException {
-    for (byte[] reply : item.replies().get()) {
+  /**
+   * The size of the largest pack that the sender of a request may be sent. It is not positive if
+   * that takes none.
+   */
+  int maxPackBytes(AMQP.BasicProperties request) {
+    return request.getCorrelationId() == null
+        ? 0
+        : (int)
+            Math.min(
+                connection.maxPackBytes(),
+                WireHeaders.number(request.getHeaders(), WireHeaders.PACK_BYTES));
+  }
+
+  /** Publishes one reply, or an error in its place if the broker refuses it. */
+  void write(AMQP.BasicProperties request, byte[] reply, @Nullable String type) throws IOException {
+    try {
+      publish(request.getReplyTo(), request.getCorrelationId(), type, reply);
+    } catch (IllegalArgumentException tooLarge) {
       try {
-        publish(item.request(), reply);
-      } catch (IllegalArgumentException tooLarge) {
-        publishRefusal(item.request(), String.valueOf(tooLarge.getMessage()));
+        publish(
+            request.getReplyTo(),
+            request.getCorrelationId(),
+            null,
+            errorForRefusal.apply(String.valueOf(tooLarge.getMessage())));
+      } catch (IllegalArgumentException e) {
+        log.warn(
+            "A request's reply address or correlation id cannot be sent back: {}", e.getMessage());
       }
     }
-    if (item.ack()) {
-      acks.add(item.tag());
-    }
   }
 
-  private void publishRefusal(AMQP.BasicProperties request, String cause) throws IOException {
-    try {
-      publish(request, errorForRefusal.apply(cause));
-    } catch (IllegalArgumentException e) {
-      log.warn(
-          "A request's reply address or correlation id cannot be sent back: {}", e.getMessage());
-    }
-  }
-
-  private void publish(AMQP.BasicProperties request, byte[] reply) throws IOException {
+  /** Throws {@link IllegalArgumentException} if the broker refuses the message. */
+  void publish(String replyTo, @Nullable String correlationId, @Nullable String type, byte[] reply)
+      throws IOException {
     AMQP.BasicProperties properties =
         new AMQP.BasicProperties.Builder()
             .contentType(WireHeaders.JSON)
-            .correlationId(request.getCorrelationId())
+            .correlationId(correlationId)
+            .type(type)
             .build();
-    SafePublisher.Message message =
-        on -> on.basicPublish("", request.getReplyTo(), properties, reply);
+    SafePublisher.Message message = on -> on.basicPublish("", replyTo, properties, reply);
     try {
       connection.safePublisher().publish(channel, reply.length, message);
     } catch (AlreadyClosedException e) {
@@ -118,22 +127,41 @@ final class ReplyWriter {
     }
   }
 
+  private void add(Item item) {
+    if (connection.isOpen()) {
+      toWriterThread.accept(item);
+    }
+  }
+
   /**
    * Writes for all channels of a connection. A channel that has closed does not affect the rest.
    */
   static final class Sink implements BatchWriter.Sink<Item> {
+    private final ReplyPacker packer = new ReplyPacker();
+    private final List<Ack> acksOfBatch = new ArrayList<>();
     private final Set<AckBatcher> waitingAcks = new HashSet<>();
 
     @Override
     public void write(Item item) throws IOException {
-      item.writer().write(item);
-      if (item.ack()) {
-        waitingAcks.add(item.writer().acks);
+      if (item instanceof Answer answer) {
+        packer.add(answer);
+      } else if (item instanceof Series series) {
+        for (byte[] reply : series.replies().get()) {
+          series.writer().write(series.request(), reply, null);
+        }
+      } else {
+        acksOfBatch.add((Ack) item);
       }
     }
 
     @Override
     public long endBatch(boolean last) throws IOException {
+      packer.flush();
+      for (Ack ack : acksOfBatch) {
+        ack.acks().add(ack.tag());
+        waitingAcks.add(ack.acks());
+      }
+      acksOfBatch.clear();
       long soonest = Long.MAX_VALUE;
       for (Iterator<AckBatcher> each = waitingAcks.iterator(); each.hasNext(); ) {
         long wait;

@@ -1,7 +1,5 @@
 package dev.podrpc.internal.amqp.publish;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Return;
@@ -10,17 +8,23 @@ import dev.podrpc.internal.amqp.BrokerProblem;
 import dev.podrpc.internal.amqp.BrokerQuirks;
 import dev.podrpc.internal.amqp.PodExchange;
 import dev.podrpc.internal.amqp.WireHeaders;
+import dev.podrpc.internal.amqp.pack.Pack;
 import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Publishes requests that expect a reply. All replies come to one queue, and are matched by id. */
-final class CallChannel implements RequestChannel {
+final class CallChannel implements RequestChannel, RequestPacker.Output {
   private final AmqpConnection connection;
   private final PendingRequests pending;
+  private final RequestPublisher.StrayReplies strayReplies;
   private final Channel replies;
   private final BrokerQuirks quirks;
   private final String replyQueue;
   private final ControlChannel control;
+  private final RequestPacker packer;
   private Channel requests;
 
   CallChannel(
@@ -31,53 +35,70 @@ final class CallChannel implements RequestChannel {
       throws IOException {
     this.connection = connection;
     this.pending = pending;
+    this.strayReplies = strayReplies;
     replies = channel;
-    control = new ControlChannel(connection, this::returned);
     requests = channel;
+    control = new ControlChannel(connection, this::returned);
+    packer = new RequestPacker(this, pending, connection.maxPackBytes());
     quirks = connection.quirks();
     replyQueue = channel.queueDeclare().getQueue();
     channel.addReturnListener(this::returned);
     channel.basicConsume(
         replyQueue,
         true,
-        (tag, reply) -> {
-          String id = reply.getProperties().getCorrelationId();
-          PendingRequest request = pending.find(id);
-          String unreadable = WireHeaders.unreadable(reply.getProperties());
-          if (request == null) {
-            strayReplies.arrived(id, reply.getBody());
-          } else if (unreadable != null) {
-            request.end(new TransportEvent.Unreadable(unreadable));
-          } else {
-            request.replied(reply.getBody());
-          }
-        },
+        (tag, reply) -> receive(reply.getProperties(), reply.getBody()),
         cancelled -> connection.abort(new BrokerProblem("the reply queue was deleted", false)));
   }
 
   @Override
   public void publish(PendingRequest request, OutboundRequest content) throws IOException {
-    if (content.findsPods()) {
+    if (content.kind() == OutboundRequest.Kind.FIND) {
       BrokerProblem refusal =
           control.publish(
               content.queue(), controlMessage(PodExchange.FIND, request.id(), Map.of()));
       if (refusal != null) {
         request.end(new TransportEvent.NoBroker(refusal.text(), false));
       }
-      return;
+    } else if (content.kind() == OutboundRequest.Kind.SINGLE || !packer.add(request, content)) {
+      single(request, content);
     }
-    connection
-        .safePublisher()
-        .publish(
-            requests,
-            content.body().length,
-            channel -> {
-              if (!channel.equals(requests)) {
-                channel.addReturnListener(this::returned);
-              }
-              channel.basicPublish(
-                  "", content.queue(), true, properties(request, content), content.body());
-            });
+  }
+
+  @Override
+  public void endBatch() throws IOException {
+    packer.flush();
+  }
+
+  @Override
+  public void followUp(Outgoing item) throws IOException {
+    if (item instanceof Outgoing.Again again && !again.request().hasEnded()) {
+      single(again.request(), again.content());
+    } else if (item instanceof Outgoing.Signal signal) {
+      AMQP.BasicProperties message =
+          controlMessage(signal.type(), signal.correlationId(), signal.headers());
+      if (signal.toAllPods()) {
+        control.publish(signal.queue(), message);
+      } else {
+        requests.basicPublish("", signal.queue(), message, new byte[0]);
+      }
+    }
+  }
+
+  @Override
+  public void single(PendingRequest request, OutboundRequest content) throws IOException {
+    try {
+      write(
+          content.queue(),
+          properties(request.id(), content.deadline(), content.amqpHeaders()).build(),
+          content.body());
+    } catch (IllegalArgumentException e) {
+      request.end(new TransportEvent.Unsendable(String.valueOf(e.getMessage())));
+    }
+  }
+
+  @Override
+  public void pack(String queue, String id, long deadline, byte[] pack) throws IOException {
+    write(queue, properties(id, deadline, new HashMap<>()).type(Pack.TYPE).build(), pack);
   }
 
   /**
@@ -104,15 +125,36 @@ final class CallChannel implements RequestChannel {
         });
   }
 
-  @Override
-  public void signal(Outgoing.Signal signal) throws IOException {
-    AMQP.BasicProperties message =
-        controlMessage(signal.type(), signal.correlationId(), signal.headers());
-    if (signal.toAllPods()) {
-      control.publish(signal.queue(), message);
-    } else {
-      requests.basicPublish("", signal.queue(), message, new byte[0]);
+  private void write(String queue, AMQP.BasicProperties properties, byte[] body)
+      throws IOException {
+    connection
+        .safePublisher()
+        .publish(
+            requests,
+            body.length,
+            channel -> {
+              if (!channel.equals(requests)) {
+                channel.addReturnListener(this::returned);
+              }
+              channel.basicPublish("", queue, true, properties, body);
+            });
+  }
+
+  private AMQP.BasicProperties.Builder properties(
+      String id, long deadline, Map<String, Object> headers) {
+    long millisLeft = OutboundRequest.millisUntil(deadline);
+    long now = System.currentTimeMillis();
+    headers.put(WireHeaders.TIME_LEFT, millisLeft);
+    headers.put(WireHeaders.SENT_AT, now);
+    if (connection.maxPackBytes() > 0) {
+      headers.put(WireHeaders.PACK_BYTES, connection.maxPackBytes());
     }
+    return new AMQP.BasicProperties.Builder()
+        .contentType(WireHeaders.JSON)
+        .correlationId(id)
+        .replyTo(replyQueue)
+        .expiration(quirks.expiration(now, millisLeft))
+        .headers(headers);
   }
 
   private AMQP.BasicProperties controlMessage(
@@ -125,26 +167,41 @@ final class CallChannel implements RequestChannel {
         .build();
   }
 
-  private AMQP.BasicProperties properties(PendingRequest request, OutboundRequest content) {
-    // Rounded up, so that the caller's own deadline comes before the broker's and the pod's.
-    long millisLeft = Math.max(1, NANOSECONDS.toMillis(content.deadline() - System.nanoTime()) + 1);
-    long now = System.currentTimeMillis();
-    Map<String, Object> headers = content.amqpHeaders();
-    headers.put(WireHeaders.TIME_LEFT, millisLeft);
-    headers.put(WireHeaders.SENT_AT, now);
-    return new AMQP.BasicProperties.Builder()
-        .contentType(WireHeaders.JSON)
-        .correlationId(request.id())
-        .replyTo(replyQueue)
-        .expiration(quirks.expiration(now, millisLeft))
-        .headers(headers)
-        .build();
+  private void receive(AMQP.BasicProperties properties, byte[] body) {
+    List<Pack.Member> members = Pack.TYPE.equals(properties.getType()) ? Pack.read(body) : null;
+    if (members == null) {
+      receive(
+          properties.getCorrelationId(),
+          body,
+          Pack.QUICK.equals(properties.getType()),
+          WireHeaders.unreadable(properties));
+    } else {
+      members.forEach(
+          member ->
+              receive(
+                  member.id(), member.message(), member.headers().containsKey(Pack.QUICK), null));
+    }
+  }
+
+  private void receive(
+      @Nullable String id, byte[] reply, boolean isQuick, @Nullable String unreadable) {
+    PendingRequest request = pending.find(id);
+    if (request != null && unreadable != null) {
+      request.end(new TransportEvent.Unreadable(unreadable));
+    } else if (request != null) {
+      request.replied(reply, isQuick);
+    } else if (!packer.refused(id)) {
+      strayReplies.arrived(id, reply);
+    }
   }
 
   private void returned(Return returned) {
-    PendingRequest request = pending.find(returned.getProperties().getCorrelationId());
+    String id = returned.getProperties().getCorrelationId();
+    PendingRequest request = pending.find(id);
     if (request != null) {
       request.end(TransportEvent.Plain.NO_QUEUE);
+    } else {
+      packer.returned(id);
     }
   }
 }

@@ -22,7 +22,22 @@ public record OutboundRequest(
     int valueMask,
     long deadline,
     Duration delay,
-    boolean findsPods) {
+    Kind kind) {
+  /** How a request is sent. */
+  public enum Kind {
+    SINGLE,
+    /** It may share a message with others. */
+    PACKABLE,
+    /** It asks all the pods of its queue to report. */
+    FIND
+  }
+
+  /** Rounded up, so that the caller's own deadline comes before the broker's and the pod's. */
+  static long millisUntil(long deadline) {
+    return Math.max(
+        1, java.util.concurrent.TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime()) + 1);
+  }
+
   /** Returns the AMQP headers, in a new map to which more can be added. */
   Map<String, Object> amqpHeaders() {
     Map<String, Object> all = new HashMap<>(headers);

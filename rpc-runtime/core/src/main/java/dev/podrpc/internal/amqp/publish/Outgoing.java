@@ -3,7 +3,10 @@ package dev.podrpc.internal.amqp.publish;
 import java.util.Map;
 
 /** Something that waits for a publisher's writer thread. */
-sealed interface Outgoing permits PendingRequest, Outgoing.Signal {
+sealed interface Outgoing permits PendingRequest, Outgoing.Again, Outgoing.Signal {
+  /** A request whose pack was refused. It goes by itself, under the permit that it has. */
+  record Again(PendingRequest request, OutboundRequest content) implements Outgoing {}
+
   /**
    * A control message about a request that has been sent. It goes under that request's permit.
    *

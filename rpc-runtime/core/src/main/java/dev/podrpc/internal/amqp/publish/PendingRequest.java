@@ -22,6 +22,7 @@ public final class PendingRequest implements Outgoing {
   // Guarded by "this". The content is let go once it is written, since a reply can take long.
   private @Nullable OutboundRequest content;
   private boolean ended;
+  private Runnable whenEnded = () -> {};
   private volatile boolean hasParts;
 
   /** Is told how a request ended, on any thread. It must not block. */
@@ -79,11 +80,20 @@ public final class PendingRequest implements Outgoing {
         PodExchange.CANCEL, queue, true, id, Map.of(WireHeaders.TIME_LEFT, millisLeft));
   }
 
-  void replied(byte[] message) {
+  /** Sets what to run when the request ends. It runs now if the request has ended. */
+  synchronized void whenEnded(Runnable action) {
+    if (ended) {
+      action.run();
+    } else {
+      whenEnded = action;
+    }
+  }
+
+  void replied(byte[] message, boolean isQuick) {
     if (listener.takesPart(this, message)) {
       hasParts = true;
     } else {
-      end(new TransportEvent.Replied(message));
+      end(new TransportEvent.Replied(message, isQuick));
     }
   }
 
@@ -136,6 +146,8 @@ public final class PendingRequest implements Outgoing {
       }
       ended = true;
       sent = dropContent() == null;
+      whenEnded.run();
+      whenEnded = () -> {};
     }
     table.remove(this, sent);
     TransportEvent event = eventGivenSent.apply(sent);

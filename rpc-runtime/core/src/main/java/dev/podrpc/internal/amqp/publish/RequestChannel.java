@@ -16,10 +16,16 @@ interface RequestChannel {
   void publish(PendingRequest request, OutboundRequest content) throws IOException;
 
   /**
-   * Writes a control message, if requests of this kind have any. It is called on the writer's
-   * thread.
+   * Writes something about a request that has been sent, if requests of this kind have any such
+   * thing. It is called on the writer's thread.
    */
-  default void signal(Outgoing.Signal signal) throws IOException {}
+  default void followUp(Outgoing item) throws IOException {}
+
+  /**
+   * Writes the requests that {@link #publish} has held back. It is called on the writer's thread,
+   * when no more are waiting.
+   */
+  default void endBatch() throws IOException {}
 
   /** Publishes on a new AMQP channel from now on. It is called on the writer's thread. */
   default void renew() throws IOException {}

@@ -258,11 +258,20 @@ public final class RequestPublisher {
           new BatchWriter<>(
               connection,
               pending.unwritten(),
-              item -> {
-                if (item instanceof PendingRequest request) {
-                  write(opened, request);
-                } else {
-                  opened.signal((Outgoing.Signal) item);
+              new BatchWriter.Sink<>() {
+                @Override
+                public void write(Outgoing item) throws IOException {
+                  if (item instanceof PendingRequest request) {
+                    publish(opened, request);
+                  } else {
+                    opened.followUp(item);
+                  }
+                }
+
+                @Override
+                public long endBatch(boolean last) throws IOException {
+                  opened.endBatch();
+                  return Long.MAX_VALUE;
                 }
               });
     }
@@ -289,7 +298,7 @@ public final class RequestPublisher {
       }
     }
 
-    private void write(RequestChannel requests, PendingRequest request) throws IOException {
+    private void publish(RequestChannel requests, PendingRequest request) throws IOException {
       if (needsNewChannel && System.nanoTime() - renewedAt > MIN_NANOS_BETWEEN_RENEWALS) {
         needsNewChannel = false;
         renewedAt = System.nanoTime();

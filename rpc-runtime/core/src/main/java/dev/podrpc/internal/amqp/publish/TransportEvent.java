@@ -2,9 +2,12 @@ package dev.podrpc.internal.amqp.publish;
 
 /** What happened to a request, as far as the connection can tell. */
 public sealed interface TransportEvent {
-  /** A message came back with the request's correlation id. */
+  /**
+   * A message came back with the request's correlation id. {@code isQuick} is the pod's word that
+   * the method's requests may be packed.
+   */
   @SuppressWarnings("ArrayRecordComponent")
-  record Replied(byte[] message) implements TransportEvent {}
+  record Replied(byte[] message, boolean isQuick) implements TransportEvent {}
 
   /** A reply came, but it was too large or its AMQP headers could not be read. */
   record Unreadable(String cause) implements TransportEvent {}
