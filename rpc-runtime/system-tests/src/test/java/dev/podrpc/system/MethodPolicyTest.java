@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -141,6 +142,50 @@ class MethodPolicyTest extends LabTest {
             List.of(
                 lab.work("x"), lab.echo("x"), lab.withTimeout(Duration.ofSeconds(90)).work("x")))
         .containsExactly("2", "0", "1");
+  }
+
+  @Test
+  void aHedgeThatFailsDoesNotEndAnAttemptThatCanStillSucceed() {
+    AtomicInteger runs = new AtomicInteger();
+    pod("a", text -> runs.incrementAndGet() == 1 ? gate.pass(text) : "" + Integer.parseInt(text));
+    CompletableFuture<String> call =
+        client("Lab.*", MethodPolicy.builder().hedgeAfter(SHORT).timeout(LONG)).echoLater("x");
+
+    eventually()
+        .until(
+            () ->
+                meters.find("podrpc.client.calls").tag("outcome", "server_error").timer() != null);
+    gate.close();
+
+    assertThat(call.join()).isEqualTo("x");
+  }
+
+  @Test
+  void aCancelledCallKeepsItsPlaceUntilItsFutureHasCompleted() {
+    RpcRuntime runtime =
+        caller(
+            options ->
+                options.method("Never.call", MethodPolicy.builder().maxConcurrency(1).build()));
+    List<CompletableFuture<String>> work = new CopyOnWriteArrayList<>();
+    rig.serve(
+        runtime,
+        CancellationTest_NeverServer.bind(
+            () -> {
+              work.add(new CompletableFuture<>());
+              return work.get(work.size() - 1);
+            }));
+    CancellationTest_NeverClient never = new CancellationTest_NeverClient(runtime);
+    CompletableFuture<String> first = never.call();
+    eventually().until(() -> work.size() == 1);
+    first.cancel(true);
+    eventually().until(() -> count("podrpc.server.cancellations") == 1);
+
+    assertThat(failureOf(never.withTimeout(Duration.ofMillis(300)).call()))
+        .isInstanceOf(RpcException.class);
+    assertThat(work).hasSize(1);
+    work.get(0).complete("late");
+    CompletableFuture<String> unused = never.call();
+    eventually().until(() -> work.size() == 2);
   }
 
   @Test

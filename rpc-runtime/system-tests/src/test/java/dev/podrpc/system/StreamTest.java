@@ -1,5 +1,6 @@
 package dev.podrpc.system;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -7,6 +8,7 @@ import dev.podrpc.BrokerUnavailableException;
 import dev.podrpc.CircuitOpenException;
 import dev.podrpc.RpcContext;
 import dev.podrpc.RpcException;
+import dev.podrpc.RpcInterceptor;
 import dev.podrpc.RpcProtocolException;
 import dev.podrpc.RpcRuntime;
 import dev.podrpc.RpcServer;
@@ -20,6 +22,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -103,6 +106,61 @@ class StreamTest extends StreamFixture {
 
     assertThatThrownBy(reading::join).hasRootCauseInstanceOf(CancellationException.class);
     eventually().until(() -> closed.get() == 1);
+  }
+
+  @Test
+  void aSourceThatStopsAtTheDeadlineDoesNotLookComplete() {
+    serve(
+        name ->
+            Stream.generate(() -> "x")
+                .takeWhile(each -> !RpcContext.current().isCancelled())
+                .filter(each -> false));
+
+    Peer.Requests replies = rig.peer().listen("stream.replies");
+    rig.peer()
+        .publish(
+            Feed.QUEUE,
+            new com.rabbitmq.client.AMQP.BasicProperties.Builder()
+                .replyTo("stream.replies")
+                .correlationId("1")
+                .headers(Map.of("podrpc-stream-items", 1, "podrpc-timeout-ms", 500))
+                .build(),
+            "{\"uri\":\"/v1/lines\",\"method\":\"GET\"}".getBytes(UTF_8));
+
+    assertThat(
+            Stream.generate(() -> Peer.json(replies.next()))
+                .dropWhile(
+                    reply ->
+                        reply.get("status_code").asInt() == 206
+                            && !reply.at("/data/end").asBoolean())
+                .findFirst())
+        .get()
+        .asString()
+        .contains("REQUEST_EXPIRED");
+  }
+
+  @Test
+  void aStreamIsClosedIfAnInterceptorFailsAfterOpeningIt() {
+    RpcInterceptor broken =
+        call ->
+            call.proceed()
+                .thenApply(
+                    opened -> {
+                      if (call.arguments()
+                          .contains(call.context().caller().isEmpty() ? "caller" : "pod")) {
+                        eventually()
+                            .until(() -> call.arguments().contains("pod") || produced.get() > 0);
+                        throw new ArithmeticException();
+                      }
+                      return opened;
+                    });
+    serve(this::endless, options -> options.serverInterceptor(broken));
+    Feed feed = new FeedClient(caller(options -> options.clientInterceptor(broken)));
+
+    fails(1, ArithmeticException.class, () -> feed.lines("caller"));
+    fails(1, RpcStatusException.class, () -> feed.lines("pod").toList());
+
+    eventually().until(() -> closed.get() == 2);
   }
 
   @Test
@@ -208,8 +266,9 @@ class StreamTest extends StreamFixture {
           .hasMessageContainingAll("OVERLOADED", "maxStreams");
     }
 
-    eventually().until(() -> closed.get() == 1);
-    assertThat(limited.lines("x").findFirst()).isPresent();
+    eventually()
+        .ignoreException(RpcStatusException.class)
+        .until(() -> limited.lines("x").findFirst().isPresent());
   }
 
   /** The three cases share one wait. Each side must notice by the silence alone. */

@@ -35,6 +35,18 @@ public final class SafePublisher {
   }
 
   /**
+   * Keeps a message behind those on its usual channel, even if it will go on a spare one. The
+   * broker keeps order only within a channel.
+   */
+  public void keepOrder(Channel usual, int bytes) throws IOException {
+    if (bytes > largestAccepted && usual.isOpen()) {
+      // Cancelling no consumer is a round trip that changes nothing.
+      connection.betweenBatches(
+          () -> usual.rpc(new AMQP.Basic.Cancel.Builder().consumerTag("none").build()));
+    }
+  }
+
+  /**
    * As {@link #publish}, but always on a spare channel. It waits until the broker has the message.
    */
   public void publishAlone(int bytes, Message message) throws IOException {

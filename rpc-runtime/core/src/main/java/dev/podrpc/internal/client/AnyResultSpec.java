@@ -37,7 +37,7 @@ public final class AnyResultSpec extends CallSpec<Object> {
   }
 
   @Override
-  Conversation conversation(Supplier<Conversation.Link> link) {
-    return new ReplyStream(link.get(), Slice::toString);
+  Conversation conversation(Supplier<Conversation.Wiring> wiring) {
+    return new ReplyStream(wiring.get(), Slice::toString);
   }
 }

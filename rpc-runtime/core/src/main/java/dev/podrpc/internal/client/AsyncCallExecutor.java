@@ -16,7 +16,7 @@ import org.slf4j.LoggerFactory;
  * future, and so runs the user's callbacks.
  *
  * <p>Other calls' callbacks may be blocking the whole pool. This call must still end, so its steps
- * then go to a reserve if a callback made it and is still running, or if its deadline has come. A
+ * then go to a reserve if a callback made it and is still running, or once its timer has fired. A
  * thread that waits on its {@link CallFuture} runs them too.
  */
 final class AsyncCallExecutor implements CallExecutor, Runnable {

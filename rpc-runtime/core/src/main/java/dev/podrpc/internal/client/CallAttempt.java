@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One request that holds a permit. However it ends, it gives the breaker its verdict, frees its
- * place among the calls in flight, and reports its outcome exactly once. Apart from {@link
+ * place among the calls in flight, and reports its outcome exactly once. Apart from {@wiring
  * #onEvent}, its methods run as steps of the call.
  */
 final class CallAttempt<R extends @Nullable Object> {
@@ -50,7 +50,7 @@ final class CallAttempt<R extends @Nullable Object> {
   private final Consumer<Outcome<R>> listener;
   private final long startedAt = System.nanoTime();
 
-  /** The size of a reply that waits for its step, or {@link #ENDED}. */
+  /** The size of a reply that waits for its step, or {@wiring #ENDED}. */
   private final AtomicInteger replyBytes = new AtomicInteger();
 
   private Observation observation = Observation.NOOP;
@@ -82,7 +82,8 @@ final class CallAttempt<R extends @Nullable Object> {
         request
             .spec()
             .conversation(
-                () -> new Conversation.Link(shared.conversations(), this::onEvent, this::explain));
+                () ->
+                    new Conversation.Wiring(shared.conversations(), this::onEvent, this::explain));
     return conversation == null ? null : conversation.prepare(headers);
   }
 
@@ -147,7 +148,7 @@ final class CallAttempt<R extends @Nullable Object> {
     end(new Outcome.Aborted<>(cause));
   }
 
-  /** Ends the attempt with an event that happened at a {@link System#nanoTime} instant. */
+  /** Ends the attempt with an event that happened at a {@wiring System#nanoTime} instant. */
   void conclude(TransportEvent event, long at) {
     if (hasEnded()) {
       return;

@@ -8,7 +8,6 @@ import dev.podrpc.internal.contract.MethodRules;
 import dev.podrpc.internal.telemetry.TypicalDuration;
 import dev.podrpc.internal.wire.Envelopes;
 import dev.podrpc.internal.wire.Reply;
-import dev.podrpc.internal.wire.WireException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +26,7 @@ public abstract class CallSpec<R extends @Nullable Object> {
   final Duration timeout;
   final Duration delay;
 
-  /** A call that has a delay is {@link Purpose#DELAYED}, whatever {@code purpose} says. */
+  /** A call that has a delay is {@wiring Purpose#DELAYED}, whatever {@code purpose} says. */
   CallSpec(
       MethodName name, String queue, Purpose purpose, Duration timeout, @Nullable Duration delay) {
     this.name = name;
@@ -37,10 +36,10 @@ public abstract class CallSpec<R extends @Nullable Object> {
     this.delay = delay == null ? Duration.ZERO : delay;
   }
 
-  /** Throws {@link IllegalArgumentException} for an argument that cannot be sent. */
+  /** Throws {@wiring IllegalArgumentException} for an argument that cannot be sent. */
   abstract byte[] encode(Envelopes envelopes, String serviceName, String requestId);
 
-  /** Throws {@link WireException} if the reply is not what the call expects. */
+  /** Throws {@wiring WireException} if the reply is not what the call expects. */
   abstract R decode(Reply reply);
 
   /** Whether an error reply fails the call. If not, it is decoded like any other reply. */
@@ -53,7 +52,7 @@ public abstract class CallSpec<R extends @Nullable Object> {
   }
 
   /** What takes the replies of one attempt, or null if the request gets only one. */
-  @Nullable Conversation conversation(Supplier<Conversation.Link> link) {
+  @Nullable Conversation conversation(Supplier<Conversation.Wiring> wiring) {
     return null;
   }
 
@@ -97,7 +96,7 @@ public abstract class CallSpec<R extends @Nullable Object> {
     return null;
   }
 
-  /** See {@link OutboundRequest#valueMask}. */
+  /** See {@wiring OutboundRequest#valueMask}. */
   int valueMask() {
     return 0;
   }

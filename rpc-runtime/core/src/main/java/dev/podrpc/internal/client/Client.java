@@ -22,9 +22,11 @@ import dev.podrpc.internal.wire.Envelopes;
 import io.micrometer.observation.Observation;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
 import java.util.concurrent.Future;
@@ -145,7 +147,22 @@ public final class Client {
 
   /** Starts a call whose items are read as a blocking stream. It does not wait for the first. */
   public <T extends @Nullable Object> Stream<T> stream(CallSpec<Object> spec) {
-    return intercepted(spec, context -> StreamReader.<T>of(openStream(spec, context)));
+    // An interceptor can open a stream and then fail, or return another.
+    Queue<Stream<T>> opened = new ConcurrentLinkedQueue<>();
+    Runnable closeAll = () -> opened.forEach(Stream::close);
+    try {
+      return intercepted(
+              spec,
+              context -> {
+                Stream<T> stream = StreamReader.of(openStream(spec, context));
+                opened.add(stream);
+                return stream;
+              })
+          .onClose(closeAll);
+    } catch (Throwable thrown) {
+      closeAll.run();
+      throw thrown;
+    }
   }
 
   /**
@@ -154,27 +171,22 @@ public final class Client {
    */
   public <T> Flow.Publisher<T> publisher(Supplier<CallSpec<Object>> describe) {
     CallContext made = CallContext.current();
-    return subscriber ->
-        made.run(
-            () -> {
-              Flow.Publisher<T> items;
-              try {
-                CallSpec<Object> spec = describe.get();
-                items =
-                    intercepted(
-                        spec,
-                        context ->
+    return subscriber -> {
+      requireNonNull(subscriber, "subscriber");
+      made.run(
+          () -> {
+            Future<?> unused =
+                this.<T>interceptPublisher(describe)
+                    .exceptionally(
+                        failure ->
                             each ->
                                 StreamSubscription.subscribe(
-                                    each, inCallbacks(context), () -> openStream(spec, context)));
-              } catch (Throwable thrown) { // A bad argument, or an interceptor.
-                items =
-                    each ->
-                        StreamSubscription.subscribe(
-                            each, inCallbacks(made), () -> CompletableFuture.failedFuture(thrown));
-              }
-              items.subscribe(subscriber);
-            });
+                                    each,
+                                    inCallbacks(made),
+                                    () -> CompletableFuture.failedFuture(failure)))
+                    .thenAccept(items -> items.subscribe(subscriber));
+          });
+    };
   }
 
   public String queuePrefix() {
@@ -189,6 +201,22 @@ public final class Client {
             intercept(spec, context -> CompletableFuture.completedFuture(call.apply(context))),
             spec)
         : call.apply(CallContext.current());
+  }
+
+  private <T> CompletableFuture<Flow.Publisher<T>> interceptPublisher(
+      Supplier<CallSpec<Object>> describe) {
+    try {
+      CallSpec<Object> spec = describe.get();
+      return intercept(
+          spec,
+          context ->
+              CompletableFuture.<Flow.Publisher<T>>completedFuture(
+                  each ->
+                      StreamSubscription.subscribe(
+                          each, inCallbacks(context), () -> openStream(spec, context))));
+    } catch (Throwable thrown) { // A bad argument.
+      return CompletableFuture.failedFuture(thrown);
+    }
   }
 
   private CompletableFuture<Object> openStream(CallSpec<Object> spec, CallContext context) {
@@ -251,7 +279,9 @@ public final class Client {
   }
 
   private @Nullable RequestLifetime parentOf(CallContext context) {
-    return options.propagatesCancellation() ? context.lifetime() : null;
+    return options.propagatesCancellation() && context.lifetime().passesOnCancellation()
+        ? context.lifetime()
+        : null;
   }
 
   private <R extends @Nullable Object> R call(CallSpec<R> spec, CallContext context) {

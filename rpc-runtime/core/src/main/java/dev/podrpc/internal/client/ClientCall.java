@@ -53,9 +53,9 @@ final class ClientCall<R extends @Nullable Object> {
                   cancel("the request that its handler serves was cancelled");
                 }
               };
-          if (parent != null && parent.isCancelledAndRunning()) {
+          if (parent != null && parent.isCancelled()) {
             follow.run();
-          } else if (parent != null && !parent.isCancelled()) {
+          } else if (parent != null) {
             stopListening = parent.onCancel(() -> executor.execute(follow));
           }
           if (!ended) {

@@ -144,8 +144,8 @@ public final class ClientMethod {
     }
 
     @Override
-    @Nullable Conversation conversation(Supplier<Conversation.Link> link) {
-      return descriptor.streams() ? new ReplyStream(link.get(), codec::readResult) : null;
+    @Nullable Conversation conversation(Supplier<Conversation.Wiring> wiring) {
+      return descriptor.streams() ? new ReplyStream(wiring.get(), codec::readResult) : null;
     }
 
     @Override
@@ -157,7 +157,7 @@ public final class ClientMethod {
     void heard(boolean quick) {
       if (isQuick
           != quick) { // A write on every call would make all callers' cores share this line of
-                      // memory.
+        // memory.
         isQuick = quick;
       }
     }

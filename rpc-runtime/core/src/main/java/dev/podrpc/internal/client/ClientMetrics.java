@@ -4,7 +4,6 @@ import dev.podrpc.internal.contract.MethodName;
 import dev.podrpc.internal.telemetry.Telemetry;
 import io.micrometer.common.KeyValue;
 import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.Tags;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.transport.Kind;
 import io.micrometer.observation.transport.SenderContext;
@@ -34,19 +33,18 @@ final class ClientMetrics {
   }
 
   void fellBack(MethodName name, String kind) {
-    telemetry
-        .meters()
-        .counter(
-            "podrpc.client.fallbacks",
-            Tags.of("service", name.contract(), "method", name.method(), "kind", kind))
-        .increment();
+    telemetry.count(
+        "podrpc.client.fallbacks",
+        "service",
+        name.contract(),
+        "method",
+        name.method(),
+        "kind",
+        kind);
   }
 
   void count(String counter, MethodName name) {
-    telemetry
-        .meters()
-        .counter(counter, "service", name.contract(), "method", name.method())
-        .increment();
+    telemetry.count(counter, "service", name.contract(), "method", name.method());
   }
 
   void strayReply() {

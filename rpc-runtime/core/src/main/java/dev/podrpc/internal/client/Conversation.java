@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Takes the replies of one attempt whose request gets many. It passes one event on to the attempt:
- * {@link TransportEvent.Plain#STARTED} once the call has its result, or else the failure.
+ * {@wiring TransportEvent.Plain#STARTED} once the call has its result, or else the failure.
  */
 interface Conversation extends PendingRequest.Listener {
   /**
@@ -23,7 +23,7 @@ interface Conversation extends PendingRequest.Listener {
       RequestPublisher publisher, Scheduler scheduler, Envelopes envelopes, Semaphore streams) {}
 
   /** {@code explain} makes the exception for an event that comes after the attempt has ended. */
-  record Link(
+  record Wiring(
       Shared shared,
       PendingRequest.Listener attempt,
       Function<TransportEvent, RuntimeException> explain) {}

@@ -54,19 +54,19 @@ public final class FindSpec extends CallSpec<List<PodReport>> {
   }
 
   @Override
-  Conversation conversation(Supplier<Conversation.Link> link) {
-    return new Reports(link.get());
+  Conversation conversation(Supplier<Conversation.Wiring> wiring) {
+    return new Reports(wiring.get());
   }
 
   private static final class Reports implements Conversation {
-    private final Link link;
+    private final Wiring wiring;
 
     // Guarded by "this".
     private final List<PodReport> reports = new ArrayList<>();
     private @Nullable Future<?> timer;
 
-    Reports(Link link) {
-      this.link = link;
+    Reports(Wiring wiring) {
+      this.wiring = wiring;
     }
 
     @Override
@@ -76,7 +76,7 @@ public final class FindSpec extends CallSpec<List<PodReport>> {
 
     @Override
     public synchronized boolean takesPart(PendingRequest request, byte[] message) {
-      Envelopes envelopes = link.shared().envelopes();
+      Envelopes envelopes = wiring.shared().envelopes();
       try {
         envelopes
             .tryRead(envelopes.readReply(message), PodReport.class)
@@ -89,13 +89,14 @@ public final class FindSpec extends CallSpec<List<PodReport>> {
         timer.cancel(false);
       }
       timer =
-          link.shared()
+          wiring
+              .shared()
               .scheduler()
               .at(
                   System.nanoTime() + QUIET_NANOS,
                   () -> {
                     close(request);
-                    link.attempt().ended(request, TransportEvent.Plain.STARTED);
+                    wiring.attempt().ended(request, TransportEvent.Plain.STARTED);
                   });
       return true;
     }
@@ -103,7 +104,8 @@ public final class FindSpec extends CallSpec<List<PodReport>> {
     /** If no pod is bound, or none answers, there are no live pods. */
     @Override
     public void ended(PendingRequest request, TransportEvent event) {
-      link.attempt()
+      wiring
+          .attempt()
           .ended(
               request,
               event instanceof TransportEvent.Plain ? TransportEvent.Plain.STARTED : event);
@@ -117,7 +119,7 @@ public final class FindSpec extends CallSpec<List<PodReport>> {
     @Override
     public void close(@Nullable PendingRequest request) {
       if (request != null) {
-        link.shared().publisher().endConversation(request, null, false);
+        wiring.shared().publisher().endConversation(request, null, false);
       }
     }
   }

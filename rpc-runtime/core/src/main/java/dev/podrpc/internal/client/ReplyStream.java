@@ -35,7 +35,7 @@ final class ReplyStream implements Conversation {
   private static final Duration KEEP_ALIVE = Duration.ofSeconds(3);
   private static final long MAX_SILENCE_NANOS = SECONDS.toNanos(10);
 
-  private final Link link;
+  private final Wiring wiring;
   private final Function<Slice, @Nullable Object> reader;
 
   // Guarded by "this". The credit bounds the items.
@@ -54,17 +54,17 @@ final class ReplyStream implements Conversation {
   private @Nullable Supplier<RuntimeException> failure;
   private volatile Runnable changed = () -> {};
 
-  ReplyStream(Link link, Function<Slice, @Nullable Object> reader) {
-    this.link = link;
+  ReplyStream(Wiring wiring, Function<Slice, @Nullable Object> reader) {
+    this.wiring = wiring;
     this.reader = reader;
   }
 
   @Override
   public synchronized @Nullable Failure prepare(Map<String, String> headers) {
-    if (!link.shared().streams().tryAcquire()) {
+    if (!wiring.shared().streams().tryAcquire()) {
       return new Failure.TooManyCalls("too many streams are open already (maxStreams)");
     }
-    cleanUp.add(link.shared().streams()::release);
+    cleanUp.add(wiring.shared().streams()::release);
     headers.put(WireHeaders.STREAM_ITEMS, Long.toString(grantedItems));
     headers.put(WireHeaders.STREAM_BYTES, Long.toString(grantedBytes));
     return null;
@@ -77,7 +77,7 @@ final class ReplyStream implements Conversation {
 
   @Override
   public boolean takesPart(PendingRequest from, byte[] message) {
-    StreamPart part = StreamPart.read(link.shared().envelopes(), message);
+    StreamPart part = StreamPart.read(wiring.shared().envelopes(), message);
     if (part != null) {
       add(from, part);
       changed.run();
@@ -96,7 +96,7 @@ final class ReplyStream implements Conversation {
     finish(sent != null ? sent : request, true);
   }
 
-  /** Sets what to run when {@link #next} may have something new. It must not block. */
+  /** Sets what to run when {@wiring #next} may have something new. It must not block. */
   void onChange(Runnable action) {
     changed = action;
   }
@@ -126,8 +126,8 @@ final class ReplyStream implements Conversation {
   }
 
   /**
-   * Returns the next item, {@link #NOT_YET} or {@link #END}, or throws the stream's error. Without
-   * {@code wantsItem}, an item that is ready is left.
+   * Returns the next item, {@wiring #NOT_YET} or {@wiring #END}, or throws the stream's error.
+   * Without {@code wantsItem}, an item that is ready is left.
    */
   @Nullable Object next(boolean wantsItem) {
     Slice item;
@@ -151,7 +151,7 @@ final class ReplyStream implements Conversation {
       return reader.apply(item);
     } catch (WireException | IllegalStateException e) {
       cancel();
-      throw link.explain().apply(new TransportEvent.Unreadable(String.valueOf(e.getMessage())));
+      throw wiring.explain().apply(new TransportEvent.Unreadable(String.valueOf(e.getMessage())));
     }
   }
 
@@ -162,7 +162,7 @@ final class ReplyStream implements Conversation {
     if (control == null) {
       request = from;
       control = part.control();
-      Future<?> timer = link.shared().scheduler().every(KEEP_ALIVE, this::keepAlive);
+      Future<?> timer = wiring.shared().scheduler().every(KEEP_ALIVE, this::keepAlive);
       cleanUp.add(() -> timer.cancel(false));
     }
     heardAt = System.nanoTime();
@@ -182,7 +182,7 @@ final class ReplyStream implements Conversation {
     }
     if (!started && (received > 0 || part.end())) {
       started = true;
-      link.attempt().ended(from, TransportEvent.Plain.STARTED);
+      wiring.attempt().ended(from, TransportEvent.Plain.STARTED);
     }
   }
 
@@ -192,7 +192,7 @@ final class ReplyStream implements Conversation {
         return;
       }
       // What the pod sent while this process was paused has not been read yet.
-      if (System.nanoTime() - heardAt - link.shared().scheduler().pauses().nanosSince(heardAt)
+      if (System.nanoTime() - heardAt - wiring.shared().scheduler().pauses().nanosSince(heardAt)
           < MAX_SILENCE_NANOS) {
         grant();
         return;
@@ -204,7 +204,8 @@ final class ReplyStream implements Conversation {
   private void grant() {
     grantedItems = readItems + WINDOW_ITEMS;
     grantedBytes = readBytes + WINDOW_BYTES;
-    link.shared()
+    wiring
+        .shared()
         .publisher()
         .grant(requireNonNull(request), requireNonNull(control), grantedItems, grantedBytes);
   }
@@ -213,10 +214,10 @@ final class ReplyStream implements Conversation {
     if (over) {
       return;
     }
-    failure = () -> link.explain().apply(event);
+    failure = () -> wiring.explain().apply(event);
     finish(from, true);
     if (!started) {
-      link.attempt().ended(from, event);
+      wiring.attempt().ended(from, event);
     }
   }
 
@@ -228,7 +229,7 @@ final class ReplyStream implements Conversation {
     cleanUp.forEach(Runnable::run);
     cleanUp.clear();
     if (sent != null) {
-      link.shared().publisher().endConversation(sent, control, stopsPod);
+      wiring.shared().publisher().endConversation(sent, control, stopsPod);
     }
   }
 }

@@ -20,16 +20,25 @@ final class RetryPlan {
   enum Cause {
     DID_NOT_RUN,
     MAY_HAVE_RUN,
-    /** This attempt is over, and no other may be sent. One that is in flight can still succeed. */
+    /**
+     * No other attempt may be sent. One that is in flight, perhaps at another pod, can still
+     * succeed.
+     */
     STOP,
     /** The target has answered, and another attempt would get the same answer. */
     FINAL;
 
     static Cause of(Failure failure) {
       if (failure instanceof Failure.ErrorReply reply) {
-        return ErrorReason.OVERLOADED.matches(reply.statusCode(), reply.error())
-            ? DID_NOT_RUN
-            : reply.statusCode() == 503 ? MAY_HAVE_RUN : FINAL;
+        int status = reply.statusCode();
+        if (ErrorReason.OVERLOADED.matches(status, reply.error())) {
+          return DID_NOT_RUN;
+        }
+        return status == 503
+            ? MAY_HAVE_RUN
+            : status >= 500 || ErrorReason.ROUTE_NOT_FOUND.matches(status, reply.error())
+                ? STOP
+                : FINAL;
       }
       if (failure instanceof Failure.BrokerUnavailable down) {
         return down.sent() ? MAY_HAVE_RUN : DID_NOT_RUN;

@@ -7,6 +7,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class StreamReader<T extends @Nullable Object> extends Spliterators.AbstractSpliterator<T> {
   private final CompletableFuture<Object> call;
+  private final AtomicBoolean closed = new AtomicBoolean();
   private final Semaphore changed = new Semaphore(0);
   private @Nullable Spliterator<?> other;
 
@@ -80,7 +82,7 @@ final class StreamReader<T extends @Nullable Object> extends Spliterators.Abstra
   }
 
   private void close() {
-    if (!call.cancel(false) && !call.isCompletedExceptionally()) {
+    if (!closed.getAndSet(true) && !call.cancel(false) && !call.isCompletedExceptionally()) {
       if (call.join() instanceof ReplyStream stream) {
         stream.cancel();
       } else {

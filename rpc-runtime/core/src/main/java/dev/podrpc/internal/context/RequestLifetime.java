@@ -46,12 +46,19 @@ public final class RequestLifetime {
       answered = true;
       actions = null;
     }
-    clearDeadline();
+    deadline = OptionalLong.empty();
   }
 
-  /** Ends the deadline. The request can still be cancelled. */
-  public void clearDeadline() {
+  /**
+   * Ends the deadline, although the request can still be cancelled. Returns false if it is too late
+   * for that.
+   */
+  public boolean clearDeadline() {
+    if (isCancelled()) {
+      return false;
+    }
     deadline = OptionalLong.empty();
+    return true;
   }
 
   /**
@@ -78,9 +85,12 @@ public final class RequestLifetime {
     return cancelled || (end.isPresent() && System.nanoTime() - end.getAsLong() >= 0);
   }
 
-  /** Whether the request has been cancelled, and its handler is still working. */
-  public boolean isCancelledAndRunning() {
-    return cancelled && !answered;
+  /**
+   * Whether the calls made for this request should end with it. They need not once it has been
+   * answered, and they have its deadline anyway.
+   */
+  public boolean passesOnCancellation() {
+    return !answered && (cancelled || !isCancelled());
   }
 
   /**

@@ -26,12 +26,15 @@ final class BlockingProducer implements ServerStream.Producer {
     threads.execute(
         () -> {
           try {
+            awaitRoom();
             // An iterator would read each inner stream of a flatMap to its end, whatever the
             // credit.
             source.sequential().forEachOrdered(this::add);
             stream.complete();
           } catch (Throwable thrown) {
             stream.fail(thrown);
+          } finally {
+            stream.producerStopped();
           }
         });
   }
@@ -53,6 +56,11 @@ final class BlockingProducer implements ServerStream.Producer {
   }
 
   private void add(@Nullable Object item) {
+    stream.add(item);
+    awaitRoom();
+  }
+
+  private void awaitRoom() {
     try {
       if (!stream.awaitRoom()) {
         throw new CancellationException("the stream has ended");
@@ -61,6 +69,5 @@ final class BlockingProducer implements ServerStream.Producer {
       Thread.currentThread().interrupt();
       throw new CancellationException("interrupted");
     }
-    stream.add(item);
   }
 }

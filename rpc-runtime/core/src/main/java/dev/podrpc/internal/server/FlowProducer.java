@@ -31,11 +31,15 @@ final class FlowProducer implements ServerStream.Producer, Flow.Subscriber<Objec
 
   @Override
   public void start() {
-    try {
-      source.subscribe(this);
-    } catch (Throwable thrown) {
-      stream.fail(thrown);
-    }
+    // A publisher may make its items inside subscribe, for as long as the stream lasts.
+    threads.execute(
+        () -> {
+          try {
+            source.subscribe(this);
+          } catch (Throwable thrown) {
+            stream.fail(thrown);
+          }
+        });
   }
 
   /**
@@ -44,8 +48,12 @@ final class FlowProducer implements ServerStream.Producer, Flow.Subscriber<Objec
    */
   @Override
   public void resume() {
+    resume(threads);
+  }
+
+  private void resume(Executor on) {
     if (wanted() > 0 && subscription.isDone() && wakeUps.getAndIncrement() == 0) {
-      threads.execute(
+      on.execute(
           () -> {
             for (int seen = 1; seen > 0; seen = wakeUps.addAndGet(-seen)) {
               requestMore();
@@ -59,12 +67,13 @@ final class FlowProducer implements ServerStream.Producer, Flow.Subscriber<Objec
     if (!finished) {
       Future<?> unused = subscription.thenAccept(Flow.Subscription::cancel);
     }
+    stream.producerStopped();
   }
 
   @Override
   public void onSubscribe(Flow.Subscription given) {
     if (subscription.complete(given)) {
-      resume();
+      resume(Runnable::run);
     } else {
       given.cancel();
     }
@@ -95,10 +104,8 @@ final class FlowProducer implements ServerStream.Producer, Flow.Subscriber<Objec
   }
 
   private long wanted() {
-    long outstanding =
-        requested
-            .get(); // It is read first, so that an item that arrives now is counted twice and not
-    // missed.
+    // This is read first, so that an item that arrives now is counted twice and not missed.
+    long outstanding = requested.get();
     return finished || outstanding > MAX_REQUESTED / 2
         ? 0
         : Math.min(MAX_REQUESTED, stream.room()) - outstanding;

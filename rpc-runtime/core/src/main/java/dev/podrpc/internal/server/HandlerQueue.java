@@ -71,7 +71,7 @@ final class HandlerQueue {
         new BoundedExecutor<>(
             options.handlers(),
             executor,
-            Entry::refuseForLackOfThread,
+            entry -> scheduler.inBackground(entry::refuseForLackOfThread),
             options.handlerExecutor() == null);
     methodLimits = new MethodLimits<>(options.prefetch(perPod));
     removeGauges = metrics.watchHandlers(queue, this::activeHandlers, options.handlers());
@@ -86,7 +86,7 @@ final class HandlerQueue {
               ended.run();
               remove(entry);
             });
-    call.whenCancelled(entry::dropIfCancelled);
+    call.whenCancelled(() -> scheduler.inBackground(entry::dropIfCancelled));
     call.whenStreaming(() -> freeHandler(entry));
     if (entry.dropIfCancelled() || entry.shedIfLate(entry.arrivedAt)) {
       return;
@@ -129,9 +129,31 @@ final class HandlerQueue {
   private void remove(Entry entry) {
     entry.ended = true;
     freeHandler(entry);
-    Entry sibling = entry.limit == null ? null : entry.limit.places().leave(entry);
-    if (sibling != null && !closed) {
-      enter(sibling);
+    MethodLimits.Limit<Entry> limit = entry.limit;
+    if (limit == null) {
+      return;
+    }
+    Runnable leave =
+        () -> {
+          Entry sibling = limit.places().leave(entry);
+          if (sibling != null && !closed) {
+            enter(sibling);
+          }
+        };
+    if (entry.call.idle().isDone()) {
+      leave.run();
+    } else {
+      // The caller has gone, but the work that the limit is for goes on.
+      Future<?> timer = scheduler.at(System.nanoTime() + giveUpAfter.toNanos(), leave);
+      Future<?> unused =
+          entry
+              .call
+              .idle()
+              .thenRun(
+                  () -> {
+                    timer.cancel(false);
+                    leave.run();
+                  });
     }
   }
 
@@ -222,7 +244,9 @@ final class HandlerQueue {
     @Override
     public void run() {
       startedAt = System.nanoTime();
-      if (!shedIfLate(startedAt) && stage.compareAndSet(Stage.WAITING, Stage.ON_A_THREAD)) {
+      if (!dropIfCancelled()
+          && !shedIfLate(startedAt)
+          && stage.compareAndSet(Stage.WAITING, Stage.ON_A_THREAD)) {
         started = true;
         try {
           call.run();
@@ -239,9 +263,7 @@ final class HandlerQueue {
      */
     boolean dropIfCancelled() {
       boolean cancelled = call.responder().isCancelled();
-      if (cancelled
-          && (stage.compareAndSet(Stage.WAITING, Stage.OFF_THREAD)
-              || stage.get() == Stage.OFF_THREAD)) {
+      if (cancelled && (skip() || stage.get() == Stage.OFF_THREAD)) {
         call.responder().abandon();
       }
       return cancelled;
@@ -307,10 +329,18 @@ final class HandlerQueue {
     }
 
     void refuse(ErrorReason reason, String message) {
-      if (stage.compareAndSet(Stage.WAITING, Stage.OFF_THREAD)) {
+      if (skip()) {
         lastLoss = System.nanoTime();
         call.responder().refuse(reason, message);
       }
+    }
+
+    /**
+     * Makes sure that the handler never starts. Returns false if it has started, or has been
+     * skipped already.
+     */
+    private boolean skip() {
+      return stage.compareAndSet(Stage.WAITING, Stage.OFF_THREAD) && call.idle().complete(true);
     }
 
     private long givesUpAt() {

@@ -83,7 +83,8 @@ final class LiveCalls implements ControlQueue.Listener {
   synchronized void remove(ServerCall call) {
     calls.remove(call.id(), call);
     if (call.method().descriptor().streams()) {
-      streamPlaces.release();
+      // A producer that is blocked keeps its thread, and so its place.
+      Future<?> unused = call.idle().thenRun(streamPlaces::release);
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.podrpc.internal.server;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podrpc.internal.amqp.WireHeaders;
 import dev.podrpc.internal.amqp.consume.CallId;
 import dev.podrpc.internal.amqp.consume.InboundRequest;
@@ -13,6 +15,7 @@ import dev.podrpc.internal.wire.WireException;
 import io.micrometer.observation.Observation;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
@@ -43,6 +46,8 @@ final class ServerCall {
   private volatile Runnable whenCancelled = () -> {};
   private volatile Runnable whenStreaming = () -> {};
   private volatile @Nullable ServerStream stream;
+  private volatile @Nullable Object returned;
+  private final CompletableFuture<Boolean> idle = new CompletableFuture<>();
   private @Nullable Object @Nullable [] arguments;
   private volatile CallContext handlerContext = CallContext.NONE;
   private volatile @Nullable WireException unreadable;
@@ -78,6 +83,14 @@ final class ServerCall {
 
   RequestLifetime lifetime() {
     return lifetime;
+  }
+
+  /**
+   * Completes when none of the user's code works for this call any more, which can be long after
+   * the call has ended.
+   */
+  CompletableFuture<Boolean> idle() {
+    return idle;
   }
 
   @Nullable CallId id() {
@@ -134,6 +147,7 @@ final class ServerCall {
       context.run(() -> observation.scoped(() -> invoke(context, observation, startedAt)));
     } catch (Throwable thrown) { // Kotlin and Lombok throw checked exceptions undeclared.
       lifetime.answered();
+      idle.complete(true);
       responder.fail(thrown);
     }
   }
@@ -153,12 +167,26 @@ final class ServerCall {
                 });
     result.whenComplete(
         (value, failure) -> {
-          if (failure == null && method.descriptor().streams()) {
-            openStream(value, task -> handlerContext.run(() -> observation.scoped(task)));
+          if (failure == null
+              && method.descriptor().streams()
+              && (value instanceof Stream<?> || value instanceof Flow.Publisher<?>)) {
+            openStream(
+                requireNonNull(value), task -> handlerContext.run(() -> observation.scoped(task)));
             return;
           }
           lifetime.answered();
-          if (failure == null) {
+          idle.complete(true);
+          if (returned
+              instanceof Stream<?> unsent) { // An interceptor has failed after the handler.
+            setup.actionThreads().execute(unsent::close);
+          }
+          if (failure == null && method.descriptor().streams()) {
+            responder.fail(
+                new IllegalStateException(
+                    "the handler returned "
+                        + (value == null ? null : value.getClass())
+                        + " in place of a stream"));
+          } else if (failure == null) {
             responder.succeed(() -> method.codec().resultData(value));
           } else if (failure instanceof WireException wrong && wrong.equals(unreadable)) {
             responder.refuse(ErrorReason.BAD_REQUEST, wrong.getMessage());
@@ -168,15 +196,7 @@ final class ServerCall {
         });
   }
 
-  private void openStream(@Nullable Object source, Executor inContext) {
-    if (!(source instanceof Stream<?> || source instanceof Flow.Publisher<?>)) {
-      responder.fail(
-          new IllegalStateException(
-              "the handler returned "
-                  + (source == null ? null : source.getClass())
-                  + " in place of a stream"));
-      return;
-    }
+  private void openStream(Object source, Executor inContext) {
     ServerStream opened = new ServerStream(this, setup.streams(), source, inContext);
     stream = opened;
     if (opened.start()) {
@@ -190,7 +210,9 @@ final class ServerCall {
         .invoke(arguments())
         .whenComplete(
             (value, failure) -> {
-              if (failure == null && !method.descriptor().streams()) {
+              if (method.descriptor().streams()) {
+                returned = value;
+              } else if (failure == null) {
                 method.typical().record(System.nanoTime() - startedAt);
                 if (method.typical().nanos() < QUICK_NANOS && method.maxConcurrency() == 0) {
                   inbound.markQuick();

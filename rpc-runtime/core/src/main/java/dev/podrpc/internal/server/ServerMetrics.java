@@ -69,13 +69,11 @@ final class ServerMetrics {
   }
 
   void cancelled(MethodName name) {
-    telemetry
-        .meters()
-        .counter("podrpc.server.cancellations", "service", name.contract(), "method", name.method())
-        .increment();
+    telemetry.count(
+        "podrpc.server.cancellations", "service", name.contract(), "method", name.method());
   }
 
   void refused(ErrorReason reason) {
-    telemetry.meters().counter("podrpc.server.refusals", "reason", reason.name()).increment();
+    telemetry.count("podrpc.server.refusals", "reason", reason.name());
   }
 }

@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.podrpc.internal.amqp.WireHeaders;
 import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.wire.Envelopes;
+import dev.podrpc.internal.wire.ErrorReason;
 import dev.podrpc.internal.wire.StreamPart;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * thread all that are ready at once. It ends when its {@link Responder} does.
  */
 final class ServerStream {
+  /** Stands for the reply of a stream that has ended normally. */
+  private static final byte[] WHOLE = new byte[0];
+
   private static final long ANNOUNCE_NANOS = MILLISECONDS.toNanos(20);
   private static final long KEEP_ALIVE_NANOS = SECONDS.toNanos(3);
   private static final long MAX_SILENCE_NANOS = SECONDS.toNanos(20);
@@ -86,6 +90,7 @@ final class ServerStream {
   boolean start() {
     if (!call.responder().redirect(this::end)) {
       threads.execute(producer::stop);
+      producerStopped();
       return false;
     }
     // The reader learns the control queue from the first message, so one is sent even if no item
@@ -128,18 +133,36 @@ final class ServerStream {
         .encode(() -> append(setup.envelopes().item(call.method().codec().itemData(item))));
   }
 
+  /**
+   * A source may end early because its context is cancelled, and that must not look like a whole
+   * stream.
+   */
   void complete() {
     call.lifetime().answered();
-    call.responder().send(new byte[0]);
+    if (call.lifetime().isCancelled()) {
+      expire();
+    } else {
+      call.responder().send(WHOLE);
+    }
+  }
+
+  /** Records that the handler's source no longer works for this stream. */
+  void producerStopped() {
+    call.idle().complete(true);
+  }
+
+  private void expire() {
+    call.responder()
+        .refuse(ErrorReason.REQUEST_EXPIRED, "the stream had no item before its deadline");
   }
 
   void fail(Throwable failure) {
+    call.lifetime().answered();
     call.responder().fail(failure);
   }
 
   private synchronized void append(byte[] item) {
-    if (!ended) {
-      call.lifetime().clearDeadline();
+    if (!ended && call.lifetime().clearDeadline()) {
       unwritten.add(item);
       unwrittenBytes += item.length;
       bytes += item.length;
@@ -235,6 +258,8 @@ final class ServerStream {
         return;
       }
     }
-    setup.scheduler().inBackground(call.responder()::abandon);
+    setup
+        .scheduler()
+        .inBackground(call.lifetime().isCancelled() ? this::expire : call.responder()::abandon);
   }
 }

@@ -9,9 +9,13 @@ import io.micrometer.observation.ObservationRegistry;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The user's Micrometer registries, or ones that record nothing. */
 public final class Telemetry {
+  private static final Logger log = LoggerFactory.getLogger(Telemetry.class);
+
   private final MeterRegistry meters;
   private final ObservationRegistry observations;
 
@@ -25,6 +29,18 @@ public final class Telemetry {
 
   public MeterRegistry meters() {
     return meters;
+  }
+
+  /**
+   * Adds one to a counter. The registry is the user's, and its failure must not keep a call from
+   * ending.
+   */
+  public void count(String counter, String... tags) {
+    try {
+      meters.counter(counter, tags).increment();
+    } catch (RuntimeException e) {
+      log.warn("The counter {} cannot be used: {}", counter, e.toString());
+    }
   }
 
   /** Returns the observation that is in scope on this thread, or one that does nothing. */

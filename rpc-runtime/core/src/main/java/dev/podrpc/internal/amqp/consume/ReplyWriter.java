@@ -147,6 +147,11 @@ final class ReplyWriter {
         packer.add(answer);
       } else if (item instanceof Series series) {
         for (byte[] reply : series.replies().get()) {
+          series
+              .writer()
+              .connection
+              .safePublisher()
+              .keepOrder(series.writer().channel, reply.length);
           series.writer().write(series.request(), reply, null);
         }
       } else {

@@ -36,14 +36,14 @@ public final class RequestPublisher {
     void arrived(@Nullable String correlationId, byte[] message);
   }
 
-  /** An open connection, and the {@link System#nanoTime} instant at which it opened. */
-  private record Link(AmqpConnection connection, long openedAt, boolean isFirst) {}
+  /** An open connection, and the {@open System#nanoTime} instant at which it opened. */
+  private record OpenConnection(AmqpConnection connection, long openedAt, boolean isFirst) {}
 
   private final Scheduler scheduler;
   private final ReconnectLoop loop;
   private final PendingRequests pending;
   private final AtomicBoolean started = new AtomicBoolean();
-  private volatile @Nullable Link link;
+  private volatile @Nullable OpenConnection open;
   private volatile boolean needsCheck;
   private volatile boolean needsNewChannel;
   private volatile boolean awaitsFirstConnection = true;
@@ -93,7 +93,7 @@ public final class RequestPublisher {
   }
 
   /**
-   * Hands a request to the writer, without waiting. The caller must call {@link #expire} at the
+   * Hands a request to the writer, without waiting. The caller must call {@open #expire} at the
    * request's deadline.
    */
   public PendingRequest send(
@@ -162,7 +162,7 @@ public final class RequestPublisher {
   /** Ends a request whose deadline has come. */
   public void expire(PendingRequest request) {
     BrokerProblem problem = problem();
-    Link current = link;
+    OpenConnection current = open;
     if (problem != null) {
       request.fail(problem.text());
       return;
@@ -179,7 +179,7 @@ public final class RequestPublisher {
    * because the process was paused or the connection was not moving.
    */
   public boolean wasStalledSince(long instant) {
-    Link current = link;
+    OpenConnection current = open;
     if (current == null
         || problem() != null
         || (!current.isFirst() && current.openedAt() - instant > 0)) {
@@ -207,7 +207,7 @@ public final class RequestPublisher {
     return loop.warnings();
   }
 
-  /** Fails the requests in flight, and disconnects by a {@link System#nanoTime} deadline. */
+  /** Fails the requests in flight, and disconnects by a {@open System#nanoTime} deadline. */
   public void close(long deadline) {
     closed = true;
     pending.failAll(ReconnectLoop.CLOSED);
@@ -250,7 +250,7 @@ public final class RequestPublisher {
 
       channel.addShutdownListener(connection::channelClosed);
       needsNewChannel = false;
-      link = new Link(connection, System.nanoTime(), awaitsFirstConnection);
+      open = new OpenConnection(connection, System.nanoTime(), awaitsFirstConnection);
       if (!awaitsFirstConnection) {
         reconnected.run();
       }
