@@ -128,7 +128,8 @@
         <configuration>
           <forkCount>${podrpc.forks}</forkCount>
           <systemPropertyVariables>
-            <podrpc.fork>${surefire.forkNumber}</podrpc.fork>
+            <!-- Maven would leave the value empty if it were the placeholder alone. -->
+            <podrpc.fork>0${surefire.forkNumber}</podrpc.fork>
             <podrpc.root>${maven.multiModuleProjectDirectory}</podrpc.root>
             <junit.jupiter.execution.timeout.default>2m</junit.jupiter.execution.timeout.default>
           </systemPropertyVariables>

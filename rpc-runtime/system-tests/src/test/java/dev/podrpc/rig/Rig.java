@@ -23,7 +23,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  */
 public final class Rig implements AfterEachCallback, AutoCloseable {
   /** Which of the JVMs that run the tests this is, counting from 1. */
-  static final int FORK = Integer.getInteger("podrpc.fork", 1);
+  static final int FORK = Integer.parseInt(System.getProperty("podrpc.fork", "1"));
 
   private static final String NAMED =
       System.getProperty("podrpc.broker.uri", "").replace("{fork}", String.valueOf(FORK));
