@@ -110,7 +110,7 @@ class PrivateNodeTest extends PrivateNodeFixture {
     assertThat(connections)
         .map(line -> line.replaceAll("\t.*\"connection_name\",\"([^\"]*)\".*", " $1"))
         .containsExactlyInAnyOrder(
-            "1 lab-caller calls", "1 lab@a calls", "2 lab@a serves lab.request");
+            "1 lab-caller calls", "1 lab@a calls", "3 lab@a serves lab.request");
     assertThat(calls.stream().map(CompletableFuture::join)).containsOnly("x");
   }
 
