@@ -50,7 +50,7 @@ final class CallAttempt<R extends @Nullable Object> {
   private final Consumer<Outcome<R>> listener;
   private final long startedAt = System.nanoTime();
 
-  /** The size of a reply that waits for its step, or {@wiring #ENDED}. */
+  /** The size of a reply that waits for its step, or {@link #ENDED}. */
   private final AtomicInteger replyBytes = new AtomicInteger();
 
   private Observation observation = Observation.NOOP;
@@ -148,7 +148,7 @@ final class CallAttempt<R extends @Nullable Object> {
     end(new Outcome.Aborted<>(cause));
   }
 
-  /** Ends the attempt with an event that happened at a {@wiring System#nanoTime} instant. */
+  /** Ends the attempt with an event that happened at a {@link System#nanoTime} instant. */
   void conclude(TransportEvent event, long at) {
     if (hasEnded()) {
       return;

@@ -26,7 +26,7 @@ public abstract class CallSpec<R extends @Nullable Object> {
   final Duration timeout;
   final Duration delay;
 
-  /** A call that has a delay is {@wiring Purpose#DELAYED}, whatever {@code purpose} says. */
+  /** A call that has a delay is {@link Purpose#DELAYED}, whatever {@code purpose} says. */
   CallSpec(
       MethodName name, String queue, Purpose purpose, Duration timeout, @Nullable Duration delay) {
     this.name = name;
@@ -36,10 +36,10 @@ public abstract class CallSpec<R extends @Nullable Object> {
     this.delay = delay == null ? Duration.ZERO : delay;
   }
 
-  /** Throws {@wiring IllegalArgumentException} for an argument that cannot be sent. */
+  /** Throws {@link IllegalArgumentException} for an argument that cannot be sent. */
   abstract byte[] encode(Envelopes envelopes, String serviceName, String requestId);
 
-  /** Throws {@wiring WireException} if the reply is not what the call expects. */
+  /** Throws {@link WireException} if the reply is not what the call expects. */
   abstract R decode(Reply reply);
 
   /** Whether an error reply fails the call. If not, it is decoded like any other reply. */
@@ -96,7 +96,7 @@ public abstract class CallSpec<R extends @Nullable Object> {
     return null;
   }
 
-  /** See {@wiring OutboundRequest#valueMask}. */
+  /** See {@link OutboundRequest#valueMask}. */
   int valueMask() {
     return 0;
   }

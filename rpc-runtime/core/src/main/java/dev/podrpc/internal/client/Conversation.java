@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Takes the replies of one attempt whose request gets many. It passes one event on to the attempt:
- * {@wiring TransportEvent.Plain#STARTED} once the call has its result, or else the failure.
+ * {@link TransportEvent.Plain#STARTED} once the call has its result, or else the failure.
  */
 interface Conversation extends PendingRequest.Listener {
   /**

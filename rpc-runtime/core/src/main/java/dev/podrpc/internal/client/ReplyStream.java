@@ -96,7 +96,7 @@ final class ReplyStream implements Conversation {
     finish(sent != null ? sent : request, true);
   }
 
-  /** Sets what to run when {@wiring #next} may have something new. It must not block. */
+  /** Sets what to run when {@link #next} may have something new. It must not block. */
   void onChange(Runnable action) {
     changed = action;
   }
@@ -126,8 +126,8 @@ final class ReplyStream implements Conversation {
   }
 
   /**
-   * Returns the next item, {@wiring #NOT_YET} or {@wiring #END}, or throws the stream's error.
-   * Without {@code wantsItem}, an item that is ready is left.
+   * Returns the next item, {@link #NOT_YET} or {@link #END}, or throws the stream's error. Without
+   * {@code wantsItem}, an item that is ready is left.
    */
   @Nullable Object next(boolean wantsItem) {
     Slice item;

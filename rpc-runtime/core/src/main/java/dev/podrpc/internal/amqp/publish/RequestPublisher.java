@@ -36,7 +36,7 @@ public final class RequestPublisher {
     void arrived(@Nullable String correlationId, byte[] message);
   }
 
-  /** An open connection, and the {@open System#nanoTime} instant at which it opened. */
+  /** An open connection, and the {@link System#nanoTime} instant at which it opened. */
   private record OpenConnection(AmqpConnection connection, long openedAt, boolean isFirst) {}
 
   private final Scheduler scheduler;
@@ -93,7 +93,7 @@ public final class RequestPublisher {
   }
 
   /**
-   * Hands a request to the writer, without waiting. The caller must call {@open #expire} at the
+   * Hands a request to the writer, without waiting. The caller must call {@link #expire} at the
    * request's deadline.
    */
   public PendingRequest send(
@@ -207,7 +207,7 @@ public final class RequestPublisher {
     return loop.warnings();
   }
 
-  /** Fails the requests in flight, and disconnects by a {@open System#nanoTime} deadline. */
+  /** Fails the requests in flight, and disconnects by a {@link System#nanoTime} deadline. */
   public void close(long deadline) {
     closed = true;
     pending.failAll(ReconnectLoop.CLOSED);
