@@ -2,12 +2,14 @@ package dev.podrpc.testing;
 
 import static java.util.Objects.requireNonNull;
 
+import java.lang.reflect.Field;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.apache.qpid.server.SystemLauncher;
 import org.apache.qpid.server.SystemLauncherListener;
 import org.apache.qpid.server.model.Broker;
+import org.apache.qpid.server.model.BrokerImpl;
 import org.apache.qpid.server.model.Port;
 import org.apache.qpid.server.model.SystemConfig;
 import org.apache.qpid.server.model.VirtualHostNode;
@@ -63,7 +65,23 @@ public final class EmbeddedBroker implements AutoCloseable {
     } catch (Exception e) {
       throw new IllegalStateException("the embedded broker did not start", e);
     }
-    return new EmbeddedBroker(launcher, (Broker<?>) resolved.join().getContainer());
+    Broker<?> broker = (Broker<?>) resolved.join().getContainer();
+    removeShutdownHook(broker);
+    return new EmbeddedBroker(launcher, broker);
+  }
+
+  /**
+   * Applications drain their pods in shutdown hooks, and need the broker for that. Qpid's own hook
+   * would stop it at the same time. It has nothing to save, and no setting turns the hook off.
+   */
+  private static void removeShutdownHook(Broker<?> broker) {
+    try {
+      Field hook = BrokerImpl.class.getDeclaredField("_shutdownHook");
+      hook.setAccessible(true);
+      Runtime.getRuntime().removeShutdownHook((Thread) hook.get(broker));
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("rpc-testing does not work with this version of Qpid", e);
+    }
   }
 
   /** The URI of its default virtual host. */

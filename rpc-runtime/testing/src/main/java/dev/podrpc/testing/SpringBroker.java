@@ -2,9 +2,11 @@ package dev.podrpc.testing;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.springframework.beans.factory.support.DefaultSingletonBeanRegistry;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.MutablePropertySources;
 import org.springframework.test.context.ContextConfigurationAttributes;
 import org.springframework.test.context.ContextCustomizer;
 import org.springframework.test.context.ContextCustomizerFactory;
@@ -16,6 +18,7 @@ import org.springframework.test.context.MergedContextConfiguration;
  */
 record SpringBroker() implements ContextCustomizerFactory, ContextCustomizer {
   private static final String BEAN = "podrpcTestBroker";
+  private static final String GRACE_PERIOD = "podrpc.server.grace-period";
 
   /** Spring keeps contexts until the JVM ends, so the broker lasts that long too. */
   private static final class Shared {
@@ -32,17 +35,22 @@ record SpringBroker() implements ContextCustomizerFactory, ContextCustomizer {
   public void customizeContext(
       ConfigurableApplicationContext context, MergedContextConfiguration configuration) {
     TestBroker broker = Shared.BROKER.isolate();
-    context
-        .getEnvironment()
-        .getPropertySources()
-        .addFirst(new MapPropertySource(BEAN, Map.of("podrpc.uri", broker.uri())));
-    context
-        .getEnvironment()
-        .getPropertySources()
-        .addLast(new MapPropertySource(BEAN + "Defaults", Map.of("podrpc.host-id", "test-pod")));
+    MutablePropertySources sources = context.getEnvironment().getPropertySources();
+    sources.addFirst(new MapPropertySource(BEAN, properties(broker, configuration)));
+    sources.addLast(new MapPropertySource(BEAN + "Defaults", Map.of("podrpc.host-id", "test-pod")));
     context.getBeanFactory().registerSingleton(BEAN, broker);
     // It is registered before any other bean, so it is closed after all of them.
     ((DefaultSingletonBeanRegistry) context.getBeanFactory())
         .registerDisposableBean(BEAN, broker::close);
+  }
+
+  /** A session that a test has left open must not hold up the end of the run. */
+  private static Map<String, Object> properties(
+      TestBroker broker, MergedContextConfiguration test) {
+    boolean hasOwnGracePeriod =
+        Stream.of(test.getPropertySourceProperties()).anyMatch(each -> each.contains(GRACE_PERIOD));
+    return hasOwnGracePeriod
+        ? Map.of("podrpc.uri", broker.uri())
+        : Map.of("podrpc.uri", broker.uri(), GRACE_PERIOD, "0s");
   }
 }
