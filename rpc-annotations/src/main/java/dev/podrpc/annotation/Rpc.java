@@ -19,6 +19,7 @@ public @interface Rpc {
   String value() default "";
 
   /** How long a caller waits for the reply, in milliseconds. */
+  @SuppressWarnings("exports") // The compiler copies the constant, so users never see its class.
   long timeoutMillis() default Defaults.TIMEOUT_MILLIS;
 
   /**

@@ -19,5 +19,6 @@ public @interface RpcService {
   String queue();
 
   /** The name of one pod's queue. It holds {@code {host}} once, and may hold {@code {queue}}. */
+  @SuppressWarnings("exports") // The compiler copies the constant, so users never see its class.
   String podQueue() default Defaults.POD_QUEUE;
 }

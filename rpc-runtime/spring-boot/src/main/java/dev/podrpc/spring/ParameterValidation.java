@@ -3,10 +3,12 @@ package dev.podrpc.spring;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.podrpc.RpcStatusException;
 import dev.podrpc.annotation.Body;
+import jakarta.validation.Constraint;
 import jakarta.validation.ConstraintViolation;
 import jakarta.validation.ElementKind;
 import jakarta.validation.NoProviderFoundException;
 import jakarta.validation.Path;
+import jakarta.validation.Valid;
 import jakarta.validation.Validation;
 import jakarta.validation.Validator;
 import jakarta.validation.metadata.MethodType;
@@ -18,9 +20,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.util.ReflectionUtils;
@@ -34,19 +40,34 @@ final class ParameterValidation {
   /** One detail of the error. {@code field} is the name on the wire. */
   record Violation(String field, String message) {}
 
+  private static final Logger log = LoggerFactory.getLogger(ParameterValidation.class);
+
   private static final int MAX_VIOLATIONS = 100;
 
   private ParameterValidation() {}
 
   /** Returns the bean itself if its contract has no constraints, or nothing can check them. */
   static Object around(Object bean, Class<?> contract, ListableBeanFactory beans) {
+    return around(
+        bean,
+        contract,
+        () ->
+            beans
+                .getBeanProvider(Validator.class)
+                .getIfUnique(() -> Validation.buildDefaultValidatorFactory().getValidator()));
+  }
+
+  static Object around(Object bean, Class<?> contract, Supplier<Validator> provider) {
     Validator validator;
     try {
-      validator =
-          beans
-              .getBeanProvider(Validator.class)
-              .getIfUnique(() -> Validation.buildDefaultValidatorFactory().getValidator());
+      validator = provider.get();
     } catch (NoProviderFoundException e) {
+      if (declaresConstraints(contract)) {
+        log.warn(
+            "The constraints of {} are not checked, since there is no provider of Bean Validation."
+                + " Add spring-boot-starter-validation, or set podrpc.server.validation to false.",
+            contract.getName());
+      }
       return bean;
     }
     if (validator
@@ -69,6 +90,16 @@ final class ParameterValidation {
               return call.proceed();
             });
     return proxy.getProxy(contract.getClassLoader());
+  }
+
+  private static boolean declaresConstraints(Class<?> contract) {
+    return Stream.of(contract.getMethods())
+        .flatMap(method -> Stream.of(method.getParameters()))
+        .flatMap(parameter -> Stream.of(parameter.getAnnotations()))
+        .anyMatch(
+            each ->
+                each instanceof Valid
+                    || each.annotationType().isAnnotationPresent(Constraint.class));
   }
 
   private static void refuse(Method method, Set<ConstraintViolation<Object>> found) {

@@ -104,10 +104,15 @@ final class ServerLifecycle implements SmartApplicationListener {
       Duration grace =
           Objects.requireNonNullElse(
               options.gracePeriod(), conditions.isEmpty() ? Duration.ZERO : WAIT_FOR_SESSIONS);
-      log.info("Left the shared queues; this pod's own close within {}", grace);
+      log.info(
+          "Left the shared queues. This pod's own queues stay open for at most {} ms",
+          grace.toMillis());
       long end = System.nanoTime() + grace.toNanos();
       while (end - System.nanoTime() > 0 && !holdsNoSessions(draining)) {
         Thread.sleep(POLL_MILLIS);
+      }
+      if (!conditions.isEmpty() && !holdsNoSessions(draining)) {
+        log.warn("The grace period has ended, and this pod closes with sessions still open");
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.Appender;
+import ch.qos.logback.core.read.ListAppender;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.podrpc.RpcCall;
 import dev.podrpc.RpcInterceptor;
@@ -15,7 +17,9 @@ import dev.podrpc.annotation.RpcService;
 import dev.podrpc.spring.app.Pipecat;
 import dev.podrpc.spring.app.PipecatClient;
 import dev.podrpc.spring.app.PipecatService;
+import jakarta.validation.NoProviderFoundException;
 import jakarta.validation.Valid;
+import jakarta.validation.Validator;
 import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.NotBlank;
 import java.lang.reflect.Proxy;
@@ -117,8 +121,7 @@ class IntegrationTest extends BootFixture {
   @Test
   void eachServedBeanIsLoggedAndAWrapperIsWarnedAbout() {
     Logger logger = (Logger) LoggerFactory.getLogger(ServiceBeans.class);
-    ch.qos.logback.core.read.ListAppender<ILoggingEvent> lines =
-        new ch.qos.logback.core.read.ListAppender<>();
+    ListAppender<ILoggingEvent> lines = new ListAppender<>();
 
     // Boot resets the logging as it starts, so the appender is added after that.
     run(app(PipecatService.class).initializers(starting -> listen(logger, lines))).close();
@@ -131,7 +134,7 @@ class IntegrationTest extends BootFixture {
     assertThat(lines.list.toString()).contains("also holds one", "podrpc.server.excluded-beans");
   }
 
-  private static void listen(Logger logger, ch.qos.logback.core.Appender<ILoggingEvent> appender) {
+  private static void listen(Logger logger, Appender<ILoggingEvent> appender) {
     appender.start();
     logger.addAppender(appender);
   }
@@ -231,6 +234,21 @@ class IntegrationTest extends BootFixture {
     assertThat(error.details(Map.class))
         .extracting(detail -> (Object) detail.get("field"))
         .containsExactly("customer_name", "items[1].unit_count");
+  }
+
+  @Test
+  void constraintsThatNothingCanCheckAreWarnedAbout() {
+    ListAppender<ILoggingEvent> lines = new ListAppender<>();
+    listen((Logger) LoggerFactory.getLogger(ParameterValidation.class), lines);
+    Supplier<Validator> none =
+        () -> {
+          throw new NoProviderFoundException();
+        };
+
+    ParameterValidation.around(new Object(), Pipecat.class, none);
+    ParameterValidation.around(new OrderService(), Orders.class, none);
+
+    assertThat(lines.list).singleElement().asString().contains("Orders are not checked");
   }
 
   @Test

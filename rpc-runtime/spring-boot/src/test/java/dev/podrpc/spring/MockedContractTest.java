@@ -11,6 +11,7 @@ import dev.podrpc.spring.app.Pipecat;
 import dev.podrpc.spring.app.PipecatService;
 import dev.podrpc.testing.AutoConfigureBroker;
 import dev.podrpc.testing.RpcExceptions;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.mockito.Mockito;
 import org.springframework.beans.factory.annotation.Autowired;
@@ -30,6 +31,34 @@ class MockedContractTest {
     @MockitoBean Pipecat.Admin admin;
     @Autowired Pipecat pipecat;
     @Autowired RpcRuntime runtime;
+  }
+
+  @SpringBootTest(
+      classes = App.class,
+      properties = "spring.application.name=app",
+      args = "--podrpc.server.grace-period=1h")
+  @AutoConfigureBroker
+  static class ApplicationWaits {}
+
+  @SpringBootTest(
+      classes = App.class,
+      properties = {"spring.application.name=app", "podrpc.server.grace-period=5ms"})
+  @AutoConfigureBroker
+  static class TestWaits {}
+
+  @Test
+  void onlyATestsOwnGracePeriodApplies() {
+    assertThat(gracePeriodOf(ApplicationWaits.class)).isZero();
+    assertThat(gracePeriodOf(TestWaits.class)).hasMillis(5);
+  }
+
+  private static Duration gracePeriodOf(Class<?> test) {
+    return new TestContextManager(test)
+        .getTestContext()
+        .getApplicationContext()
+        .getBean(PodRpcProperties.class)
+        .server()
+        .gracePeriod();
   }
 
   @Test

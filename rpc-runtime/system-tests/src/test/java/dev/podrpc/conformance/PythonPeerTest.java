@@ -8,6 +8,8 @@ import dev.podrpc.RpcStatusException;
 import dev.podrpc.conformance.Library.Book;
 import dev.podrpc.rig.Child;
 import dev.podrpc.rig.Rig;
+import dev.podrpc.system.FeedServer;
+import dev.podrpc.system.FeedService;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,7 +90,7 @@ class PythonPeerTest {
   void pythonReadsAStream() {
     rig.serve(
         rig.runtime("feed", builder -> builder.hostId("a")),
-        dev.podrpc.system.FeedServer.bind(new dev.podrpc.system.FeedService(Stream::of)));
+        FeedServer.bind(new FeedService(Stream::of)));
 
     Child peer = start("stream", "feed.request", request("GET", "/v1/numbers?count=100", "null"));
 

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
@@ -73,7 +74,7 @@ class ContextTest extends LabTest {
         "a",
         text -> {
           RpcContext context = RpcContext.current();
-          java.util.concurrent.Executor threads = task -> new Thread(task).start();
+          Executor threads = task -> new Thread(task).start();
           assertThat(context.remaining().orElseThrow())
               .isBetween(Duration.ofSeconds(10), LONG.plusMillis(1));
           assertThat(context.detached().remaining()).isEmpty();

@@ -6,6 +6,7 @@ import java.util.concurrent.Flow;
 import org.junit.jupiter.api.Test;
 import org.reactivestreams.tck.TestEnvironment;
 import org.reactivestreams.tck.flow.FlowPublisherVerification;
+import org.testng.ITestNGListener;
 import org.testng.TestListenerAdapter;
 import org.testng.TestNG;
 
@@ -36,7 +37,7 @@ class FlowTckTest extends StreamFixture {
     TestListenerAdapter results = new TestListenerAdapter();
     TestNG tck = new TestNG(false);
     tck.setTestClasses(new Class<?>[] {Verification.class});
-    tck.addListener((org.testng.ITestNGListener) results);
+    tck.addListener((ITestNGListener) results);
 
     tck.run();
 

@@ -88,7 +88,9 @@ class StreamTest extends StreamFixture {
     Iterator<String> started = feed.lines("x").iterator();
     started.next();
 
-    fails(1, RpcTimeoutException.class, () -> feed.lines("late").toList());
+    assertThatThrownBy(() -> feed.lines("late").forEach(line -> {}))
+        .isInstanceOf(RpcTimeoutException.class)
+        .hasMessageContaining("no first item within 1000 ms");
     eventually().until(() -> closed.get() == 1);
     gate.close();
 
@@ -158,7 +160,7 @@ class StreamTest extends StreamFixture {
     Feed feed = new FeedClient(caller(options -> options.clientInterceptor(broken)));
 
     fails(1, ArithmeticException.class, () -> feed.lines("caller"));
-    fails(1, RpcStatusException.class, () -> feed.lines("pod").toList());
+    fails(1, RpcStatusException.class, () -> feed.lines("pod").forEach(line -> {}));
 
     eventually().until(() -> closed.get() == 2);
   }
@@ -224,7 +226,7 @@ class StreamTest extends StreamFixture {
               }
             });
 
-    fails(5, TargetUnavailableException.class, () -> feed.lines("x").toList());
+    fails(5, TargetUnavailableException.class, () -> feed.lines("x").forEach(line -> {}));
 
     fails(1, CircuitOpenException.class, () -> feed.lines("x"));
     assertThat(withFallback.lines("x")).containsExactly("instead");

@@ -72,6 +72,7 @@ class BrokerCommandsTest {
   @CsvSource({
     "GET /v1/numbers?count=-1, 1, 400 NEGATIVE",
     "GET /v1/ping --pod gone, 1, queue does not exist",
+    "GET /v1/own, 1, needs --pod",
     "FETCH /x, 2, a verb and a path",
     "POST /x {, 2, not valid JSON",
     "POST /x @none.json, 2, cannot be read",

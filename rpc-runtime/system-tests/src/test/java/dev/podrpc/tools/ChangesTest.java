@@ -7,6 +7,7 @@ import dev.podrpc.RpcRuntime;
 import dev.podrpc.generated.Binding;
 import dev.podrpc.rig.Rig;
 import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.net.URL;
@@ -220,7 +221,7 @@ class ChangesTest {
                 .toArray();
         flatten(new Object[] {arguments, method.invoke(client, arguments)}, atCaller);
       }
-    } catch (java.lang.reflect.InvocationTargetException e) {
+    } catch (InvocationTargetException e) {
       assertThat(e.getCause()).isInstanceOf(RpcException.class);
       return false;
     }

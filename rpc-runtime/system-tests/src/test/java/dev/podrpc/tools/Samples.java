@@ -1,6 +1,7 @@
 package dev.podrpc.tools;
 
 import java.lang.reflect.Array;
+import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -86,7 +87,7 @@ final class Samples {
   }
 
   private Object record(JavaType type, int depth) {
-    java.lang.reflect.RecordComponent[] components = type.getRawClass().getRecordComponents();
+    RecordComponent[] components = type.getRawClass().getRecordComponents();
     Object[] values =
         Stream.of(components)
             .map(
@@ -101,9 +102,7 @@ final class Samples {
       var constructor =
           type.getRawClass()
               .getDeclaredConstructor(
-                  Stream.of(components)
-                      .map(java.lang.reflect.RecordComponent::getType)
-                      .toArray(Class<?>[]::new));
+                  Stream.of(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
       constructor.setAccessible(true);
       return constructor.newInstance(values);
     } catch (ReflectiveOperationException e) {

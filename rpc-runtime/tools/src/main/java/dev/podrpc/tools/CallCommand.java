@@ -10,6 +10,7 @@ import dev.podrpc.internal.wire.Text;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -100,16 +101,20 @@ final class CallCommand implements Runnable {
                         // It stops when nobody reads the output any more, as with "| head".
                         for (Iterator<String> each = items.iterator();
                             !out.checkError() && each.hasNext(); ) {
-                          out.println(
-                              compact(
-                                  each.next().getBytes(java.nio.charset.StandardCharsets.UTF_8)));
+                          out.println(compact(each.next().getBytes(StandardCharsets.UTF_8)));
                         }
                       } catch (RpcStatusException e) {
-                        boolean saysMore = !e.details().isEmpty() || e.reason().isEmpty();
-                        throw new IllegalStateException(
-                            e.getMessage() + (saysMore ? " " + e.data() : ""), e);
+                        throw new IllegalStateException(explain(e), e);
                       }
                     }));
+  }
+
+  private String explain(RpcStatusException error) {
+    if (pod == null && error.reason().equals("ROUTE_NOT_FOUND")) {
+      return error.getMessage() + " (a per-pod method needs --pod)";
+    }
+    boolean dataSaysMore = !error.details().isEmpty() || error.reason().isEmpty();
+    return error.getMessage() + (dataSaysMore ? " " + error.data() : "");
   }
 
   private RpcContext context() {
@@ -131,7 +136,7 @@ final class CallCommand implements Runnable {
       }
       return argument.startsWith("@")
           ? Files.readAllBytes(Path.of(argument.substring(1)))
-          : argument.getBytes(java.nio.charset.StandardCharsets.UTF_8);
+          : argument.getBytes(StandardCharsets.UTF_8);
     } catch (IOException e) {
       throw new IllegalArgumentException(
           argument + " cannot be read (" + e.getClass().getSimpleName() + ")", e);

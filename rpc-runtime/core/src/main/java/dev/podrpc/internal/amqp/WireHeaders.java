@@ -1,6 +1,7 @@
 package dev.podrpc.internal.amqp;
 
 import com.rabbitmq.client.AMQP;
+import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -64,7 +65,7 @@ public final class WireHeaders {
         found.put(
             header.getKey().substring(USER_PREFIX.length()).toLowerCase(Locale.ROOT),
             header.getValue() instanceof byte[] bytes
-                ? new String(bytes, java.nio.charset.StandardCharsets.UTF_8)
+                ? new String(bytes, StandardCharsets.UTF_8)
                 : header.getValue().toString());
       }
     }

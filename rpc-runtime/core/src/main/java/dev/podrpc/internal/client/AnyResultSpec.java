@@ -17,7 +17,7 @@ public final class AnyResultSpec extends CallSpec<Object> {
   private final RawCallSpec.Content content;
 
   public AnyResultSpec(RawCallSpec.Content content, Duration timeout) {
-    super(new MethodName("RpcRuntime", "call"), content.queue(), Purpose.CALL, timeout, null);
+    super(new MethodName("podrpc", "call"), content.queue(), Purpose.CALL, timeout, null);
     this.content = content;
   }
 

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One request that holds a permit. However it ends, it gives the breaker its verdict, frees its
- * place among the calls in flight, and reports its outcome exactly once. Apart from {@wiring
+ * place among the calls in flight, and reports its outcome exactly once. Apart from {@link
  * #onEvent}, its methods run as steps of the call.
  */
 final class CallAttempt<R extends @Nullable Object> {

@@ -51,6 +51,11 @@ public abstract class CallSpec<R extends @Nullable Object> {
     return false;
   }
 
+  /** What the timeout waits for, in the words of its error. */
+  String awaited() {
+    return "reply";
+  }
+
   /** What takes the replies of one attempt, or null if the request gets only one. */
   @Nullable Conversation conversation(Supplier<Conversation.Wiring> wiring) {
     return null;

@@ -144,6 +144,11 @@ public final class ClientMethod {
     }
 
     @Override
+    String awaited() {
+      return descriptor.streams() ? "first item" : super.awaited();
+    }
+
+    @Override
     @Nullable Conversation conversation(Supplier<Conversation.Wiring> wiring) {
       return descriptor.streams() ? new ReplyStream(wiring.get(), codec::readResult) : null;
     }
@@ -155,9 +160,8 @@ public final class ClientMethod {
 
     @Override
     void heard(boolean quick) {
-      if (isQuick
-          != quick) { // A write on every call would make all callers' cores share this line of
-        // memory.
+      // A write on every call would make the callers' cores contend for this field.
+      if (isQuick != quick) {
         isQuick = quick;
       }
     }

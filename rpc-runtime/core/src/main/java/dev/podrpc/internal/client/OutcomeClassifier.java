@@ -155,7 +155,9 @@ final class OutcomeClassifier {
       long timeoutNanos = request.timeoutNanos();
       long own = spec.timeout.toNanos();
       String detail =
-          "no reply within "
+          "no "
+              + spec.awaited()
+              + " within "
               + NANOSECONDS.toMillis(Math.max(0, timeoutNanos))
               + " ms"
               + (timeoutNanos < own ? ", which was all that the handler had left" : "");

@@ -19,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +34,7 @@ final class ServerCall {
   record Setup(Interceptors interceptors, Executor actionThreads, ServerStream.Setup streams) {}
 
   /** A whole pack of such calls takes a pod too little time to unbalance a fleet. */
-  private static final long QUICK_NANOS = java.util.concurrent.TimeUnit.MILLISECONDS.toNanos(2);
+  private static final long QUICK_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
   private final InboundRequest inbound;
   private final Request request;

@@ -39,7 +39,8 @@ public record ServerOptions(
   public String requireHostId() {
     if (hostId == null) {
       throw new IllegalStateException(
-          "this runtime has no host id, which per-pod methods need: call hostId(...) on the builder,"
+          "this runtime has no host id, which per-pod methods need: call hostId(...) on the builder"
+              + " (in Spring Boot, set podrpc.host-id),"
               + " or set POD_IP and POD_UID in the environment (in Kubernetes, from the Downward API)");
     }
     return hostId;

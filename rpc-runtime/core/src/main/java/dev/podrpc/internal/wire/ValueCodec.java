@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.podrpc.internal.json.Mappers;
+import java.lang.reflect.Array;
 import java.lang.reflect.Type;
 import java.util.Collection;
 import java.util.HashSet;
@@ -203,6 +204,6 @@ public final class ValueCodec {
         || value.equals(Optional.empty())
         || (value instanceof Collection<?> collection && collection.isEmpty())
         || (value instanceof Map<?, ?> map && map.isEmpty())
-        || (value.getClass().isArray() && java.lang.reflect.Array.getLength(value) == 0);
+        || (value.getClass().isArray() && Array.getLength(value) == 0);
   }
 }

@@ -5,6 +5,7 @@ import dev.podrpc.internal.amqp.WireHeaders;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 
 /**
  * A request that is ready to be sent.
@@ -34,8 +35,7 @@ public record OutboundRequest(
 
   /** Rounded up, so that the caller's own deadline comes before the broker's and the pod's. */
   static long millisUntil(long deadline) {
-    return Math.max(
-        1, java.util.concurrent.TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime()) + 1);
+    return Math.max(1, TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime()) + 1);
   }
 
   /** Returns the AMQP headers, in a new map to which more can be added. */

@@ -1,5 +1,6 @@
 package dev.podrpc.examples.spring.gateway;
 
+import dev.podrpc.RpcStatusException;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Flow;
@@ -39,12 +40,22 @@ final class ServerSentEvents implements Flow.Subscriber<String> {
 
   @Override
   public void onError(Throwable failure) {
-    emitter.completeWithError(failure);
+    try {
+      // The status line may have been sent, so only an event can tell the client.
+      emitter.send(SseEmitter.event().name("error").data(reasonOf(failure)));
+      emitter.complete();
+    } catch (IOException e) {
+      emitter.completeWithError(e);
+    }
   }
 
   @Override
   public void onComplete() {
     emitter.complete();
+  }
+
+  private static String reasonOf(Throwable failure) {
+    return failure instanceof RpcStatusException error ? error.reason() : "UNAVAILABLE";
   }
 }
 // end:events

@@ -47,21 +47,26 @@ class SessionController {
 
   // end:caller
 
+  // snippet:watch
   @GetMapping("/sessions/{hostId}/{id}")
   SseEmitter watch(
       @RequestHeader String tenant, @PathVariable String hostId, @PathVariable UUID id) {
     return ServerSentEvents.of(as(tenant).call(() -> sessions.watch(hostId, id)));
   }
 
+  // end:watch
+
   @DeleteMapping("/sessions/{hostId}/{id}")
   void stop(@RequestHeader String tenant, @PathVariable String hostId, @PathVariable UUID id) {
     as(tenant).run(() -> sessions.stop(hostId, id));
   }
 
+  // snippet:failed
   @ExceptionHandler
   ResponseEntity<String> failed(RpcException e) {
     return e instanceof RpcStatusException error
         ? ResponseEntity.status(error.statusCode()).body(error.reason())
         : ResponseEntity.status(503).body("UNAVAILABLE");
   }
+  // end:failed
 }

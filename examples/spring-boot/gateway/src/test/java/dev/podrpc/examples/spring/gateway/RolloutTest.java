@@ -12,6 +12,9 @@ import dev.podrpc.testing.TestBroker;
 import dev.podrpc.testing.WithBroker;
 import java.io.IOException;
 import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -82,6 +85,8 @@ class RolloutTest {
     assertThat(traffic.join()).isPositive();
     Session last = start();
     assertThatThrownBy(() -> say(last, "another tenant")).hasMessageContaining("SESSION_NOT_FOUND");
+    stop(last);
+    assertThat(watch(last)).toIterable().containsExactly("SESSION_NOT_FOUND");
     assertThatThrownBy(() -> http.post().uri("/sessions?title=").retrieve().toBodilessEntity())
         .hasMessageContaining("INVALID_FIELDS");
   }
@@ -115,11 +120,9 @@ class RolloutTest {
 
   private Iterator<String> watch(Session session) throws IOException, InterruptedException {
     var request =
-        java.net.http.HttpRequest.newBuilder(URI.create(base + path(session)))
-            .header("tenant", "acme")
-            .build();
-    return java.net.http.HttpClient.newHttpClient()
-        .send(request, java.net.http.HttpResponse.BodyHandlers.ofLines())
+        HttpRequest.newBuilder(URI.create(base + path(session))).header("tenant", "acme").build();
+    return HttpClient.newHttpClient()
+        .send(request, HttpResponse.BodyHandlers.ofLines())
         .body()
         .filter(line -> line.startsWith("data:"))
         .map(line -> line.substring(5).strip())

@@ -51,6 +51,7 @@ class SessionService implements SessionsV1, DrainCondition {
     find(id).events().submit(text);
   }
 
+  // snippet:watch
   /** A watcher that falls far behind gets an error, so that it cannot hold the session up. */
   @Override
   public synchronized Flow.Publisher<String> watch(String hostId, UUID id) {
@@ -74,6 +75,8 @@ class SessionService implements SessionsV1, DrainCondition {
       }
     };
   }
+
+  // end:watch
 
   @Override
   public synchronized void stop(String hostId, UUID id) {

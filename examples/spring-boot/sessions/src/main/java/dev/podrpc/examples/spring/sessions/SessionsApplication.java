@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.podrpc.RpcInterceptor;
 import dev.podrpc.RpcStatusException;
 import dev.podrpc.spring.ServerInterceptor;
+import java.security.MessageDigest;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -19,7 +20,7 @@ public class SessionsApplication {
   RpcInterceptor checkToken(@Value("${sessions.token}") String token) {
     return call -> {
       byte[] given = call.context().header("authorization").orElse("").getBytes(UTF_8);
-      if (!java.security.MessageDigest.isEqual(given, token.getBytes(UTF_8))) {
+      if (!MessageDigest.isEqual(given, token.getBytes(UTF_8))) {
         throw new RpcStatusException(401, "BAD_TOKEN", "The token is missing or wrong.");
       }
       return call.proceed();
