@@ -190,7 +190,7 @@ class ManagedBrokerTest extends PrivateNodeFixture {
 
   @Test
   void thePermissionsThatTheManualListsAreEnough() throws IOException {
-    grantFromManual("server", List.of("server", "delays"));
+    grantFromManual("server", List.of("server", "control", "delays"));
     grantFromManual("caller", List.of("caller"));
     Pod pod = pod("a", text -> text, as("server"));
     LabClient lab = new LabClient(caller(as("caller"))).withTimeout(LONG);
@@ -198,12 +198,13 @@ class ManagedBrokerTest extends PrivateNodeFixture {
     assertThatThrownBy(() -> lab.after(SHORT).work("refused"))
         .hasMessageContainingAll("lacks a permission", "podrpc.delay.");
 
-    grantFromManual("caller", List.of("caller", "delays"));
+    grantFromManual("caller", List.of("caller", "control", "delays"));
     RpcRuntime delaying = caller(as("caller"));
     new LabClient(delaying).withTimeout(LONG).after(SHORT).work("later");
 
     eventually()
         .untilAsserted(() -> assertThat(pod.runs()).containsExactly("shared", "own", "later"));
+    assertThat(delaying.pods(Lab.class)).containsExactly("a");
     assertThat(delaying.health().warnings()).isEmpty();
     assertThat(pod.runtime().health()).hasToString("ready");
   }
@@ -266,6 +267,8 @@ class ManagedBrokerTest extends PrivateNodeFixture {
             "| Every runtime",
             "server",
             "| (Every runtime|A server)",
+            "control",
+            "| Cancellation",
             "delays",
             "| Delayed requests");
     List<String> columns =
