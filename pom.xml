@@ -46,6 +46,8 @@
     <amqp-client.version>5.38.0</amqp-client.version>
     <micrometer.version>1.18.0</micrometer.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <!-- Most tests wait or use one core, so two JVMs run them. -->
+    <podrpc.forks>2</podrpc.forks>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone>
   </properties>
 
@@ -201,6 +203,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
+            <forkCount>${podrpc.forks}</forkCount>
             <useModulePath>false</useModulePath>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <!-- Tests are short, so the optimising compiler only takes a core from them. -->
@@ -260,6 +263,18 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- Tests on a named broker share its queues, unless its URI has a virtual host for each {fork}. -->
+      <id>named-broker</id>
+      <activation>
+        <property>
+          <name>podrpc.broker.uri</name>
+        </property>
+      </activation>
+      <properties>
+        <podrpc.forks>1</podrpc.forks>
+      </properties>
+    </profile>
     <profile>
       <!-- Fails the build if a jar no longer offers something that the last release's did. -->
       <id>compatibility</id>

@@ -20,8 +20,6 @@
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
     <tracing.version>1.8.0</tracing.version>
-    <!-- These tests mostly wait, so two JVMs run them. -->
-    <podrpc.forks>2</podrpc.forks>
   </properties>
 
   <dependencies>
@@ -126,7 +124,6 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <forkCount>${podrpc.forks}</forkCount>
           <systemPropertyVariables>
             <!-- Maven would leave the value empty if it were the placeholder alone. -->
             <podrpc.fork>0${surefire.forkNumber}</podrpc.fork>
@@ -137,19 +134,4 @@
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <profile>
-      <!-- Tests on a named broker share its queues, unless its URI has a virtual host for each {fork}. -->
-      <id>named-broker</id>
-      <activation>
-        <property>
-          <name>podrpc.broker.uri</name>
-        </property>
-      </activation>
-      <properties>
-        <podrpc.forks>1</podrpc.forks>
-      </properties>
-    </profile>
-  </profiles>
 </project>

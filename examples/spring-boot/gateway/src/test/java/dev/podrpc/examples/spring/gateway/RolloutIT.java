@@ -34,7 +34,7 @@ import org.springframework.web.client.RestClient;
 
 /** The gateway runs in this JVM, and each session pod in one of its own. */
 @WithBroker
-class RolloutTest {
+class RolloutIT {
   @TempDir Path logs;
   private RestClient http;
   private String base;
