@@ -8,7 +8,6 @@ import dev.podrpc.internal.telemetry.Telemetry;
 import dev.podrpc.internal.wire.ErrorReason;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.transport.Kind;
@@ -46,8 +45,10 @@ final class ServerMetrics {
     return nanos -> {
       Timer timer = made.get();
       if (timer == null) {
-        Tags tags = Tags.of("service", name.contract(), "method", name.method());
-        timer = telemetry.meters().timer("podrpc.server.queued", tags);
+        timer =
+            Timer.builder("podrpc.server.queued")
+                .tags("service", name.contract(), "method", name.method())
+                .register(telemetry.meters());
         made.set(timer);
       }
       timer.record(nanos, NANOSECONDS);
