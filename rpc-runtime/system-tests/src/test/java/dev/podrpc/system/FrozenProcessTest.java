@@ -72,7 +72,7 @@ class FrozenProcessTest extends LabTest {
   }
 
   @Test
-  void aPodThatWakesDoesNotStartTheRequestsThatExpiredMeanwhile() {
+  void aPodThatWakesDoesNotStartTheRequestsThatExpiredMeanwhile() throws InterruptedException {
     Child frozen = startPod();
     LabClient lab = client();
     lab.work("note first");
@@ -80,6 +80,8 @@ class FrozenProcessTest extends LabTest {
     frozen.signal("STOP");
     assertThat(many(4, i -> lab.workLater("note late")))
         .allMatch(call -> failureOf(call) instanceof RpcTimeoutException);
+    // A pod knows a deadline only to within the trip of the request that showed it the skew.
+    Thread.sleep(500);
     frozen.signal("CONT");
 
     eventually().until(() -> count("podrpc.client.stray.replies") == 4);

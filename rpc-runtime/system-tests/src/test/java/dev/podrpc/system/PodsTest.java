@@ -6,6 +6,7 @@ import dev.podrpc.RpcRuntime;
 import dev.podrpc.TargetUnavailableException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
 
@@ -27,9 +28,15 @@ class PodsTest extends LabTest {
   @EnabledIf(ON_RABBITMQ)
   void twoHundredPodsAreAllFound() {
     List<String> ids = many(200, i -> "pod-" + i);
-    ids.forEach(this::pod);
+    List<Pod> pods = ids.stream().map(this::pod).toList();
+    // On a quorum queue each takes a second to leave, so they leave together.
+    rig.own(() -> many(200, i -> leave(pods.get(i))).forEach(CompletableFuture::join));
 
     assertThat(caller().pods(Lab.class)).containsExactlyInAnyOrderElementsOf(ids);
+  }
+
+  private static CompletableFuture<Void> leave(Pod pod) {
+    return CompletableFuture.runAsync(pod.runtime()::close, task -> new Thread(task).start());
   }
 
   @Test

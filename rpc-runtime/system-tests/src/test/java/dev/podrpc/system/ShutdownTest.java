@@ -57,7 +57,8 @@ class ShutdownTest extends LabTest {
               assertThat(Thread.interrupted()).isTrue();
             },
             task -> new Thread(task).start());
-    eventually().until(() -> peer.inspect(Lab.QUEUE).getConsumerCount() == 0);
+    // A quorum queue goes on counting a cancelled consumer that holds a request, so ask the pod.
+    eventually().until(() -> !pod.runtime().health().consumers().getOrDefault(Lab.QUEUE, false));
     assertThat(closing).isNotDone();
     peer.reply(nested, OK);
 
