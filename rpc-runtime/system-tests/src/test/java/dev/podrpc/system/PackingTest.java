@@ -8,6 +8,7 @@ import com.rabbitmq.client.Delivery;
 import dev.podrpc.BreakerPolicy;
 import dev.podrpc.Packing;
 import dev.podrpc.RpcContext;
+import dev.podrpc.RpcTimeoutException;
 import dev.podrpc.TargetUnavailableException;
 import dev.podrpc.internal.amqp.pack.Pack;
 import dev.podrpc.rig.Peer;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.Test;
 
 class PackingTest extends LabTest {
   private final List<Delivery> seen = new CopyOnWriteArrayList<>();
+  private volatile boolean isSilent;
 
   /** A pod that calls every method quick and echoes, but answers a pack with a 404. */
   private void podThatRefusesPacks() throws IOException {
@@ -34,6 +36,9 @@ class PackingTest extends LabTest {
             true,
             (tag, request) -> {
               seen.add(request);
+              if (isSilent) {
+                return;
+              }
               AMQP.BasicProperties asked = request.getProperties();
               String reply = isPack(request) ? "{\"status_code\":404}" : OK;
               peer.publish(
@@ -69,6 +74,27 @@ class PackingTest extends LabTest {
 
     assertThat(seen).hasSize(1000).noneMatch(PackingTest::isPack);
     assertThat(count("podrpc.client.stray.replies")).isZero();
+  }
+
+  @Test
+  void theTimeoutsOfOnePackCountOnceAndLaterCallsGoSingly() throws IOException {
+    podThatRefusesPacks();
+    BreakerPolicy policy = BreakerPolicy.builder().consecutiveFailures(1000).build();
+    LabClient lab = new LabClient(caller(options -> options.breaker(policy)));
+    lab.echoLater("learns that it is quick").join();
+    isSilent = true;
+
+    assertThat(many(1000, i -> lab.echoLater("x")))
+        .allMatch(call -> failureOf(call) instanceof RpcTimeoutException);
+
+    assertThat(seen).anyMatch(PackingTest::isPack);
+    assertThat(openings()).isZero();
+    seen.clear();
+
+    many(1000, i -> lab.echoLater("x")).forEach(LabTest::failureOf);
+
+    assertThat(seen).noneMatch(PackingTest::isPack);
+    assertThat(openings()).isOne();
   }
 
   @Test

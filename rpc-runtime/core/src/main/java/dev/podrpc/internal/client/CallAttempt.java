@@ -204,6 +204,7 @@ final class CallAttempt<R extends @Nullable Object> {
     if (pending != null
         && outcome instanceof Outcome.Failed<R> failed
         && failed.failure() instanceof Failure.Timeout) {
+      request.spec().heard(false); // The next calls go singly, so each of their timeouts counts.
       (timeout != null ? timeout : shared.timeouts().open(request, pending, permit, startedAt))
           .decide();
       return;

@@ -65,7 +65,7 @@ public abstract class CallSpec<R extends @Nullable Object> {
     return OutboundRequest.Kind.SINGLE;
   }
 
-  /** Is told whether the pod that replied has called the method quick. */
+  /** Is told whether the last call was quick, by the word of the pod that replied. */
   void heard(boolean isQuick) {}
 
   MethodRules rules() {

@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Decides whether a timeout is the target's fault. It is not if this side was stalled, or if the
  * caller allowed less time than the method needs. {@link Permit#timedOut} adds the third rule: it
- * is not if the target has answered a later call.
+ * is not if the target has answered a later call. A pack goes to one pod, so its timeouts count as
+ * one.
  */
 final class TimeoutJudge {
   /** Any call needs this much for its trip through the broker. */
@@ -44,7 +45,7 @@ final class TimeoutJudge {
   /** The judging of one timeout. */
   final class Case {
     private final TypicalDuration typical;
-    private final long order;
+    private final PendingRequest pending;
     private final Permit permit;
     private final long sentAt;
     private final boolean tooShort;
@@ -52,7 +53,7 @@ final class TimeoutJudge {
 
     private Case(CallRequest<?> request, PendingRequest pending, Permit permit, long sentAt) {
       this.typical = request.spec().typicalDuration();
-      this.order = pending.order();
+      this.pending = pending;
       this.permit = permit;
       this.sentAt = sentAt;
       long usual = typical.nanos();
@@ -94,9 +95,9 @@ final class TimeoutJudge {
       if (permit.isSettled()) {
         return;
       }
-      if (publisher.wasStalledSince(sentAt)) {
+      if (publisher.wasStalledSince(sentAt) || !pending.isFirstOfItsMessageToTimeOut()) {
         permit.settle(Verdict.IGNORED);
-      } else if (permit.timedOut(order)) {
+      } else if (permit.timedOut(pending.order())) {
         publisher.renewChannel();
       }
     }

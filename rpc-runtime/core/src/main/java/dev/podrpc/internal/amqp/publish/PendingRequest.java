@@ -24,6 +24,7 @@ public final class PendingRequest implements Outgoing {
   private boolean ended;
   private Runnable whenEnded = () -> {};
   private volatile boolean hasParts;
+  private volatile @Nullable AtomicBoolean packTimedOut;
 
   /** Is told how a request ended, on any thread. It must not block. */
   public interface Listener {
@@ -57,6 +58,20 @@ public final class PendingRequest implements Outgoing {
   /** The correlation id. */
   public String id() {
     return id;
+  }
+
+  /**
+   * Notes that the request has timed out. Returns false if another request of its pack did so
+   * first.
+   */
+  public boolean isFirstOfItsMessageToTimeOut() {
+    AtomicBoolean pack = packTimedOut;
+    return pack == null || !pack.getAndSet(true);
+  }
+
+  /** Gives the request the flag that its pack shares, or null if it now travels by itself. */
+  void packed(@Nullable AtomicBoolean timedOut) {
+    packTimedOut = timedOut;
   }
 
   /**

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -92,6 +93,7 @@ final class RequestPacker {
     List<Held> members = take(id);
     for (Held member : members) {
       paused.put(member.content().queue(), true);
+      member.request().packed(null);
       pending.unwritten().add(new Outgoing.Again(member.request(), member.content()));
     }
     return !members.isEmpty();
@@ -121,7 +123,9 @@ final class RequestPacker {
         };
     long deadline = run.get(0).content().deadline();
     List<Pack.Member> members = new ArrayList<>(run.size());
+    AtomicBoolean timedOut = new AtomicBoolean();
     for (Held held : run) {
+      held.request().packed(timedOut);
       held.request().whenEnded(ended);
       held.member()
           .headers()
