@@ -41,7 +41,7 @@ final class ClientStub implements Stub<RpcException>, Client.Holder {
       Operation<R> operation, Function<RpcException, R> fallback, @Nullable Object... arguments) {
     ClientMethod.Fallback<R> answer =
         failure -> CompletableFuture.completedFuture(fallback.apply((RpcException) failure));
-    return client.call(method(operation).specFor(arguments, timeout, answer));
+    return client.calls().call(method(operation).specFor(arguments, timeout, answer));
   }
 
   @Override
@@ -52,7 +52,7 @@ final class ClientStub implements Stub<RpcException>, Client.Holder {
           fallback.accept((RpcException) failure);
           return CompletableFuture.completedFuture(null);
         };
-    client.call(method(operation).specFor(arguments, timeout, answer));
+    client.calls().call(method(operation).specFor(arguments, timeout, answer));
   }
 
   @Override
@@ -63,7 +63,7 @@ final class ClientStub implements Stub<RpcException>, Client.Holder {
     ClientMethod.Fallback<R> answer =
         failure -> requireNonNull(fallback.apply((RpcException) failure), "the fallback's future");
     try {
-      return client.callAsync(method(operation).specFor(arguments, timeout, answer));
+      return client.calls().callAsync(method(operation).specFor(arguments, timeout, answer));
     } catch (Throwable thrown) { // A bad argument, or anything that the user's serializers throw.
       return CompletableFuture.failedFuture(thrown);
     }
@@ -74,7 +74,7 @@ final class ClientStub implements Stub<RpcException>, Client.Holder {
       Operation<R> operation,
       Function<RpcException, ? extends Stream<? extends R>> fallback,
       @Nullable Object... arguments) {
-    return client.stream(streamSpec(operation, fallback, arguments));
+    return client.calls().stream(streamSpec(operation, fallback, arguments));
   }
 
   @Override
@@ -82,7 +82,7 @@ final class ClientStub implements Stub<RpcException>, Client.Holder {
       Operation<R> operation,
       Function<RpcException, ? extends Flow.Publisher<? extends R>> fallback,
       @Nullable Object... arguments) {
-    return client.publisher(() -> streamSpec(operation, fallback, arguments));
+    return client.calls().publisher(() -> streamSpec(operation, fallback, arguments));
   }
 
   @Override
@@ -92,12 +92,14 @@ final class ClientStub implements Stub<RpcException>, Client.Holder {
 
   @Override
   public void send(Operation<?> operation, @Nullable Object... arguments) {
-    client.call(method(operation).delayedSpecFor(arguments, timeout, requireNonNull(delay)));
+    client
+        .calls()
+        .call(method(operation).delayedSpecFor(arguments, timeout, requireNonNull(delay)));
   }
 
   @Override
   public void ping(String hostId) {
-    client.call(PingSpec.of(contract, client.queuePrefix(), hostId, timeout));
+    client.calls().call(PingSpec.of(contract, client.queuePrefix(), hostId, timeout));
   }
 
   @Override

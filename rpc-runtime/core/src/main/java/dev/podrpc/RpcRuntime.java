@@ -128,7 +128,7 @@ public final class RpcRuntime implements AutoCloseable {
    * @throws RpcException if no reply came, or it was no envelope
    */
   public RpcResponse sendRequest(RpcRequest request) {
-    return client.call(request.spec());
+    return client.calls().call(request.spec());
   }
 
   /**
@@ -200,7 +200,7 @@ public final class RpcRuntime implements AutoCloseable {
         new FindSpec(
             RpcTarget.shared(contract).queueWith(client.queuePrefix()),
             Duration.ofMillis(Defaults.TIMEOUT_MILLIS));
-    return client.call(search).stream()
+    return client.calls().call(search).stream()
         .filter(pod -> pod.contracts().contains(contract.getSimpleName()))
         .map(PodReport::hostId)
         .filter(id -> !id.isEmpty())

@@ -97,7 +97,7 @@ final class CallCommand implements Runnable {
                 broker.withClient(
                     client -> {
                       PrintWriter out = spec.commandLine().getOut();
-                      try (Stream<String> items = client.stream(call)) {
+                      try (Stream<String> items = client.calls().stream(call)) {
                         // It stops when nobody reads the output any more, as with "| head".
                         for (Iterator<String> each = items.iterator();
                             !out.checkError() && each.hasNext(); ) {

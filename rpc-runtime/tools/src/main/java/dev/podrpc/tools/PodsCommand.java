@@ -26,7 +26,7 @@ final class PodsCommand implements Runnable {
     FindSpec search = new FindSpec(queue, broker.timeout());
     broker.withClient(
         client -> {
-          List<PodReport> pods = client.call(search);
+          List<PodReport> pods = client.calls().call(search);
           if (pods.isEmpty()) {
             spec.commandLine()
                 .getErr()

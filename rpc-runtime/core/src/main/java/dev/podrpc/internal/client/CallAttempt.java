@@ -114,7 +114,7 @@ final class CallAttempt<R extends @Nullable Object> {
       permit.answered(sent.order());
     }
     if (event instanceof TransportEvent.Replied replied) {
-      request.spec().heard(replied.isQuick());
+      request.spec().allowPacking(replied.isQuick());
       if (replyBytes.compareAndSet(0, replied.message().length)) {
         shared.buffer().acquire(replied.message().length);
       }
@@ -135,7 +135,7 @@ final class CallAttempt<R extends @Nullable Object> {
   /** Ends the attempt because its answer is no longer wanted, and tells the pod. */
   void cancel() {
     if (conversation == null) {
-      shared.publisher().cancel(requireNonNull(pending));
+      shared.publisher().signals().cancel(requireNonNull(pending));
     }
     abort(new CancellationException("the answer is no longer wanted"));
   }
@@ -204,7 +204,8 @@ final class CallAttempt<R extends @Nullable Object> {
     if (pending != null
         && outcome instanceof Outcome.Failed<R> failed
         && failed.failure() instanceof Failure.Timeout) {
-      request.spec().heard(false); // The next calls go singly, so each of their timeouts counts.
+      // The next calls go singly, so each of their timeouts counts.
+      request.spec().allowPacking(false);
       (timeout != null ? timeout : shared.timeouts().open(request, pending, permit, startedAt))
           .decide();
       return;

@@ -65,8 +65,8 @@ public abstract class CallSpec<R extends @Nullable Object> {
     return OutboundRequest.Kind.SINGLE;
   }
 
-  /** Is told whether the last call was quick, by the word of the pod that replied. */
-  void heard(boolean isQuick) {}
+  /** Says whether the method's next requests may be packed, going by how this one ended. */
+  void allowPacking(boolean allowed) {}
 
   MethodRules rules() {
     return MethodRules.NONE;

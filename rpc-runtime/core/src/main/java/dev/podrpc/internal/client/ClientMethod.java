@@ -35,7 +35,7 @@ public final class ClientMethod {
   private final MethodRules rules;
   private final Duration usualTimeout;
   private final boolean mayBePacked;
-  private volatile boolean isQuick;
+  private volatile boolean answersQuickly;
   private final @Nullable String refusal;
   private final Envelopes envelopes;
   private final StaleResults staleResults;
@@ -155,14 +155,16 @@ public final class ClientMethod {
 
     @Override
     OutboundRequest.Kind kind() {
-      return mayBePacked && isQuick ? OutboundRequest.Kind.PACKABLE : OutboundRequest.Kind.SINGLE;
+      return mayBePacked && answersQuickly
+          ? OutboundRequest.Kind.PACKABLE
+          : OutboundRequest.Kind.SINGLE;
     }
 
     @Override
-    void heard(boolean quick) {
+    void allowPacking(boolean allowed) {
       // A write on every call would make the callers' cores contend for this field.
-      if (isQuick != quick) {
-        isQuick = quick;
+      if (answersQuickly != allowed) {
+        answersQuickly = allowed;
       }
     }
 

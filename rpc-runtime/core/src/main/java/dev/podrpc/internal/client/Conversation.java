@@ -1,7 +1,7 @@
 package dev.podrpc.internal.client;
 
 import dev.podrpc.internal.amqp.publish.PendingRequest;
-import dev.podrpc.internal.amqp.publish.RequestPublisher;
+import dev.podrpc.internal.amqp.publish.PodSignals;
 import dev.podrpc.internal.amqp.publish.TransportEvent;
 import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.wire.Envelopes;
@@ -19,8 +19,7 @@ interface Conversation extends PendingRequest.Listener {
    * What the conversations of one runtime share. {@code streams} has a permit for each stream that
    * may still be opened.
    */
-  record Shared(
-      RequestPublisher publisher, Scheduler scheduler, Envelopes envelopes, Semaphore streams) {}
+  record Shared(PodSignals signals, Scheduler scheduler, Envelopes envelopes, Semaphore streams) {}
 
   /** {@code explain} makes the exception for an event that comes after the attempt has ended. */
   record Wiring(

@@ -119,7 +119,7 @@ public final class FindSpec extends CallSpec<List<PodReport>> {
     @Override
     public void close(@Nullable PendingRequest request) {
       if (request != null) {
-        wiring.shared().publisher().endConversation(request, null, false);
+        wiring.shared().signals().endConversation(request, null, false);
       }
     }
   }

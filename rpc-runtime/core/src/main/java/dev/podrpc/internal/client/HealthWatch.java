@@ -60,7 +60,11 @@ public final class HealthWatch {
 
   private void ask() {
     Future<?> unused =
-        client.callAsync(request).exceptionally(failure -> Finding.UNKNOWN).thenAccept(this::judge);
+        client
+            .calls()
+            .callAsync(request)
+            .exceptionally(failure -> Finding.UNKNOWN)
+            .thenAccept(this::judge);
   }
 
   private synchronized void judge(Finding finding) {

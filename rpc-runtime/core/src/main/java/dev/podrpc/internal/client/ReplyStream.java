@@ -206,7 +206,7 @@ final class ReplyStream implements Conversation {
     grantedBytes = readBytes + WINDOW_BYTES;
     wiring
         .shared()
-        .publisher()
+        .signals()
         .grant(requireNonNull(request), requireNonNull(control), grantedItems, grantedBytes);
   }
 
@@ -229,7 +229,7 @@ final class ReplyStream implements Conversation {
     cleanUp.forEach(Runnable::run);
     cleanUp.clear();
     if (sent != null) {
-      wiring.shared().publisher().endConversation(sent, control, stopsPod);
+      wiring.shared().signals().endConversation(sent, control, stopsPod);
     }
   }
 }

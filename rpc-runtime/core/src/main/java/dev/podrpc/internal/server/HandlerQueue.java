@@ -1,7 +1,6 @@
 package dev.podrpc.internal.server;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.podrpc.internal.amqp.consume.InboundRequest;
 import dev.podrpc.internal.thread.BoundedExecutor;
@@ -14,20 +13,12 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The calls of one queue, from when they are admitted until they end. It limits how many run at
- * once, refuses those that wait too long, gives up on those that never finish, and notices when
- * every handler is stuck.
+ * once, refuses those that wait too long, and gives up on those that never finish.
  */
 final class HandlerQueue {
-  private static final Logger log = LoggerFactory.getLogger(HandlerQueue.class);
-
-  /** A handler that is this far past its deadline is not just a little slow. */
-  private static final long STUCK_NANOS = SECONDS.toNanos(1);
-
   private enum Stage {
     WAITING,
     ON_A_THREAD,
@@ -35,7 +26,6 @@ final class HandlerQueue {
     OFF_THREAD
   }
 
-  private final String queue;
   private final int capacity;
   private final Duration giveUpAfter;
   private final Scheduler scheduler;
@@ -51,8 +41,7 @@ final class HandlerQueue {
   private final BoundedExecutor<Entry> threads;
   private final Runnable removeGauges;
   private final AtomicBoolean checking = new AtomicBoolean();
-  private volatile @Nullable String stuck;
-  private volatile long lastLoss = System.nanoTime();
+  private final StuckWatch stuck;
   private volatile boolean closed;
 
   HandlerQueue(
@@ -62,10 +51,10 @@ final class HandlerQueue {
       Executor executor,
       Scheduler scheduler,
       ServerMetrics metrics) {
-    this.queue = queue;
     this.scheduler = scheduler;
     capacity = Math.min(options.handlers(), options.prefetch(perPod));
     giveUpAfter = options.giveUpAfter();
+    stuck = new StuckWatch(queue, capacity, giveUpAfter);
     unfinished = new ConcurrencyLimit<>(options.prefetch(perPod));
     threads =
         new BoundedExecutor<>(
@@ -116,7 +105,7 @@ final class HandlerQueue {
 
   /** Why no handler is coming free, or null if they are not all stuck. */
   @Nullable String stuck() {
-    return stuck;
+    return stuck.reason();
   }
 
   /** Starts no more handlers. The broker has taken their requests back. */
@@ -202,25 +191,15 @@ final class HandlerQueue {
         requireNonNull(entry.limit).shedder().sawBusy(now);
         entry.check(now);
       }
-      updateStuck(threads.running().stream().filter(entry -> entry.isStuck(now)).count());
+      stuck.update(threads.running().stream().filter(entry -> entry.isStuck(now)).count());
     } finally {
       checking.set(false);
-      if (stuck != null
+      if (stuck.reason() != null
           || unfinished.size() > 0
           || !methodLimits.waiting().isEmpty()
           || !threads.running().isEmpty()) {
         startChecking();
       }
-    }
-  }
-
-  private void updateStuck(long stuckHandlers) {
-    if (stuckHandlers >= capacity && stuck == null) {
-      stuck = "all " + capacity + " of its handlers are stuck on requests whose time has run out";
-      log.warn("The pod stops taking shared work, because of queue \"{}\": {}", queue, stuck);
-    } else if (stuckHandlers < capacity && stuck != null) {
-      stuck = null;
-      log.info("A handler of queue \"{}\" is free again", queue);
     }
   }
 
@@ -289,13 +268,10 @@ final class HandlerQueue {
     }
 
     boolean isStuck(long now) {
-      if (!started) {
-        return false;
-      }
-      // A long job that nobody waits for is normal, unless it makes other requests fail.
-      return inbound.wantsReply()
-          ? now - givesUpAt() > STUCK_NANOS
-          : now - startedAt > giveUpAfter.toNanos() && lastLoss - startedAt > 0;
+      return started
+          && (inbound.wantsReply()
+              ? stuck.isOverdue(givesUpAt(), now)
+              : stuck.holdsUpOthers(startedAt, now));
     }
 
     /** Refuses the call if it should not be started any more, and returns whether it should not. */
@@ -321,7 +297,7 @@ final class HandlerQueue {
         return LoadShedder.Decision.EXPIRED;
       }
       // A stuck pod does not shed, since its callers' breakers should open.
-      if (inbound.deadline().isEmpty() || stuck != null) {
+      if (inbound.deadline().isEmpty() || stuck.reason() != null) {
         return now - givesUpAt() >= 0 ? LoadShedder.Decision.EXPIRED : LoadShedder.Decision.RUN;
       }
       return (limit == null ? shedder : limit.shedder())
@@ -330,7 +306,7 @@ final class HandlerQueue {
 
     void refuse(ErrorReason reason, String message) {
       if (skip()) {
-        lastLoss = System.nanoTime();
+        stuck.requestRefused();
         call.responder().refuse(reason, message);
       }
     }

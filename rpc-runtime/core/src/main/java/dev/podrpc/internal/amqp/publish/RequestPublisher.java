@@ -8,9 +8,7 @@ import dev.podrpc.internal.amqp.AmqpConnection;
 import dev.podrpc.internal.amqp.BatchWriter;
 import dev.podrpc.internal.amqp.BrokerOptions;
 import dev.podrpc.internal.amqp.BrokerProblem;
-import dev.podrpc.internal.amqp.PodExchange;
 import dev.podrpc.internal.amqp.ReconnectLoop;
-import dev.podrpc.internal.amqp.WireHeaders;
 import dev.podrpc.internal.breaker.Permit;
 import dev.podrpc.internal.thread.ByteBudget;
 import dev.podrpc.internal.thread.Scheduler;
@@ -18,7 +16,6 @@ import dev.podrpc.internal.thread.StallLog;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +39,7 @@ public final class RequestPublisher {
   private final Scheduler scheduler;
   private final ReconnectLoop loop;
   private final PendingRequests pending;
+  private final PodSignals signals;
   private final AtomicBoolean started = new AtomicBoolean();
   private volatile @Nullable OpenConnection open;
   private volatile boolean needsCheck;
@@ -58,6 +56,7 @@ public final class RequestPublisher {
       Runnable reconnected) {
     this.scheduler = scheduler;
     pending = new PendingRequests(buffer);
+    signals = new PodSignals(pending, () -> problem() == null);
     loop =
         new ReconnectLoop(options, scheduler, label, new ConnectionListener(channels, reconnected));
   }
@@ -115,48 +114,8 @@ public final class RequestPublisher {
     return request;
   }
 
-  /**
-   * Ends a request without telling its listener, and tells the pod if the request has been sent.
-   */
-  public void cancel(PendingRequest request) {
-    if (request.abandon()) {
-      signal(request.cancellation());
-    }
-  }
-
-  /**
-   * Ends a request that gets many replies. {@code control} is the control queue of its pod, if that
-   * is known.
-   */
-  public void endConversation(PendingRequest request, @Nullable String control, boolean stopsPod) {
-    if (stopsPod && control == null) {
-      cancel(request);
-      return;
-    }
-    request.abandon();
-    if (stopsPod) {
-      signal(
-          new Outgoing.Signal(
-              PodExchange.CANCEL, requireNonNull(control), false, request.id(), Map.of()));
-    }
-  }
-
-  /** Tells the pod of a stream how much it may have sent in all. */
-  public void grant(PendingRequest request, String control, long items, long bytes) {
-    signal(
-        new Outgoing.Signal(
-            PodExchange.CREDIT,
-            control,
-            false,
-            request.id(),
-            Map.of(WireHeaders.STREAM_ITEMS, items, WireHeaders.STREAM_BYTES, bytes)));
-  }
-
-  /** A request ends soon if its signals are not written, which bounds those that wait. */
-  private void signal(Outgoing.Signal signal) {
-    if (problem() == null) {
-      pending.unwritten().add(signal);
-    }
+  public PodSignals signals() {
+    return signals;
   }
 
   /** Ends a request whose deadline has come. */
