@@ -16,7 +16,7 @@
 
   <properties>
     <bouncycastle.version>1.87</bouncycastle.version>
-    <qpid.version>9.2.1</qpid.version>
+    <qpid.version>10.1.0</qpid.version>
     <spring.version>7.1.0</spring.version>
   </properties>
 
@@ -31,6 +31,11 @@
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcprov-jdk18on</artifactId>
       <version>${bouncycastle.version}</version>
+    </dependency>
+    <!-- Qpid uses the runtime's Jackson, so that adding this module does not change a user's version. -->
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
       <groupId>com.google.errorprone</groupId>
@@ -47,6 +52,10 @@
           <groupId>org.bouncycastle</groupId>
           <artifactId>*</artifactId>
         </exclusion>
+        <exclusion>
+          <groupId>tools.jackson.core</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
       </exclusions>
     </dependency>
     <dependency>
@@ -58,6 +67,10 @@
           <groupId>org.bouncycastle</groupId>
           <artifactId>*</artifactId>
         </exclusion>
+        <exclusion>
+          <groupId>tools.jackson.core</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
       </exclusions>
     </dependency>
     <dependency>
@@ -67,6 +80,10 @@
       <exclusions>
         <exclusion>
           <groupId>org.bouncycastle</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>tools.jackson.core</groupId>
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>

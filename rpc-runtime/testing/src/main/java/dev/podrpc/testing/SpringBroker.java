@@ -2,7 +2,6 @@ package dev.podrpc.testing;
 
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.springframework.beans.factory.support.DefaultSingletonBeanRegistry;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.env.MapPropertySource;
@@ -11,6 +10,7 @@ import org.springframework.test.context.ContextConfigurationAttributes;
 import org.springframework.test.context.ContextCustomizer;
 import org.springframework.test.context.ContextCustomizerFactory;
 import org.springframework.test.context.MergedContextConfiguration;
+import org.springframework.test.context.support.TestPropertySourceUtils;
 
 /**
  * Does the work of {@link AutoConfigureBroker}. All instances are equal, so Spring can use a
@@ -48,7 +48,8 @@ record SpringBroker() implements ContextCustomizerFactory, ContextCustomizer {
   private static Map<String, Object> properties(
       TestBroker broker, MergedContextConfiguration test) {
     boolean hasOwnGracePeriod =
-        Stream.of(test.getPropertySourceProperties()).anyMatch(each -> each.contains(GRACE_PERIOD));
+        TestPropertySourceUtils.convertInlinedPropertiesToMap(test.getPropertySourceProperties())
+            .containsKey(GRACE_PERIOD);
     return hasOwnGracePeriod
         ? Map.of("podrpc.uri", broker.uri())
         : Map.of("podrpc.uri", broker.uri(), GRACE_PERIOD, "0s");
