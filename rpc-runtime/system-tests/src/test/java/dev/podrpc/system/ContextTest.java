@@ -16,7 +16,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
@@ -74,14 +73,16 @@ class ContextTest extends LabTest {
         "a",
         text -> {
           RpcContext context = RpcContext.current();
-          Executor threads = task -> new Thread(task).start();
           assertThat(context.remaining().orElseThrow())
               .isBetween(Duration.ofSeconds(10), LONG.plusMillis(1));
           assertThat(context.detached().remaining()).isEmpty();
           assertThat(
                   Stream.of(
-                      context.wrap(threads),
-                      ContextSnapshotFactory.builder().build().captureAll().wrapExecutor(threads)))
+                      context.wrap(NEW_THREAD),
+                      ContextSnapshotFactory.builder()
+                          .build()
+                          .captureAll()
+                          .wrapExecutor(NEW_THREAD)))
               .map(
                   executor ->
                       CompletableFuture.supplyAsync(

@@ -1,5 +1,6 @@
 package dev.podrpc.system;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -75,13 +76,15 @@ class FrozenProcessTest extends LabTest {
   void aPodThatWakesDoesNotStartTheRequestsThatExpiredMeanwhile() throws InterruptedException {
     Child frozen = startPod();
     LabClient lab = client();
+    long before = System.nanoTime();
     lab.work("note first");
+    long firstTrip = System.nanoTime() - before;
 
     frozen.signal("STOP");
     assertThat(many(4, i -> lab.workLater("note late")))
         .allMatch(call -> failureOf(call) instanceof RpcTimeoutException);
-    // A pod knows a deadline only to within the trip of the request that showed it the skew.
-    Thread.sleep(500);
+    // The documented limit: a pod knows a deadline to within the trip that showed it the skew.
+    NANOSECONDS.sleep(firstTrip);
     frozen.signal("CONT");
 
     eventually().until(() -> count("podrpc.client.stray.replies") == 4);

@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -32,6 +33,7 @@ abstract class LabTest {
   static final Duration SHORT = Duration.ofMillis(100);
   static final Duration LONG = Duration.ofSeconds(30);
   static final Duration COOLDOWN = Duration.ofSeconds(30);
+  static final Executor NEW_THREAD = task -> new Thread(task).start();
   static final String OK = "{\"status_code\":200,\"data\":\"ok\"}";
 
   @RegisterExtension final Rig rig = newRig();
@@ -139,7 +141,7 @@ abstract class LabTest {
   }
 
   static <T> CompletableFuture<T> inBackground(Supplier<T> call) {
-    return CompletableFuture.supplyAsync(call, task -> new Thread(task).start());
+    return CompletableFuture.supplyAsync(call, NEW_THREAD);
   }
 
   record Pod(RpcRuntime runtime, RpcServer server, List<String> runs) {}

@@ -36,7 +36,7 @@ class PodsTest extends LabTest {
   }
 
   private static CompletableFuture<Void> leave(Pod pod) {
-    return CompletableFuture.runAsync(pod.runtime()::close, task -> new Thread(task).start());
+    return CompletableFuture.runAsync(pod.runtime()::close, NEW_THREAD);
   }
 
   @Test

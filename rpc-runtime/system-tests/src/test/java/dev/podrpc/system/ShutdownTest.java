@@ -56,7 +56,7 @@ class ShutdownTest extends LabTest {
               pod.runtime().close();
               assertThat(Thread.interrupted()).isTrue();
             },
-            task -> new Thread(task).start());
+            NEW_THREAD);
     // A quorum queue goes on counting a cancelled consumer that holds a request, so ask the pod.
     eventually().until(() -> !pod.runtime().health().consumers().getOrDefault(Lab.QUEUE, false));
     assertThat(closing).isNotDone();
