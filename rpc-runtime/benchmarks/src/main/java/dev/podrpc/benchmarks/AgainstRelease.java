@@ -1,7 +1,5 @@
 package dev.podrpc.benchmarks;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -30,12 +28,12 @@ final class AgainstRelease {
             RoundTrips.warmUp(
                 contender::call, run < 0 ? plan.warmUp().multipliedBy(3) : plan.trial());
             if (run >= 0) {
-              long before = brokerCpuNanos();
+              long before = BrokerProcess.cpuNanos();
               Histogram calls = Load.closed(contender::call, RoundTrips.CALLERS, plan.trial());
               results.add(
                   "The broker's CPU time for a call, µs",
                   each.getKey(),
-                  (brokerCpuNanos() - before) / 1e3 / calls.getTotalCount());
+                  (BrokerProcess.cpuNanos() - before) / 1e3 / calls.getTotalCount());
               results.add(
                   "Calls/s beside the release",
                   each.getKey(),
@@ -50,16 +48,5 @@ final class AgainstRelease {
         Collections.reverse(both);
       }
     }
-  }
-
-  private static long brokerCpuNanos() {
-    long pid =
-        Long.parseLong(
-            requireNonNull(
-                System.getenv("PODRPC_BROKER_PID"), "set PODRPC_BROKER_PID, as .ci/bench does"));
-    return ProcessHandle.of(pid)
-        .flatMap(broker -> broker.info().totalCpuDuration())
-        .orElseThrow()
-        .toNanos();
   }
 }

@@ -1,6 +1,7 @@
 package dev.podrpc.benchmarks;
 
 import dev.podrpc.RpcRuntime;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
@@ -22,7 +23,8 @@ final class Streams {
   void measure() throws Exception {
     try (RpcRuntime pod = Podrpc.builder(plan.uri()).build();
         RpcRuntime caller = Podrpc.builder(plan.uri()).build()) {
-      pod.serve(TokensServer.bind(new Tokens.Service()));
+      Tokens.Service service = new Tokens.Service();
+      pod.serve(TokensServer.bind(service));
       Tokens tokens = new TokensClient(caller);
       for (int run = -plan.runs(); run < plan.runs(); run++) {
         Histogram calls = Load.closed(() -> tokens.one(0), 1, plan.trial().dividedBy(3));
@@ -38,25 +40,29 @@ final class Streams {
           results.add("p50 until the first value, µs", "A stream", Load.micros(starts, 50));
         }
       }
-      stoppedReader(tokens);
+      stoppedReader(tokens, service);
       manyOpen(tokens);
     } finally {
       Podrpc.deleteQueue(plan.uri(), Tokens.QUEUE);
     }
   }
 
-  /**
-   * Replies are consumed with no prefetch limit, so whatever the pod sent would be in this heap and
-   * not in the broker.
-   */
-  private void stoppedReader(Tokens tokens) {
+  private void stoppedReader(Tokens tokens, Tokens.Service service) throws IOException {
     try (Stream<String> endless = tokens.many(Long.MAX_VALUE)) {
       endless.iterator().next();
-      long before = heapAfter(plan.trial().dividedBy(3));
+      long heap = heapAfter(plan.trial().dividedBy(3));
+      long broker = BrokerProcess.residentKibibytes();
+      long items = service.itemsMade();
+      String measure = "Growth with a stopped reader";
       results.add(
-          "Heap growth with a stopped reader, KiB",
-          "Both sides",
-          (heapAfter(plan.trial().multipliedBy(3)) - before) / 1024.0);
+          measure,
+          "Heap of both sides, KiB",
+          (heapAfter(plan.trial().multipliedBy(10)) - heap) / 1024.0);
+      results.add(
+          measure,
+          "The broker's resident memory, KiB",
+          (double) (BrokerProcess.residentKibibytes() - broker));
+      results.add(measure, "Items made", (double) (service.itemsMade() - items));
     }
   }
 

@@ -4,6 +4,7 @@ import dev.podrpc.annotation.Rpc;
 import dev.podrpc.annotation.RpcService;
 import java.util.concurrent.Flow;
 import java.util.concurrent.SubmissionPublisher;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 
 /** The contract that streams are measured through. Each item is 20 bytes of JSON. */
@@ -21,6 +22,12 @@ public interface Tokens {
 
   /** Its {@code watch} sends one item, and then stays silent. */
   final class Service implements Tokens {
+    private final LongAdder made = new LongAdder();
+
+    long itemsMade() {
+      return made.sum();
+    }
+
     @Override
     public String one(long unused) {
       return TOKEN;
@@ -28,7 +35,12 @@ public interface Tokens {
 
     @Override
     public Stream<String> many(long count) {
-      return Stream.generate(() -> TOKEN).limit(count);
+      return Stream.generate(
+              () -> {
+                made.increment();
+                return TOKEN;
+              })
+          .limit(count);
     }
 
     @Override
