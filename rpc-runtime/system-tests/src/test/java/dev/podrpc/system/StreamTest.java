@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Delivery;
 import dev.podrpc.BrokerUnavailableException;
 import dev.podrpc.CircuitOpenException;
 import dev.podrpc.RpcContext;
@@ -26,7 +28,9 @@ import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -122,7 +126,7 @@ class StreamTest extends StreamFixture {
     rig.peer()
         .publish(
             Feed.QUEUE,
-            new com.rabbitmq.client.AMQP.BasicProperties.Builder()
+            new AMQP.BasicProperties.Builder()
                 .replyTo("stream.replies")
                 .correlationId("1")
                 .headers(Map.of("podrpc-stream-items", 1, "podrpc-timeout-ms", 500))
@@ -196,17 +200,46 @@ class StreamTest extends StreamFixture {
     Peer peer = rig.peer();
     Peer.Requests requests = peer.listen(Feed.QUEUE);
     Iterator<String> lines = feed().lines("x").iterator();
-    com.rabbitmq.client.Delivery request = requests.next();
-    String part =
-        "{\"status_code\":206,\"data_type\":\"podrpc_stream\",\"data\":{\"control\":\"c\",\"first\":%d,\"end\":%b,\"items\":[ \"a\" ]}}";
+    Delivery request = requests.next();
 
-    peer.reply(request, part.formatted(0, false));
-    peer.reply(request, part.formatted(2, true));
+    peer.reply(request, part(0, false, " \"a\" "));
+    peer.reply(request, part(2, true, " \"a\" "));
 
     assertThat(lines.next()).isEqualTo("a");
     assertThatThrownBy(lines::hasNext)
         .isInstanceOf(RpcProtocolException.class)
         .hasMessageContaining("went missing");
+  }
+
+  @Test
+  void aKeepAliveWakesASubscriberOnlyIfItShowsAGap() {
+    Peer peer = rig.peer();
+    Peer.Requests requests = peer.listen(Feed.QUEUE);
+    AtomicInteger tasks = new AtomicInteger();
+    Executor counted =
+        task -> {
+          tasks.incrementAndGet();
+          task.run();
+        };
+    Feed feed = new FeedClient(caller(options -> options.callbackExecutor(counted)));
+    List<Long> numbers = new ArrayList<>();
+    CompletableFuture<List<Long>> reading = collect(feed.numbers(2), numbers);
+    Delivery request = requests.next();
+
+    peer.reply(request, part(0, false, "7"));
+    for (int i = 0; i < 100; i++) {
+      peer.reply(request, part(1, false, ""));
+    }
+    peer.reply(request, part(2, false, ""));
+
+    assertThat(failureOf(reading)).hasMessageContaining("went missing");
+    assertThat(numbers).containsExactly(7L);
+    assertThat(tasks).hasValueLessThan(10);
+  }
+
+  private static String part(int first, boolean end, String items) {
+    return "{\"status_code\":206,\"data_type\":\"podrpc_stream\",\"data\":{\"control\":\"c\",\"first\":%d,\"end\":%b,\"items\":[%s]}}"
+        .formatted(first, end, items);
   }
 
   @Test

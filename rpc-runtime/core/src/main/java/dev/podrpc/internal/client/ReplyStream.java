@@ -78,8 +78,7 @@ final class ReplyStream implements Conversation {
   @Override
   public boolean takesPart(PendingRequest from, byte[] message) {
     StreamPart part = StreamPart.read(wiring.shared().envelopes(), message);
-    if (part != null) {
-      add(from, part);
+    if (part != null && add(from, part)) {
       changed.run();
     }
     return part != null;
@@ -155,9 +154,10 @@ final class ReplyStream implements Conversation {
     }
   }
 
-  private synchronized void add(PendingRequest from, StreamPart part) {
+  /** Returns whether the reader has anything new. A keep-alive must not cost it a thread. */
+  private synchronized boolean add(PendingRequest from, StreamPart part) {
     if (over || (control != null && !control.equals(part.control()))) {
-      return;
+      return false;
     }
     if (control == null) {
       request = from;
@@ -173,7 +173,7 @@ final class ReplyStream implements Conversation {
               part.first() > received
                   ? "a message of the stream went missing, after item " + received
                   : "the pod sent items twice, or more than it had credit for"));
-      return;
+      return true;
     }
     received += part.items().size();
     items.addAll(part.items());
@@ -184,6 +184,7 @@ final class ReplyStream implements Conversation {
       started = true;
       wiring.attempt().ended(from, TransportEvent.Plain.STARTED);
     }
+    return over || !part.items().isEmpty();
   }
 
   private void keepAlive() {
