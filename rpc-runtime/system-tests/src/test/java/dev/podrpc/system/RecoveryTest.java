@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIf;
 
 class RecoveryTest extends LabTest {
   @Test
@@ -190,6 +191,25 @@ class RecoveryTest extends LabTest {
     eventually().until(() -> pod.runtime().health().ready());
     clock.advance(COOLDOWN);
     assertThat(lab.session("a", "back")).isEqualTo("a:back");
+  }
+
+  /** RabbitMQ 3.10 resets the socket just after it has refused a login. */
+  @Test
+  @EnabledIf(ON_RABBITMQ)
+  void aResetOfTheSocketNeverHidesARefusedLogin() {
+    String uri = rig.uri().replaceFirst("//[^@]*@", "//guest:wrong@");
+
+    List<CompletableFuture<String>> calls =
+        many(
+            50,
+            i ->
+                new LabClient(rig.runtime("caller", options -> options.uri(uri)))
+                    .withTimeout(LONG)
+                    .workLater("x"));
+
+    assertThat(calls)
+        .allSatisfy(
+            call -> assertThat(failureOf(call)).hasMessageContaining("refused the user name"));
   }
 
   @Test

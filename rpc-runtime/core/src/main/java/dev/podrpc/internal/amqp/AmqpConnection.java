@@ -12,6 +12,7 @@ import dev.podrpc.internal.thread.Threads;
 import java.io.IOException;
 import java.net.UnknownHostException;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
@@ -71,9 +72,15 @@ public final class AmqpConnection {
     factory.setThreadFactory(Threads.named("amqp"));
     factory.setExceptionHandler(
         new ForgivingExceptionHandler() {
+          /**
+           * A broker that has said why it closes may then reset the socket, which must not hide
+           * what it said. During the handshake, {@code newConnection} throws the reason.
+           */
           @Override
           public void handleUnexpectedConnectionDriverException(Connection lost, Throwable cause) {
-            fail(cause);
+            if (connection != null) {
+              fail(Objects.requireNonNullElse(lost.getCloseReason(), cause));
+            }
           }
 
           /**
