@@ -75,7 +75,8 @@ final class LoadShedder {
     }
     // All methods share the queue, so its wait must suit the one with the shortest timeout.
     shortWait = Math.max(CHECK_NANOS, Math.min(shortWait, timeout / SHORT_WAITS_PER_TIMEOUT));
-    if (sentAt - overloadedSince < 0 || now - sentAt <= shortWait) {
+    // If the pod has had room since a request was sent, its delay was not a wait for a handler.
+    if (sentAt - overloadedSince < 0 || lastBusy - sentAt < 0 || now - sentAt <= shortWait) {
       return false;
     }
     lastRefusal = now;

@@ -60,6 +60,19 @@ class LoadShedderTest {
         .isEqualTo(LoadShedder.Decision.RUN);
   }
 
+  @Test
+  void justAfterAnOverloadARequestThatWasOnlySlowToArriveIsRun() {
+    LoadShedder shedder = new LoadShedder(0);
+    shedder.sawBusy(3000 * MILLI);
+    shedder.decide(0, TIMEOUT, MILLI, TIMEOUT);
+    shedder.sawBusy(3200 * MILLI);
+
+    assertThat(shedder.decide(3100 * MILLI, 3100 * MILLI + TIMEOUT, MILLI, 3500 * MILLI))
+        .isEqualTo(LoadShedder.Decision.REFUSE);
+    assertThat(shedder.decide(3300 * MILLI, 3300 * MILLI + TIMEOUT, MILLI, 3500 * MILLI))
+        .isEqualTo(LoadShedder.Decision.RUN);
+  }
+
   private static Totals simulate(long work, int millis, IntUnaryOperator arrivals) {
     LoadShedder shedder = new LoadShedder(0);
     Queue<Long> queue = new ArrayDeque<>();
