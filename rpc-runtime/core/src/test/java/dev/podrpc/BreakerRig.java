@@ -9,15 +9,14 @@ import dev.podrpc.internal.breaker.Phase;
 import dev.podrpc.internal.breaker.Purpose;
 import dev.podrpc.internal.breaker.Verdict;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** One breaker on a fake clock. */
 final class BreakerRig {
   final AtomicLong nanos = new AtomicLong(Long.MAX_VALUE - SECONDS.toNanos(20)); // Soon to wrap.
-  final List<String> transitions = Collections.synchronizedList(new ArrayList<>());
+  final List<String> transitions = new CopyOnWriteArrayList<>();
   final Breaker breaker;
 
   BreakerRig(BreakerPolicy.Builder policy) {

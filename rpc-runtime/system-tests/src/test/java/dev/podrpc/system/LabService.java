@@ -1,14 +1,13 @@
 package dev.podrpc.system;
 
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
 
 /** A {@link Lab} whose every method passes its text through a function of the test's. */
 final class LabService implements Lab {
-  final List<String> runs = Collections.synchronizedList(new ArrayList<>());
+  final List<String> runs = new CopyOnWriteArrayList<>();
 
   private final UnaryOperator<String> behaviour;
 
