@@ -5,7 +5,7 @@
 
   <groupId>dev.podrpc</groupId>
   <artifactId>podrpc-parent</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <name>podrpc</name>
   <description>Typed RPC over RabbitMQ for Java, with per-pod routing and a shared circuit breaker.</description>

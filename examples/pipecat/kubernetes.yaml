@@ -22,7 +22,7 @@ spec:
       terminationGracePeriodSeconds: 60
       containers:
         - name: pod
-          image: example-pipecat:0.2.0
+          image: example-pipecat:0.3.0
           # snippet:downward
           env:
             - name: POD_IP
@@ -62,7 +62,7 @@ spec:
       restartPolicy: OnFailure
       containers:
         - name: caller
-          image: example-pipecat:0.2.0
+          image: example-pipecat:0.3.0
           args: [dev.podrpc.examples.pipecat.PipecatCaller]
           env:
             - name: AMQP_URI

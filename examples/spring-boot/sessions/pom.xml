@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.podrpc</groupId>
     <artifactId>example-spring-boot</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>example-spring-sessions</artifactId>
