@@ -1,13 +1,21 @@
 package dev.podrpc.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.rabbitmq.client.impl.ValueReader;
+import com.rabbitmq.client.impl.ValueWriter;
 import dev.podrpc.RpcException;
 import dev.podrpc.rig.Child;
 import dev.podrpc.rig.Peer;
 import dev.podrpc.rig.Rig;
 import dev.podrpc.testing.BrokerLink;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -67,16 +75,18 @@ class HarmfulRequestTest extends LabTest {
 
   @Test
   @EnabledIf(ON_RABBITMQ)
-  void aHeaderThatTheAmqpClientCannotReadFailsThatRequestAloneAndHealthNamesIt() {
+  void aHeaderThatTheAmqpClientCannotReadFailsThatRequestAloneAndHealthNamesIt()
+      throws IOException {
+    Map<String, Object> nested = Map.of("leaf", 1);
+    for (int depth = 0; depth < 40; depth++) {
+      nested = Map.of("inner", nested);
+    }
+    assumeFalse(amqpClientReads(nested), "older AMQP clients have no limit on nesting");
     Logs logs = rig.own(new Logs());
     Pod pod = pod("a");
     LabClient lab = client().withTimeout(LONG);
     CompletableFuture<String> inFlight = lab.sessionLater("a", "hold");
     gate.awaitArrivals(1);
-    Map<String, Object> nested = Map.of("leaf", 1);
-    for (int depth = 0; depth < 40; depth++) {
-      nested = Map.of("inner", nested);
-    }
 
     JsonNode reply = Peer.json(rig.peer().send(Lab.QUEUE, work("x"), nested).next());
 
@@ -84,13 +94,25 @@ class HarmfulRequestTest extends LabTest {
     assertThat(inFlight.join()).isEqualTo("a:hold");
     assertThat(lab.work("after")).isEqualTo("after");
     assertThat(logs.lines()).noneMatch(line -> line.contains("No connection"));
-    // Older AMQP clients have no limit on nesting, and simply read it.
-    if (reply.get("status_code").asInt() != 200) {
-      assertThat(reply.at("/data/message").asString()).contains("AMQP headers cannot be read");
-      assertThat(pod.runtime().health().warnings())
-          .singleElement()
-          .asString()
-          .contains(Lab.QUEUE, "AMQP headers");
+    assertThat(reply.get("status_code").asInt()).isEqualTo(400);
+    assertThat(reply.at("/data/message").asString()).contains("AMQP headers cannot be read");
+    assertThat(pod.runs()).containsExactly("hold", "after");
+    assertThat(pod.runtime().health().warnings())
+        .singleElement()
+        .asString()
+        .contains(Lab.QUEUE, "AMQP headers");
+  }
+
+  /** Asks the client itself, so that the answer does not depend on the code under test. */
+  private static boolean amqpClientReads(Map<String, Object> headers) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    new ValueWriter(new DataOutputStream(bytes)).writeTable(headers);
+    try {
+      new ValueReader(new DataInputStream(new ByteArrayInputStream(bytes.toByteArray())))
+          .readTable();
+      return true;
+    } catch (IOException refused) {
+      return false;
     }
   }
 

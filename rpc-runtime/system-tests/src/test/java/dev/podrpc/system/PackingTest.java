@@ -79,22 +79,34 @@ class PackingTest extends LabTest {
   @Test
   void theTimeoutsOfOnePackCountOnceAndLaterCallsGoSingly() throws IOException {
     podThatRefusesPacks();
-    BreakerPolicy policy = BreakerPolicy.builder().consecutiveFailures(1000).build();
+    int threshold = 600;
+    BreakerPolicy policy = BreakerPolicy.builder().consecutiveFailures(threshold).build();
     LabClient lab = new LabClient(caller(options -> options.breaker(policy)));
     lab.echoLater("learns that it is quick").join();
     isSilent = true;
-
-    assertThat(many(1000, i -> lab.echoLater("x")))
-        .allMatch(call -> failureOf(call) instanceof RpcTimeoutException);
-
-    assertThat(seen).anyMatch(PackingTest::isPack);
-    assertThat(openings()).isZero();
     seen.clear();
 
-    many(1000, i -> lab.echoLater("x")).forEach(LabTest::failureOf);
+    timeOut(500, lab);
 
-    assertThat(seen).noneMatch(PackingTest::isPack);
+    assertThat(seen).anyMatch(PackingTest::isPack);
+    int messages = seen.size();
+    seen.clear();
+
+    // If each message counted once, these leave the breaker exactly one failure short.
+    timeOut(threshold - messages - 1, lab);
+
+    assertThat(seen).hasSize(threshold - messages - 1).noneMatch(PackingTest::isPack);
+    assertThat(openings()).isZero();
+
+    timeOut(1, lab);
+
     assertThat(openings()).isOne();
+  }
+
+  private static void timeOut(int calls, LabClient lab) {
+    assertThat(many(calls, i -> lab.echoLater("x")))
+        .map(LabTest::failureOf)
+        .hasOnlyElementsOfType(RpcTimeoutException.class);
   }
 
   @Test
