@@ -276,7 +276,7 @@
       </properties>
     </profile>
     <profile>
-      <!-- Fails the build if a jar no longer offers something that the last release's did. -->
+      <!-- Fails the build if a jar no longer offers something that a release's did. -->
       <id>compatibility</id>
       <activation>
         <property>
@@ -290,23 +290,13 @@
             <artifactId>japicmp-maven-plugin</artifactId>
             <version>0.27.0</version>
             <configuration>
-              <oldVersion>
-                <file>
-                  <path>${podrpc.release}/${project.artifactId}.jar</path>
-                </file>
-              </oldVersion>
               <parameter>
-                <includeModules>
-                  <includeModule>rpc-(annotations|runtime|testing|kubernetes|spring-boot-starter)</includeModule>
-                </includeModules>
                 <onlyModified>true</onlyModified>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
                 <excludes>
                   <exclude>dev.podrpc.internal</exclude>
-                  <!-- It was nested in a package-private type, so no user could name it. -->
-                  <exclude>dev.podrpc.Pending$Refused</exclude>
-                  <!-- These were hidden from the Javadoc, and returned types from the internal packages. -->
+                  <!-- These are marked @hidden, and return types from the internal packages. -->
                   <exclude>dev.podrpc.generated.Binding#handlers()</exclude>
                   <exclude>dev.podrpc.generated.Contract#service()</exclude>
                   <exclude>dev.podrpc.generated.Operation#signature()</exclude>
@@ -315,10 +305,46 @@
             </configuration>
             <executions>
               <execution>
+                <id>against-0.1.0</id>
                 <phase>verify</phase>
                 <goals>
                   <goal>cmp</goal>
                 </goals>
+                <configuration>
+                  <oldVersion>
+                    <file>
+                      <path>${podrpc.release}/0.1.0/${project.artifactId}.jar</path>
+                    </file>
+                  </oldVersion>
+                  <parameter>
+                    <includeModules>
+                      <includeModule>rpc-(annotations|runtime|testing|kubernetes|spring-boot-starter)</includeModule>
+                    </includeModules>
+                    <excludes combine.children="append">
+                      <!-- It was nested in a package-private type, so no user could name it. -->
+                      <exclude>dev.podrpc.Pending$Refused</exclude>
+                    </excludes>
+                  </parameter>
+                </configuration>
+              </execution>
+              <execution>
+                <id>against-0.2.0</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+                <configuration>
+                  <oldVersion>
+                    <file>
+                      <path>${podrpc.release}/0.2.0/${project.artifactId}.jar</path>
+                    </file>
+                  </oldVersion>
+                  <parameter>
+                    <includeModules>
+                      <includeModule>rpc-(annotations|runtime|testing|tools|kubernetes|spring-boot-starter)</includeModule>
+                    </includeModules>
+                  </parameter>
+                </configuration>
               </execution>
             </executions>
           </plugin>

@@ -6,7 +6,7 @@ import dev.podrpc.annotation.Rpc;
 import dev.podrpc.annotation.RpcService;
 import java.util.concurrent.CompletableFuture;
 
-/** The part of the tests' Lab contract that a program on the last release uses. */
+/** The part of the tests' Lab contract that a program on a release uses. */
 @RpcService(queue = "lab.request")
 public interface Lab {
   @Rpc("GET /v1/echo-later?text")

@@ -31,7 +31,7 @@ final class GoodputChart {
           "<text x='%d' y='%d' text-anchor='middle'>%d</text>\n"
               .formatted(x(load), BOTTOM + 20, load));
     }
-    line(svg, results, AgainstRelease.RELEASE, "#6b7580");
+    line(svg, results, Overload.BASELINE, "#6b7580");
     line(svg, results, RoundTrips.PODRPC, "#1f6feb");
     return svg.append("</svg>\n").toString();
   }

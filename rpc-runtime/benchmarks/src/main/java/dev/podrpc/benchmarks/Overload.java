@@ -12,6 +12,11 @@ import java.util.stream.IntStream;
 
 /** Offers a pod more calls than it can answer, for a minute, and measures how many succeed. */
 final class Overload {
+  /** The last release that did not shed load. */
+  private static final String BASELINE_VERSION = "0.1.0";
+
+  static final String BASELINE = "podrpc " + BASELINE_VERSION;
+
   static final String GOODPUT = "Successes, % of capacity";
   static final List<Double> LOADS = List.of(0.8, 1.2, 2.0, 5.0);
 
@@ -41,14 +46,14 @@ final class Overload {
 
   /** A trial needs little CPU, so a few run at once, each on a virtual host of its own. */
   void measure() throws IOException {
-    try (ReleasedJars release = ReleasedJars.open()) {
+    try (ReleasedJars release = ReleasedJars.open(BASELINE_VERSION)) {
       List<Consumer<String>> setups = new ArrayList<>();
       setups.add(
           uri -> run(RoundTrips.PODRPC, LOADS, new OverloadTrial(uri, "classic", "1", "slow")));
       setups.add(
           uri ->
               run(
-                  AgainstRelease.RELEASE,
+                  BASELINE,
                   LOADS,
                   release.create(Trial.class, OverloadTrial.class, uri, "classic", "1", "slow")));
       for (String setup : plan.isQuick() ? List.<String>of() : OTHER_SETUPS) {

@@ -8,29 +8,24 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.Collections;
-import java.util.Set;
 
 /**
- * Loads the benchmarks' own classes a second time, on top of the last release's jars, so that the
- * release and today's code can take turns in one JVM. The libraries are shared between the two.
+ * Loads the benchmarks' own classes a second time, on top of a release's jars, so that the release
+ * and today's code can take turns in one JVM. The libraries are shared between the two.
  */
 final class ReleasedJars extends URLClassLoader {
-  /** The types through which the two copies talk to each other. */
-  private static final Set<String> SHARED =
-      Set.of(Contender.class.getName(), Note.class.getName(), Trial.class.getName());
-
   private ReleasedJars(URL[] path) {
     super(path, ReleasedJars.class.getClassLoader());
   }
 
-  /** Uses the folder that {@code PODRPC_RELEASE} names, which {@code .ci/bench} sets. */
-  static ReleasedJars open() throws IOException {
+  /** Uses the version's folder in {@code PODRPC_RELEASE}, which {@code .ci/bench} sets. */
+  static ReleasedJars open(String version) throws IOException {
     String folder =
         requireNonNull(System.getenv("PODRPC_RELEASE"), "set PODRPC_RELEASE, as .ci/bench does");
     return new ReleasedJars(
         new URL[] {
-          Path.of(folder, "rpc-runtime.jar").toUri().toURL(),
-          Path.of(folder, "rpc-annotations.jar").toUri().toURL(),
+          Path.of(folder, version, "rpc-runtime.jar").toUri().toURL(),
+          Path.of(folder, version, "rpc-annotations.jar").toUri().toURL(),
           ReleasedJars.class.getProtectionDomain().getCodeSource().getLocation()
         });
   }
@@ -50,7 +45,8 @@ final class ReleasedJars extends URLClassLoader {
 
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-    if (!name.startsWith("dev.podrpc.") || SHARED.contains(name)) {
+    // The two copies talk to each other through Trial.
+    if (!name.startsWith("dev.podrpc.") || name.equals(Trial.class.getName())) {
       return super.loadClass(name, resolve);
     }
     synchronized (getClassLoadingLock(name)) {

@@ -10,38 +10,59 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * Runs programs on the jars of the last release, which {@code .ci/tools} builds. The property
- * {@code podrpc.release} names their folder.
+ * Runs programs on the jars of a release, which {@code .ci/tools} builds. The property {@code
+ * podrpc.release} names a folder with one subfolder for each version.
  */
-public final class Release {
+public enum Release {
+  V0_1_0("0.1.0", "src/test/resources/release"),
+  V0_2_0("0.2.0", "src/test/resources/release", "src/test/java/dev/podrpc/mixed");
+
   public static final String FOLDER = "podrpc.release";
 
-  private final Path classes;
+  private final String version;
 
-  /** Compiles the sources in {@code src/test/resources/release}, with the release's processor. */
-  public Release(Path directory) throws IOException {
-    classes = directory;
-    List<String> command =
-        new ArrayList<>(
-            List.of(tool("javac"), "-parameters", "-d", classes.toString(), "-cp", classPath()));
-    try (Stream<Path> sources = Files.list(Path.of("src/test/resources/release"))) {
-      sources.map(Path::toString).forEach(command::add);
-    }
-    new Child(command, Map.of(), directory.resolve("javac.log")).awaitSuccess();
+  @SuppressWarnings("ImmutableEnumChecker") // The list cannot be changed.
+  private final List<String> sourceFolders;
+
+  @SuppressWarnings("ImmutableEnumChecker") // The programs are compiled once, when first needed.
+  private Path classes;
+
+  Release(String version, String... sourceFolders) {
+    this.version = version;
+    this.sourceFolders = List.of(sourceFolders);
   }
 
-  /** Starts one of those programs. */
+  /** Starts one of the programs in this release's source folders, by its class's full name. */
   public Child run(String main, String... arguments) throws IOException {
+    Path compiled = compile();
     List<String> command =
         new ArrayList<>(
-            List.of(
-                tool("java"), "-XX:TieredStopAtLevel=1", "-cp", classPath(), "release." + main));
+            List.of(tool("java"), "-XX:TieredStopAtLevel=1", "-cp", classPath(compiled), main));
     command.addAll(List.of(arguments));
-    return new Child(command, Map.of(), Files.createTempFile(classes, main, ".log"));
+    return new Child(command, Map.of(), Files.createTempFile(compiled, main, ".log"));
   }
 
-  private String classPath() {
-    return classes + File.pathSeparator + System.getProperty(FOLDER) + "/lib/*";
+  /** Uses the release's own processor, so the generated code is the release's too. */
+  private synchronized Path compile() throws IOException {
+    if (classes == null) {
+      Path output = Files.createTempDirectory(Path.of("target"), "release-" + version + "-");
+      List<String> command =
+          new ArrayList<>(
+              List.of(
+                  tool("javac"), "-parameters", "-d", output.toString(), "-cp", classPath(output)));
+      for (String folder : sourceFolders) {
+        try (Stream<Path> sources = Files.list(Path.of(folder))) {
+          sources.map(Path::toString).forEach(command::add);
+        }
+      }
+      new Child(command, Map.of(), output.resolve("javac.log")).awaitSuccess();
+      classes = output;
+    }
+    return classes;
+  }
+
+  private String classPath(Path compiled) {
+    return compiled + File.pathSeparator + System.getProperty(FOLDER) + "/" + version + "/lib/*";
   }
 
   private static String tool(String name) {

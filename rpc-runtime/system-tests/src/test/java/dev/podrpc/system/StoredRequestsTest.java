@@ -5,27 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.podrpc.rig.Child;
 import dev.podrpc.rig.Release;
 import java.io.IOException;
-import java.nio.file.Path;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
-/** Delayed requests pass between the last release and today's code, in both directions. */
+/** Delayed requests pass between each release and today's code, in both directions. */
 @EnabledIfSystemProperty(named = Release.FOLDER, matches = ".+")
 @EnabledIf(LabTest.ON_RABBITMQ)
 class StoredRequestsTest extends LabTest {
-  private static Release release;
-
-  @BeforeAll
-  static void compile(@TempDir Path directory) throws IOException {
-    release = new Release(directory);
-  }
-
-  @Test
-  void whatTheReleaseLeftInTheBrokerRunsOnANewPod() throws IOException {
-    rig.own(release.run("Delayer", rig.uri())).awaitSuccess();
+  @ParameterizedTest
+  @EnumSource
+  void whatTheReleaseLeftInTheBrokerRunsOnANewPod(Release release) throws IOException {
+    rig.own(release.run("release.Delayer", rig.uri())).awaitSuccess();
 
     Pod pod = pod("new");
     client().withTimeout(LONG).after(SHORT).work("new");
@@ -38,9 +30,10 @@ class StoredRequestsTest extends LabTest {
                         "stored work", "stored echo", "stored session", "new"));
   }
 
-  @Test
-  void anOldPodRunsWhatANewCallerDelays() throws IOException {
-    Child old = rig.own(release.run("Pod", rig.uri())).awaitOutput("Serving");
+  @ParameterizedTest
+  @EnumSource
+  void anOldPodRunsWhatANewCallerDelays(Release release) throws IOException {
+    Child old = rig.own(release.run("release.Pod", rig.uri())).awaitOutput("Serving");
     rig.peer().declare(Lab.QUEUE);
     LabClient.Delayed later = client().withTimeout(LONG).after(SHORT);
 
