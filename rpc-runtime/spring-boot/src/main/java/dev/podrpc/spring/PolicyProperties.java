@@ -1,5 +1,6 @@
 package dev.podrpc.spring;
 
+import static dev.podrpc.spring.Options.ifSet;
 import static dev.podrpc.spring.Options.required;
 
 import dev.podrpc.BreakerPolicy;
@@ -78,7 +79,11 @@ record PolicyProperties(
 
   private BreakerPolicy.Builder rules() {
     BreakerPolicy.Builder policy = BreakerPolicy.builder();
-    Options.copy(this, policy, "");
+    ifSet(consecutiveFailures, policy::consecutiveFailures);
+    ifSet(slowCall, policy::slowCall);
+    ifSet(cooldown, policy::cooldown);
+    ifSet(probes, policy::probes);
+    ifSet(probeInterval, policy::probeInterval);
     if (failOnStatus != null) {
       policy.failOnStatus(
           failOnStatus.stream()

@@ -1,10 +1,13 @@
 package dev.podrpc.spring;
 
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podrpc.BreakerPolicy;
 import dev.podrpc.MethodPolicy;
+import dev.podrpc.Packing;
 import dev.podrpc.RpcRuntime;
 import java.io.IOException;
 import java.lang.reflect.Method;
@@ -18,6 +21,7 @@ import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.assertj.core.api.recursive.comparison.RecursiveComparisonConfiguration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -44,6 +48,32 @@ class PropertiesTest extends BootFixture {
           "mapException",
           "handlerExecutor",
           "callbackExecutor");
+
+  private static final String EVERY_PROPERTY =
+      """
+      service-name=named host-id=h heartbeat=1s breaker-idle-time=3s max-breakers=4
+      max-breaker-keys=5 max-calls-in-flight=6 stale-cache-bytes=7KB critical-targets=c.*
+      max-message-bytes=8MB max-json-depth=9 handlers=10 prefetch=11 quorum-queues=true
+      delay-exchange=later start-timeout=12s close-timeout=13s health-interval=14s
+      health-timeout=15s
+      breaker.consecutive-failures=21 breaker.failure-rate.rate=0.5
+      breaker.failure-rate.window=22s breaker.failure-rate.minimum-calls=23
+      breaker.slow-call=24s breaker.latency-percentile.percentile=0.9
+      breaker.latency-percentile.limit=25s breaker.latency-percentile.window=26s
+      breaker.latency-percentile.minimum-calls=27 breaker.cooldown=28s
+      breaker.backoff.multiplier=3 breaker.backoff.max=29s breaker.probes=30
+      breaker.probe-interval=31s
+      queue-prefix=p. propagate-headers=a,b propagate-cancellation=true max-buffered-bytes=3GB
+      methods.x.pattern=A.* methods.x.timeout=41s methods.x.attempts=42 methods.x.hedge-after=1s
+      methods.x.max-concurrency=43
+      max-streams=16 max-deliveries=17 give-up-after=18s consumer-timeout=19m packing=all
+      """;
+
+  private static final RecursiveComparisonConfiguration BY_VALUE =
+      RecursiveComparisonConfiguration.builder()
+          .withEqualsForType((a, b) -> a.pattern().equals(b.pattern()), Pattern.class)
+          .withEqualsForType((a, b) -> a.getValue().equals(b.getValue()), Map.Entry.class)
+          .build();
 
   @Test
   void everyOptionAndRuleHasAPropertyOrAHook() throws IOException {
@@ -118,6 +148,11 @@ class PropertiesTest extends BootFixture {
             .propagateHeaders("a", "b")
             .propagateCancellation(true)
             .maxBufferedBytes(3L << 30)
+            .maxStreams(16)
+            .maxDeliveries(17)
+            .giveUpAfter(ofSeconds(18))
+            .consumerTimeout(ofMinutes(19))
+            .packing(Packing.ALL)
             .method(
                 "A.*",
                 MethodPolicy.builder()
@@ -126,29 +161,38 @@ class PropertiesTest extends BootFixture {
                     .hedgeAfter(ofSeconds(1))
                     .maxConcurrency(43)
                     .build());
-    assertThat(
-            builderFrom(
-                """
-                service-name=named host-id=h heartbeat=1s breaker-idle-time=3s max-breakers=4
-                max-breaker-keys=5 max-calls-in-flight=6 stale-cache-bytes=7KB critical-targets=c.*
-                max-message-bytes=8MB max-json-depth=9 handlers=10 prefetch=11 quorum-queues=true
-                delay-exchange=later start-timeout=12s close-timeout=13s health-interval=14s
-                health-timeout=15s
-                breaker.consecutive-failures=21 breaker.failure-rate.rate=0.5
-                breaker.failure-rate.window=22s breaker.failure-rate.minimum-calls=23
-                breaker.slow-call=24s breaker.latency-percentile.percentile=0.9
-                breaker.latency-percentile.limit=25s breaker.latency-percentile.window=26s
-                breaker.latency-percentile.minimum-calls=27 breaker.cooldown=28s
-                breaker.backoff.multiplier=3 breaker.backoff.max=29s breaker.probes=30
-                breaker.probe-interval=31s
-                queue-prefix=p. propagate-headers=a,b propagate-cancellation=true max-buffered-bytes=3GB
-                methods.x.pattern=A.* methods.x.timeout=41s methods.x.attempts=42 methods.x.hedge-after=1s
-                methods.x.max-concurrency=43
-                """))
-        .usingRecursiveComparison()
-        .withEqualsForType((a, b) -> a.pattern().equals(b.pattern()), Pattern.class)
-        .withEqualsForType((a, b) -> a.getValue().equals(b.getValue()), Map.Entry.class)
-        .isEqualTo(expected);
+    assertThat(builderFrom(EVERY_PROPERTY)).usingRecursiveComparison(BY_VALUE).isEqualTo(expected);
+  }
+
+  /** Without this, a new option could be left out of the test above, or be given its default. */
+  @Test
+  void everyOptionWithAPropertyIsSetThereToSomethingOtherThanItsDefault() {
+    RpcRuntime.Builder defaults = builderFrom("service-name=named");
+    assertThat(builderFrom("service-name=named"))
+        .usingRecursiveComparison(BY_VALUE)
+        .isEqualTo(defaults);
+
+    for (String option : optionsOf(RpcRuntime.Builder.class)) {
+      if (!HOOKS.contains(option) && !option.equals("uri")) { // Every test here sets the URI.
+        assertThat(builderFrom("service-name=named " + propertiesFor("", option)))
+            .as(option)
+            .usingRecursiveComparison(BY_VALUE)
+            .isNotEqualTo(defaults);
+      }
+    }
+    assertThat(optionsOf(BreakerPolicy.Builder.class))
+        .filteredOn(rule -> !rule.equals("failOnStatus")) // It has its own test, below.
+        .allSatisfy(rule -> assertThat(propertiesFor("breaker.", rule)).as(rule).isNotEmpty());
+    assertThat(optionsOf(MethodPolicy.Builder.class))
+        .isNotEmpty()
+        .allSatisfy(rule -> assertThat(propertiesFor("methods.x.", rule)).as(rule).isNotEmpty());
+  }
+
+  private static String propertiesFor(String prefix, String option) {
+    String name = Pattern.quote(prefix + DataObjectPropertyName.toDashedForm(option));
+    return Arrays.stream(EVERY_PROPERTY.split("\\s+"))
+        .filter(property -> property.matches(name + "s?[.=].*"))
+        .collect(joining(" "));
   }
 
   @Test
