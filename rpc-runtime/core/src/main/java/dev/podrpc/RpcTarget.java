@@ -52,11 +52,16 @@ public final class RpcTarget {
     return perPod;
   }
 
+  /**
+   * Whether both name the same queue in every runtime. A contract's target never equals one given
+   * by name, because only the contract's gets a runtime's {@code queuePrefix}.
+   */
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof RpcTarget target
         && target.queue.equals(queue)
-        && target.perPod == perPod;
+        && target.perPod == perPod
+        && target.ofContract == ofContract;
   }
 
   @Override
