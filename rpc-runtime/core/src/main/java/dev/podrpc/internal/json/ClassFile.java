@@ -10,7 +10,11 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 
-/** Reads the annotations that a compiler keeps in a class file and reflection does not show. */
+/**
+ * Reads the annotations that a compiler keeps in a class file and reflection does not show.
+ * Kotlin's {@code NotNull} is one. Java 17 has no public API for class files, and {@link
+ * KotlinClasses} says why no Kotlin library is used.
+ */
 final class ClassFile {
   private final DataInputStream in;
   private final Map<Integer, String> texts = new HashMap<>();

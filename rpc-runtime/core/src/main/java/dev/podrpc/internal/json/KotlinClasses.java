@@ -14,7 +14,16 @@ import tools.jackson.databind.deser.bean.PropertyValueBuffer;
 import tools.jackson.databind.deser.std.StdValueInstantiator;
 import tools.jackson.databind.util.ClassUtil;
 
-/** Keeps the null values and the default values of Kotlin classes, with no Kotlin library. */
+/**
+ * Keeps the null values and the default values of Kotlin classes, with no Kotlin library.
+ *
+ * <p>jackson-module-kotlin cannot take its place. Released Kotlin programs keep these values with
+ * only rpc-runtime as a dependency, so they have neither that module nor kotlin-reflect, which it
+ * needs. Depending on the module would bring Kotlin's libraries to every Java user. Using it only
+ * when it is present would leave this class in place for the other programs, and would make the way
+ * a message is read depend on the class path. A program that wants the module can add it with
+ * {@code RpcRuntime.Builder.json}.
+ */
 final class KotlinClasses extends ValueInstantiators.Base {
   private static final ClassValue<Set<String>> NOT_NULL =
       new ClassValue<>() {
