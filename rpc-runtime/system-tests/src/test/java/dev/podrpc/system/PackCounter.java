@@ -2,6 +2,7 @@ package dev.podrpc.system;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Delivery;
+import dev.podrpc.internal.amqp.pack.Pack;
 import dev.podrpc.rig.Peer;
 import java.io.IOException;
 import java.util.Set;
@@ -13,8 +14,6 @@ import java.util.concurrent.atomic.AtomicInteger;
  * resends a refused pack singly, so its answers alone do not show that packs work.
  */
 final class PackCounter {
-  private static final String PACK = "podrpc.pack";
-
   private final Set<String> packIds = ConcurrentHashMap.newKeySet();
   private final AtomicInteger ofReplies = new AtomicInteger();
   private final AtomicInteger refused = new AtomicInteger();
@@ -31,7 +30,7 @@ final class PackCounter {
             (tag, request) -> {
               AMQP.BasicProperties properties = request.getProperties();
               caller = properties.getReplyTo();
-              if (PACK.equals(properties.getType())) {
+              if (Pack.TYPE.equals(properties.getType())) {
                 packIds.add(caller + properties.getCorrelationId());
               }
               peer.publish(
@@ -42,12 +41,19 @@ final class PackCounter {
 
   private void passReply(Peer peer, Delivery reply) {
     AMQP.BasicProperties properties = reply.getProperties();
-    if (packIds.contains(caller + properties.getCorrelationId())) {
-      refused.incrementAndGet();
-    } else if (PACK.equals(properties.getType())) {
+    if (Pack.TYPE.equals(properties.getType())) {
       ofReplies.incrementAndGet();
+      Pack.read(reply.getBody()).forEach(member -> countIfRefusal(member.id()));
+    } else {
+      countIfRefusal(properties.getCorrelationId());
     }
     peer.publish(caller, properties, reply.getBody());
+  }
+
+  private void countIfRefusal(String answeredId) {
+    if (packIds.contains(caller + answeredId)) {
+      refused.incrementAndGet();
+    }
   }
 
   int ofRequests() {
