@@ -112,7 +112,7 @@ class CompileErrorsTest {
 
   @Test
   void theManualListsExactlyTheKeys() {
-    String manual = Fixtures.read(Path.of("../docs/compile-errors.md"));
+    String manual = Fixtures.read(Path.of("../docs/reference/compile-errors.md"));
 
     assertThat(Pattern.compile("(?m)^\\| `([a-z0-9-]+)` \\|").matcher(manual).results())
         .map(row -> row.group(1))

@@ -98,7 +98,7 @@ class ArchitectureTest {
   @Test
   void eachPackageUsesOnlyThoseBelowItInTheManual() throws IOException {
     List<String> order =
-        Files.readAllLines(Path.of("../../docs/architecture.md")).stream()
+        Files.readAllLines(Path.of("../../docs/internals/architecture.md")).stream()
             .map(PACKAGE_ROW::matcher)
             .filter(Matcher::find)
             .map(row -> row.group(1))

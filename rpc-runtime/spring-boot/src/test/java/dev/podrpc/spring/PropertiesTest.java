@@ -59,7 +59,7 @@ class PropertiesTest extends BootFixture {
 
   @Test
   void everyPropertyIsDescribedForTheIdeAndInTheManual() throws IOException {
-    String manual = Files.readString(Path.of("../../docs/spring-boot.md"));
+    String manual = Files.readString(Path.of("../../docs/guides/spring-boot.md"));
     List<String> options =
         optionsOf(RpcRuntime.Builder.class).stream()
             .map(option -> "podrpc." + DataObjectPropertyName.toDashedForm(option))

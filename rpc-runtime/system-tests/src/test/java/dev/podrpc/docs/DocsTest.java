@@ -26,7 +26,7 @@ class DocsTest {
   private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]+)");
 
   static List<Path> pages() throws IOException {
-    try (Stream<Path> docs = Files.list(Rig.root().resolve("docs"))) {
+    try (Stream<Path> docs = Files.walk(Rig.root().resolve("docs"))) {
       return Stream.concat(
               Stream.of(Rig.root().resolve("README.md")),
               docs.filter(file -> file.toString().endsWith(".md")))
@@ -67,7 +67,7 @@ class DocsTest {
 
   @Test
   void everyOptionIsListed() throws IOException {
-    String page = Files.readString(Rig.root().resolve("docs/operations.md"));
+    String page = Files.readString(Rig.root().resolve("docs/guides/operations.md"));
 
     assertThat(RpcRuntime.Builder.class.getMethods())
         .filteredOn(method -> method.getReturnType() == RpcRuntime.Builder.class)
