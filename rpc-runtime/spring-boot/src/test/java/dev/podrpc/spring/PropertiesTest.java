@@ -59,7 +59,7 @@ class PropertiesTest extends BootFixture {
 
   @Test
   void everyPropertyIsDescribedForTheIdeAndInTheManual() throws IOException {
-    String manual = Files.readString(Path.of("../../docs/guides/spring-boot.md"));
+    String manual = Files.readString(Path.of("../../docs/reference/spring-boot.md"));
     List<String> options =
         optionsOf(RpcRuntime.Builder.class).stream()
             .map(option -> "podrpc." + DataObjectPropertyName.toDashedForm(option))

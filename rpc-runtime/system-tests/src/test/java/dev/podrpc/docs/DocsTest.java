@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -23,7 +24,12 @@ class DocsTest {
           "(<!-- snippet: ([^#\\s]+)(?:#(\\S+))? -->\\n```\\w*\\n)(.*?)(^```$)",
           Pattern.DOTALL | Pattern.MULTILINE);
   private static final Pattern MARK = Pattern.compile("\\s*(//|#) (snippet|end):\\S+");
-  private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]+)");
+  private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]+))?\\)");
+  private static final Pattern HEADING = Pattern.compile("(?m)^#+ (.+)$");
+  private static final Pattern CODE_BLOCK = Pattern.compile("(?ms)^```.*?^```$");
+
+  /** A relative link. The anchor is empty if the link is to a whole file. */
+  private record Link(Path file, String anchor) {}
 
   static List<Path> pages() throws IOException {
     try (Stream<Path> docs = Files.walk(Rig.root().resolve("docs"))) {
@@ -58,21 +64,60 @@ class DocsTest {
   @ParameterizedTest
   @MethodSource("pages")
   void linksLeadSomewhere(Path page) throws IOException {
-    assertThat(
-            LINK.matcher(Files.readString(page))
-                .results()
-                .map(link -> page.resolveSibling(link.group(1))))
-        .allMatch(Files::exists);
+    for (Link link : linksOf(page)) {
+      assertThat(link.file()).as("a link in %s", page).exists();
+      if (!link.anchor().isEmpty()) {
+        assertThat(anchorsOf(link.file()))
+            .as("a link from %s to %s", page, link.file())
+            .contains(link.anchor());
+      }
+    }
+  }
+
+  @Test
+  void theIndexListsEveryPage() throws IOException {
+    Path index = Rig.root().resolve("docs/README.md");
+
+    assertThat(linksOf(index))
+        .map(Link::file)
+        .containsAll(
+            pages().stream().filter(page -> !page.equals(index)).map(Path::normalize).toList());
   }
 
   @Test
   void everyOptionIsListed() throws IOException {
-    String page = Files.readString(Rig.root().resolve("docs/guides/operations.md"));
+    String page = Files.readString(Rig.root().resolve("docs/reference/options.md"));
 
     assertThat(RpcRuntime.Builder.class.getMethods())
         .filteredOn(method -> method.getReturnType() == RpcRuntime.Builder.class)
         .isNotEmpty()
         .allSatisfy(method -> assertThat(page).contains("`" + method.getName() + "`"));
+  }
+
+  private static List<Link> linksOf(Path page) throws IOException {
+    return LINK.matcher(proseOf(page))
+        .results()
+        .map(
+            link ->
+                new Link(
+                    (link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1)))
+                        .normalize(),
+                    link.group(2) == null ? "" : link.group(2)))
+        .toList();
+  }
+
+  /** The anchors that GitHub makes from a page's headings. */
+  private static List<String> anchorsOf(Path page) throws IOException {
+    return HEADING
+        .matcher(proseOf(page))
+        .results()
+        .map(heading -> heading.group(1).toLowerCase(Locale.ROOT))
+        .map(heading -> heading.replaceAll("[^\\w -]", "").replace(' ', '-'))
+        .toList();
+  }
+
+  private static String proseOf(Path page) throws IOException {
+    return CODE_BLOCK.matcher(Files.readString(page)).replaceAll("");
   }
 
   /** The whole file where {@code region} is null. */

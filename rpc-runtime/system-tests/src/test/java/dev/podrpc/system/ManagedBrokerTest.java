@@ -260,7 +260,7 @@ class ManagedBrokerTest extends PrivateNodeFixture {
 
   /** Grants exactly what the named rows of the manual's table of permissions list. */
   private void grantFromManual(String user, List<String> rows) throws IOException {
-    List<String> manual = Files.readAllLines(Rig.root().resolve("docs/guides/broker.md"));
+    List<String> manual = Files.readAllLines(Rig.root().resolve("docs/reference/broker.md"));
     Map<String, String> starts =
         Map.of(
             "caller",
