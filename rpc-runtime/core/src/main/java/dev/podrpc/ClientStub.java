@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.podrpc.generated.Operation;
 import dev.podrpc.generated.Stub;
-import dev.podrpc.internal.client.CallSpec;
+import dev.podrpc.internal.client.BuiltInCalls;
 import dev.podrpc.internal.client.Client;
 import dev.podrpc.internal.client.ClientMethod;
-import dev.podrpc.internal.client.PingSpec;
 import dev.podrpc.internal.contract.ContractDescriptor;
+import dev.podrpc.internal.flow.ItemSource;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -19,40 +19,35 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Passes the calls of a generated client to the engine. */
-final class ClientStub implements Stub<RpcException>, Client.Holder {
-  private final Client client;
-  private final ContractDescriptor contract;
-  private final @Nullable Duration timeout;
-  private final @Nullable Duration delay;
-
-  ClientStub(
-      Client client,
-      ContractDescriptor contract,
-      @Nullable Duration timeout,
-      @Nullable Duration delay) {
-    this.client = client;
-    this.contract = contract;
-    this.timeout = timeout;
-    this.delay = delay;
-  }
-
+record ClientStub(
+    Client client,
+    ContractDescriptor contract,
+    @Nullable Duration timeout,
+    @Nullable Duration delay)
+    implements Stub<RpcException> {
   @Override
   public <R extends @Nullable Object> R call(
       Operation<R> operation, Function<RpcException, R> fallback, @Nullable Object... arguments) {
-    ClientMethod.Fallback<R> answer =
-        failure -> CompletableFuture.completedFuture(fallback.apply((RpcException) failure));
-    return client.calls().call(method(operation).specFor(arguments, timeout, answer));
+    return client
+        .caller()
+        .call(
+            method(operation)
+                .<R>forResult(
+                    arguments,
+                    timeout,
+                    failure ->
+                        CompletableFuture.completedFuture(fallback.apply((RpcException) failure))));
   }
 
   @Override
   public void callVoid(
       Operation<?> operation, Consumer<RpcException> fallback, @Nullable Object... arguments) {
-    ClientMethod.Fallback<@Nullable Object> answer =
+    Function<RuntimeException, CompletionStage<? extends @Nullable Object>> answer =
         failure -> {
           fallback.accept((RpcException) failure);
           return CompletableFuture.completedFuture(null);
         };
-    client.calls().call(method(operation).specFor(arguments, timeout, answer));
+    client.caller().call(method(operation).forResult(arguments, timeout, answer));
   }
 
   @Override
@@ -60,10 +55,17 @@ final class ClientStub implements Stub<RpcException>, Client.Holder {
       Operation<R> operation,
       Function<RpcException, ? extends CompletionStage<? extends R>> fallback,
       @Nullable Object... arguments) {
-    ClientMethod.Fallback<R> answer =
-        failure -> requireNonNull(fallback.apply((RpcException) failure), "the fallback's future");
     try {
-      return client.calls().callAsync(method(operation).specFor(arguments, timeout, answer));
+      return client
+          .caller()
+          .callAsync(
+              method(operation)
+                  .<R>forResult(
+                      arguments,
+                      timeout,
+                      failure ->
+                          requireNonNull(
+                              fallback.apply((RpcException) failure), "the fallback's future")));
     } catch (Throwable thrown) { // A bad argument, or anything that the user's serializers throw.
       return CompletableFuture.failedFuture(thrown);
     }
@@ -74,7 +76,15 @@ final class ClientStub implements Stub<RpcException>, Client.Holder {
       Operation<R> operation,
       Function<RpcException, ? extends Stream<? extends R>> fallback,
       @Nullable Object... arguments) {
-    return client.calls().stream(streamSpec(operation, fallback, arguments));
+    return client.caller().stream(
+        method(operation)
+            .<R>forItems(
+                arguments,
+                timeout,
+                failure ->
+                    ItemSource.<R>of(
+                        requireNonNull(
+                            fallback.apply((RpcException) failure), "the fallback's stream"))));
   }
 
   @Override
@@ -82,24 +92,21 @@ final class ClientStub implements Stub<RpcException>, Client.Holder {
       Operation<R> operation,
       Function<RpcException, ? extends Flow.Publisher<? extends R>> fallback,
       @Nullable Object... arguments) {
-    return client.calls().publisher(() -> streamSpec(operation, fallback, arguments));
-  }
-
-  @Override
-  public Client client() {
-    return client;
+    Function<RuntimeException, ItemSource<R>> answer =
+        failure ->
+            ItemSource.<R>of(
+                requireNonNull(fallback.apply((RpcException) failure), "the fallback's stream"));
+    return client.caller().publisher(() -> method(operation).forItems(arguments, timeout, answer));
   }
 
   @Override
   public void send(Operation<?> operation, @Nullable Object... arguments) {
-    client
-        .calls()
-        .call(method(operation).delayedSpecFor(arguments, timeout, requireNonNull(delay)));
+    client.caller().call(method(operation).forDelay(arguments, timeout, requireNonNull(delay)));
   }
 
   @Override
   public void ping(String hostId) {
-    client.calls().call(PingSpec.of(contract, client.queuePrefix(), hostId, timeout));
+    client.caller().call(BuiltInCalls.ping(contract, hostId, timeout, client));
   }
 
   @Override
@@ -110,18 +117,6 @@ final class ClientStub implements Stub<RpcException>, Client.Holder {
   @Override
   public Stub<RpcException> after(Duration delay) {
     return new ClientStub(client, contract, timeout, Require.delay(delay));
-  }
-
-  private CallSpec<Object> streamSpec(
-      Operation<?> operation, Function<RpcException, ?> fallback, @Nullable Object[] arguments) {
-    return method(operation)
-        .specFor(
-            arguments,
-            timeout,
-            failure ->
-                CompletableFuture.completedFuture(
-                    requireNonNull(
-                        fallback.apply((RpcException) failure), "the fallback's stream")));
   }
 
   private ClientMethod method(Operation<?> operation) {

@@ -59,9 +59,7 @@ public final class RpcContext {
    * deadline, or the request has been answered.
    */
   public Optional<Duration> remaining() {
-    return context.deadline().stream()
-        .mapToObj(end -> Duration.ofNanos(Math.max(0, end - System.nanoTime())))
-        .findFirst();
+    return context.lifetime().remaining();
   }
 
   /** Whether the caller gave up, or the deadline passed, before the request was answered. */

@@ -2,7 +2,7 @@ package dev.podrpc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.podrpc.internal.amqp.Login;
+import dev.podrpc.internal.transport.amqp.Login;
 import java.time.Instant;
 
 /**

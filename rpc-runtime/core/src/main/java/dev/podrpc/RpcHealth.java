@@ -1,11 +1,11 @@
 package dev.podrpc;
 
-import dev.podrpc.internal.amqp.BrokerProblem;
-import dev.podrpc.internal.amqp.consume.ServerConnection;
 import dev.podrpc.internal.breaker.Phase;
 import dev.podrpc.internal.client.Client;
 import dev.podrpc.internal.contract.Glob;
 import dev.podrpc.internal.server.Server;
+import dev.podrpc.internal.transport.BrokerProblem;
+import dev.podrpc.internal.transport.Subscription;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -36,12 +36,12 @@ public final class RpcHealth {
     warnings.addAll(client.warnings());
     for (Server server : servers) {
       warnings.addAll(server.warnings());
-      ServerConnection connection = server.connection();
+      Subscription connection = server.subscription();
       addConnection(connection.label(), connection.connectionProblem());
-      if (connection.isDrained()) {
+      if (server.isDraining()) {
         problems.add(connection.label() + ": drained");
       }
-      for (ServerConnection.Status status : connection.statuses()) {
+      for (Server.Status status : server.statuses()) {
         consumers.put(status.queue(), status.consuming());
         if (status.problem() != null) {
           problems.add(status.problem().text());

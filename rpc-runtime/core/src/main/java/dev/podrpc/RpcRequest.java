@@ -2,11 +2,12 @@ package dev.podrpc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.podrpc.internal.client.RawCallSpec;
+import dev.podrpc.internal.client.Invocation;
+import dev.podrpc.internal.client.RawRequest;
 import dev.podrpc.internal.contract.QueueNames;
 import dev.podrpc.internal.rules.Defaults;
 import dev.podrpc.internal.wire.Data;
-import dev.podrpc.internal.wire.Envelopes;
+import dev.podrpc.internal.wire.WireFormat;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.function.Function;
@@ -20,7 +21,7 @@ public final class RpcRequest {
   private final String queue;
   private final String method;
   private final String uri;
-  private final @Nullable Function<Envelopes, Data> data;
+  private final @Nullable Function<WireFormat, Data> data;
   private final Duration timeout;
   private final @Nullable Duration delay;
 
@@ -28,7 +29,7 @@ public final class RpcRequest {
       String queue,
       String method,
       String uri,
-      @Nullable Function<Envelopes, Data> data,
+      @Nullable Function<WireFormat, Data> data,
       Duration timeout,
       @Nullable Duration delay) {
     this.queue = queue;
@@ -58,14 +59,13 @@ public final class RpcRequest {
   /** The same request, with a body that the runtime's JSON mapper writes. */
   public RpcRequest withBody(@Nullable Object body) {
     return new RpcRequest(
-        queue, method, uri, envelopes -> json -> json.writePOJO(body), timeout, delay);
+        queue, method, uri, format -> json -> json.writePOJO(body), timeout, delay);
   }
 
   /** The same request, with a body that is JSON text already. */
   public RpcRequest withJson(String json) {
     requireNonNull(json);
-    return new RpcRequest(
-        queue, method, uri, envelopes -> envelopes.verbatim(json), timeout, delay);
+    return new RpcRequest(queue, method, uri, format -> format.verbatim(json), timeout, delay);
   }
 
   /** The same request, with this timeout. */
@@ -83,13 +83,12 @@ public final class RpcRequest {
     return new RpcRequest(queue, method, uri, data, timeout, Require.delay(delay));
   }
 
-  RawCallSpec<RpcResponse> spec() {
-    return new RawCallSpec<>(
-        new RawCallSpec.Content(queue, method, uri, data, this),
-        timeout,
-        delay,
-        reply ->
-            new RpcResponse(
-                reply.statusCode(), reply.dataType(), Objects.toString(reply.data(), "")));
+  Invocation<RpcResponse> invocation() {
+    return new RawRequest(queue, method, uri, data, timeout, this)
+        .forAnyReply(
+            delay,
+            reply ->
+                new RpcResponse(
+                    reply.statusCode(), reply.dataType(), Objects.toString(reply.data(), "")));
   }
 }

@@ -5,15 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.podrpc.generated.Binding;
 import dev.podrpc.generated.Contract;
 import dev.podrpc.generated.Stub;
-import dev.podrpc.internal.amqp.BrokerAddress;
-import dev.podrpc.internal.amqp.BrokerOptions;
-import dev.podrpc.internal.amqp.BrokerProblem;
-import dev.podrpc.internal.amqp.Login;
 import dev.podrpc.internal.breaker.Rules;
+import dev.podrpc.internal.client.BuiltInCalls;
 import dev.podrpc.internal.client.Client;
 import dev.podrpc.internal.client.ClientOptions;
-import dev.podrpc.internal.client.FindSpec;
 import dev.podrpc.internal.client.HealthWatch;
+import dev.podrpc.internal.client.InterceptingCaller;
+import dev.podrpc.internal.client.Invocation;
 import dev.podrpc.internal.context.Headers;
 import dev.podrpc.internal.contract.Glob;
 import dev.podrpc.internal.contract.MethodRules;
@@ -28,9 +26,17 @@ import dev.podrpc.internal.targets.Policies;
 import dev.podrpc.internal.targets.Targets;
 import dev.podrpc.internal.telemetry.Telemetry;
 import dev.podrpc.internal.thread.Scheduler;
-import dev.podrpc.internal.wire.Envelopes;
+import dev.podrpc.internal.thread.SystemScheduler;
+import dev.podrpc.internal.transport.BrokerProblem;
+import dev.podrpc.internal.transport.Transport;
+import dev.podrpc.internal.transport.amqp.BrokerAddress;
+import dev.podrpc.internal.transport.amqp.BrokerOptions;
+import dev.podrpc.internal.transport.amqp.Login;
+import dev.podrpc.internal.transport.amqp.link.AmqpTransport;
+import dev.podrpc.internal.wire.JsonWireFormat;
 import dev.podrpc.internal.wire.PodReport;
 import dev.podrpc.internal.wire.Text;
+import dev.podrpc.internal.wire.WireFormat;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
 import java.time.Duration;
@@ -42,6 +48,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
@@ -59,7 +66,7 @@ import tools.jackson.databind.json.JsonMapper;
  * so.
  */
 public final class RpcRuntime implements AutoCloseable {
-  private final Scheduler scheduler = new Scheduler();
+  private final Scheduler scheduler;
   private final BrokerOptions broker;
   private final ServerOptions serverOptions;
   private final HealthOptions healthOptions;
@@ -71,17 +78,20 @@ public final class RpcRuntime implements AutoCloseable {
   private final Servers servers;
   private volatile boolean closed;
 
-  private RpcRuntime(Builder options) {
+  private RpcRuntime(
+      Builder options, Scheduler scheduler, Function<WireFormat, Transport> transports) {
+    this.scheduler = scheduler;
     broker = options.brokerOptions();
     serverOptions = options.serverOptions();
     healthOptions = new HealthOptions(options.healthInterval, options.healthTimeout);
     startTimeout = options.startTimeout;
     criticalTargets = List.copyOf(options.criticalTargets);
-    Envelopes envelopes =
-        new Envelopes(
+    JsonWireFormat format =
+        new JsonWireFormat(
             Mappers.create(options.maxMessageBytes, options.maxJsonDepth, options.json),
             options.maxMessageBytes);
-    envelopes.warmUp();
+    format.warmUp();
+    Transport transport = transports.apply(format);
     Telemetry telemetry = new Telemetry(options.meterRegistry, options.observationRegistry);
     breakerEvents = new BreakerEvents(options.breakerListeners, telemetry.meters());
     targets =
@@ -99,18 +109,18 @@ public final class RpcRuntime implements AutoCloseable {
     client =
         new Client(
             options.clientOptions(),
-            broker,
+            transport,
             targets,
-            envelopes,
+            format,
             telemetry,
             scheduler,
-            new Exceptions(envelopes.mapper()));
+            new Exceptions(format.mapper()));
     servers =
         new Servers(
             serverOptions,
-            broker,
+            transport,
             healthOptions,
-            envelopes,
+            format,
             telemetry,
             scheduler,
             new ExceptionMappings(Map.copyOf(options.exceptionMappings)));
@@ -128,7 +138,7 @@ public final class RpcRuntime implements AutoCloseable {
    * @throws RpcException if no reply came, or it was no envelope
    */
   public RpcResponse sendRequest(RpcRequest request) {
-    return client.calls().call(request.spec());
+    return client.caller().call(request.invocation());
   }
 
   /**
@@ -143,7 +153,7 @@ public final class RpcRuntime implements AutoCloseable {
     Server server =
         servers.start(Arrays.stream(bindings).flatMap(each -> each.handlers().stream()).toList());
     BrokerProblem problem =
-        server.connection().awaitServing(System.nanoTime() + startTimeout.toNanos());
+        server.subscription().awaitServing(scheduler.now() + startTimeout.toNanos());
     if (problem != null) {
       server.close();
       throw new BrokerUnavailableException(
@@ -196,11 +206,11 @@ public final class RpcRuntime implements AutoCloseable {
    *     cooling down
    */
   public List<String> pods(Class<?> contract) {
-    FindSpec search =
-        new FindSpec(
+    Invocation<List<PodReport>> search =
+        BuiltInCalls.findPods(
             RpcTarget.shared(contract).queueWith(client.queuePrefix()),
             Duration.ofMillis(Defaults.TIMEOUT_MILLIS));
-    return client.calls().call(search).stream()
+    return client.caller().call(search).stream()
         .filter(pod -> pod.contracts().contains(contract.getSimpleName()))
         .map(PodReport::hostId)
         .filter(id -> !id.isEmpty())
@@ -231,13 +241,30 @@ public final class RpcRuntime implements AutoCloseable {
   }
 
   /**
+   * For podrpc's own command line, whose requests pass through the breakers like any others.
+   *
+   * @hidden
+   */
+  @SuppressWarnings({"exports", "InvalidBlockTag"}) // Error Prone does not know @hidden.
+  public InterceptingCaller caller() {
+    return client.caller();
+  }
+
+  /** How much of each limited thing the runtime holds, for tests. */
+  Map<String, Long> holdings() {
+    Map<String, Long> all = new TreeMap<>(client.holdings());
+    all.putAll(servers.holdings());
+    return all;
+  }
+
+  /**
    * Closes every server, whose handlers can still make calls, and then the connections, all within
    * the close timeout. Calls in flight then, and later ones, get {@link
    * BrokerUnavailableException}.
    */
   @Override
   public void close() {
-    long deadline = System.nanoTime() + serverOptions.closeTimeout().toNanos();
+    long deadline = scheduler.now() + serverOptions.closeTimeout().toNanos();
     closed = true;
     servers.close(deadline);
     client.close(deadline);
@@ -678,7 +705,13 @@ public final class RpcRuntime implements AutoCloseable {
       Require.that(
           sslContext == null || addresses.stream().allMatch(BrokerAddress::tls),
           "an sslContext is given, but a URI is not amqps://, and would not use it");
-      return new RpcRuntime(this);
+      Scheduler scheduler = new SystemScheduler();
+      return build(scheduler, format -> new AmqpTransport(brokerOptions(), format, scheduler));
+    }
+
+    /** Tests give it a clock and a transport of their own. */
+    RpcRuntime build(Scheduler scheduler, Function<WireFormat, Transport> transports) {
+      return new RpcRuntime(this, scheduler, transports);
     }
 
     /** The id that Kubernetes' Downward API gives a pod, or null outside a pod. */
@@ -697,7 +730,12 @@ public final class RpcRuntime implements AutoCloseable {
           sslContext,
           heartbeat,
           maxMessageBytes,
-          packing != Packing.OFF);
+          packing != Packing.OFF,
+          packing == Packing.ALL,
+          quorumQueues,
+          delayExchange,
+          maxDeliveries,
+          consumerTimeout);
     }
 
     private ClientOptions clientOptions() {
@@ -713,8 +751,6 @@ public final class RpcRuntime implements AutoCloseable {
           InterceptedCall.chainOf(clientInterceptors),
           Set.copyOf(propagatedHeaders),
           propagateCancellation,
-          packing != Packing.OFF,
-          packing == Packing.ALL,
           callbackExecutor);
     }
 
@@ -724,13 +760,9 @@ public final class RpcRuntime implements AutoCloseable {
           hostId,
           handlers,
           prefetch,
-          quorumQueues,
-          delayExchange,
           maxBufferedBytes,
-          maxDeliveries,
           maxStreams,
           giveUpAfter,
-          consumerTimeout,
           closeTimeout,
           queuePrefix,
           new MethodRules.Table(List.copyOf(methods)),

@@ -30,7 +30,7 @@ public final class RpcServer implements AutoCloseable {
    * session can start after that.
    */
   public boolean isDrained() {
-    return server.connection().hasFinishedSharedWork();
+    return server.hasFinishedSharedWork();
   }
 
   /**

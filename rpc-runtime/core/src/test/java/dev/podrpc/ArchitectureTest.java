@@ -9,8 +9,8 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import dev.podrpc.internal.amqp.publish.RequestPublisher;
 import dev.podrpc.internal.breaker.Permit;
+import dev.podrpc.internal.transport.ClientTransport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,15 +46,16 @@ class ArchitectureTest {
             "ReplyWriter.publish",
             "Requeuer.publishCopies");
     assertThat(callersOf("RequestChannel", "publish")).containsOnly("ConnectionListener.publish");
-    assertThat(callersOf("PendingRequest", "<init>")).containsOnly("PendingRequests.add");
-    assertThat(callersOf("PendingRequests", "add")).containsOnly("RequestPublisher.send");
-    assertThat(callersOf("RequestPublisher", "send")).containsOnly("RequestSender.sendRequest");
+    assertThat(callersOf("RequestPublisher", "send")).containsOnly("PendingRequest.start");
+    assertThat(callersOf("PendingRequest", "<init>")).containsOnly("CallerConnections.open");
+    assertThat(callersOf("CallerConnections", "open")).isEmpty();
+    assertThat(callersOf("ClientTransport", "open")).containsOnly("RequestSender.sendRequest");
   }
 
   @Test
   void sendingTakesAPermitThatOnlyABreakerIssues() {
-    assertThat(RequestPublisher.class.getMethods())
-        .filteredOn(method -> method.getName().equals("send"))
+    assertThat(ClientTransport.class.getMethods())
+        .filteredOn(method -> method.getName().equals("open"))
         .singleElement()
         .satisfies(send -> assertThat(send.getParameterTypes()).contains(Permit.class));
     assertThat(Permit.class.getConstructors()).isEmpty();
@@ -67,6 +68,27 @@ class ArchitectureTest {
   @Test
   void onlyTheAmqpPackagesKnowTheAmqpClient() {
     forbid("dev.podrpc..", "com.rabbitmq..", "..amqp..");
+  }
+
+  @Test
+  void onlyTheRootPackageChoosesTheTransportTheFormatAndTheClock() {
+    forbid("dev.podrpc.internal..", "..amqp..", "..amqp..");
+    assertThat(callersOf("JsonWireFormat", "<init>")).containsOnly("RpcRuntime.<init>");
+    assertThat(callersOf("SystemScheduler", "<init>")).containsOnly("Builder.build");
+  }
+
+  @Test
+  void theEngineTakesItsTimeFromTheScheduler() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("..client", "..server", "..flow", "..context", "..targets", "..health")
+        .and()
+        .doNotHaveSimpleName("CallFuture") // It measures the user's own wait in get().
+        .should()
+        .callMethod(System.class, "nanoTime")
+        .orShould()
+        .callMethod(System.class, "currentTimeMillis")
+        .check(CODE);
   }
 
   @Test
@@ -83,12 +105,9 @@ class ArchitectureTest {
   @ParameterizedTest
   @CsvSource({
     "..server.., ..client..",
-    "..server.., ..publish..",
     "..client.., ..server..",
-    "..client.., ..consume..",
     "..publish.., ..consume..",
-    "..contract.., ..amqp..",
-    "..wire.., ..amqp..",
+    "..flow.., ..context..",
     "..wire.., java.net.."
   })
   void packagesThatMustStayApartDo(String user, String used) {

@@ -3,7 +3,7 @@ package dev.podrpc.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.podrpc.internal.amqp.BrokerAddress;
+import dev.podrpc.internal.transport.amqp.BrokerAddress;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,5 +1,9 @@
 package dev.podrpc.rig;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.podrpc.Internals;
 import dev.podrpc.RpcRuntime;
 import dev.podrpc.RpcServer;
 import dev.podrpc.generated.Binding;
@@ -10,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -19,7 +24,8 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 
 /**
  * One test's broker and runtimes, for {@code @RegisterExtension}. The broker is the RabbitMQ that
- * the property {@code podrpc.broker.uri} names, or else the embedded one.
+ * the property {@code podrpc.broker.uri} names, or else the embedded one. When the test ends, it
+ * checks that the runtimes hold nothing.
  */
 public final class Rig implements AfterEachCallback, AutoCloseable {
   /** Which of the JVMs that run the tests this is, counting from 1. */
@@ -99,6 +105,8 @@ public final class Rig implements AfterEachCallback, AutoCloseable {
   @Override
   public void close() {
     boolean outlivesTest = owned.stream().noneMatch(TestBroker.class::isInstance);
+    List<RpcRuntime> runtimes =
+        owned.stream().filter(RpcRuntime.class::isInstance).map(RpcRuntime.class::cast).toList();
     try {
       while (!owned.isEmpty()) {
         owned.pop().close();
@@ -113,6 +121,20 @@ public final class Rig implements AfterEachCallback, AutoCloseable {
     }
     durableQueues.clear();
     uri = null;
+    runtimes.forEach(Rig::checkHoldsNothing);
+  }
+
+  /**
+   * Closing ends each call in the ordinary way and resets no count, so an earlier leak still shows.
+   */
+  private static void checkHoldsNothing(RpcRuntime runtime) {
+    if (!Internals.held(runtime).isEmpty()) {
+      await()
+          .pollInterval(Duration.ofMillis(10))
+          .untilAsserted(
+              () ->
+                  assertThat(Internals.held(runtime)).as("what %s still holds", runtime).isEmpty());
+    }
   }
 
   /** Started by the first test that needs it, and ended with the JVM. */

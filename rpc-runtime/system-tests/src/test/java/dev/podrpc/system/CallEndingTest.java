@@ -12,7 +12,6 @@ import dev.podrpc.RpcProtocolException;
 import dev.podrpc.RpcRuntime;
 import dev.podrpc.RpcTimeoutException;
 import dev.podrpc.TooManyCallsException;
-import dev.podrpc.internal.amqp.publish.PendingRequest;
 import dev.podrpc.rig.Peer;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
@@ -20,7 +19,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import javax.management.JMException;
 import org.junit.jupiter.api.Test;
 
 class CallEndingTest extends LabTest {
@@ -103,13 +101,12 @@ class CallEndingTest extends LabTest {
   }
 
   @Test
-  void finishedCallsLeaveNothingInMemoryHoweverLongTheirTimeout() throws JMException {
+  void finishedCallsLeaveNothingInMemoryHoweverLongTheirTimeout() throws Exception {
+    Class<?> exchanges = Class.forName("dev.podrpc.internal.transport.amqp.publish.PendingRequest");
     pod("a");
     LabClient lab = client().withTimeout(Duration.ofHours(1));
     assertThat(lab.echoLater("hold")).isNotDone();
-    assertThat(Heap.instancesOf(PendingRequest.class))
-        .as("the count sees a call in flight")
-        .isOne();
+    assertThat(Heap.instancesOf(exchanges)).as("the count sees a call in flight").isOne();
     gate.close();
     List<WeakReference<Object>> made = new ArrayList<>();
 
@@ -120,9 +117,7 @@ class CallEndingTest extends LabTest {
     }
 
     // A timer or an entry that stayed would hold its request.
-    eventually()
-        .pollInterval(Duration.ofMillis(200))
-        .until(() -> Heap.instancesOf(PendingRequest.class) == 0);
+    eventually().pollInterval(Duration.ofMillis(200)).until(() -> Heap.instancesOf(exchanges) == 0);
     assertThat(made).hasSize(10_000).allMatch(call -> call.get() == null);
   }
 }

@@ -7,7 +7,7 @@ import dev.podrpc.RpcRuntime;
 import dev.podrpc.RpcTimeoutException;
 import dev.podrpc.annotation.Rpc;
 import dev.podrpc.annotation.RpcService;
-import dev.podrpc.internal.amqp.consume.CallId;
+import dev.podrpc.internal.transport.amqp.consume.CallId;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -144,7 +144,7 @@ class CancellationTest extends LabTest {
               return new CompletableFuture<>();
             }));
     Never never = new CancellationTest_NeverClient(runtime);
-    Class<?> attempt = Class.forName("dev.podrpc.internal.client.CallAttempt");
+    Class<?> attempt = Class.forName("dev.podrpc.internal.client.Attempt");
     long before = Heap.instancesOf(CallId.class) + Heap.instancesOf(attempt);
 
     for (int round = 0; round < 200; round++) {

@@ -2,7 +2,7 @@ package dev.podrpc.system;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Delivery;
-import dev.podrpc.internal.amqp.pack.Pack;
+import dev.podrpc.internal.transport.amqp.pack.Pack;
 import dev.podrpc.rig.Peer;
 import java.io.IOException;
 import java.util.Set;

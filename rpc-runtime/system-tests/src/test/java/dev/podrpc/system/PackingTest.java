@@ -10,7 +10,7 @@ import dev.podrpc.Packing;
 import dev.podrpc.RpcContext;
 import dev.podrpc.RpcTimeoutException;
 import dev.podrpc.TargetUnavailableException;
-import dev.podrpc.internal.amqp.pack.Pack;
+import dev.podrpc.internal.transport.amqp.pack.Pack;
 import dev.podrpc.rig.Peer;
 import dev.podrpc.testing.BrokerLink;
 import java.io.IOException;

@@ -1,8 +1,7 @@
 package dev.podrpc.tools;
 
 import dev.podrpc.RpcRuntime;
-import dev.podrpc.generated.Contract;
-import dev.podrpc.internal.client.Client;
+import dev.podrpc.internal.client.InterceptingCaller;
 import dev.podrpc.internal.wire.Text;
 import java.time.Duration;
 import java.util.function.Consumer;
@@ -45,17 +44,16 @@ final class BrokerOptions {
   }
 
   /**
-   * Runs something with the client of a new runtime, whose requests pass through its breakers like
+   * Runs something with the caller of a new runtime, whose requests pass through its breakers like
    * any others.
    */
-  void withClient(Consumer<Client> action) {
+  void withCaller(Consumer<InterceptingCaller> action) {
     if (uri == null || uri.isBlank()) {
       throw new IllegalArgumentException("no broker is named: give --uri, or set AMQP_URI");
     }
     try (RpcRuntime runtime =
         RpcRuntime.builder("podrpc-tools").uri(uri).closeTimeout(Duration.ofSeconds(2)).build()) {
-      action.accept(
-          ((Client.Holder) runtime.stub(Contract.of("Tools", "unused", "{host}"))).client());
+      action.accept(runtime.caller());
     }
   }
 }

@@ -2,8 +2,7 @@ package dev.podrpc.tools;
 
 import dev.podrpc.RpcContext;
 import dev.podrpc.RpcStatusException;
-import dev.podrpc.internal.client.AnyResultSpec;
-import dev.podrpc.internal.client.RawCallSpec;
+import dev.podrpc.internal.client.RawRequest;
 import dev.podrpc.internal.contract.QueueNames;
 import dev.podrpc.internal.rules.Defaults;
 import dev.podrpc.internal.wire.Text;
@@ -82,22 +81,21 @@ final class CallCommand implements Runnable {
         pod == null
             ? QueueNames.check("queue", queue)
             : new QueueNames(queue, queue.contains("{host}") ? queue : Defaults.POD_QUEUE).pod(pod);
-    AnyResultSpec call =
-        new AnyResultSpec(
-            new RawCallSpec.Content(
-                target,
-                verb.toUpperCase(Locale.ROOT),
-                uri,
-                body == null ? null : envelopes -> envelopes.verbatim(body),
-                this),
-            broker.timeout());
+    RawRequest call =
+        new RawRequest(
+            target,
+            verb.toUpperCase(Locale.ROOT),
+            uri,
+            body == null ? null : envelopes -> envelopes.verbatim(body),
+            broker.timeout(),
+            this);
     context()
         .run(
             () ->
-                broker.withClient(
-                    client -> {
+                broker.withCaller(
+                    caller -> {
                       PrintWriter out = spec.commandLine().getOut();
-                      try (Stream<String> items = client.calls().stream(call)) {
+                      try (Stream<String> items = caller.stream(call.forItems())) {
                         // It stops when nobody reads the output any more, as with "| head".
                         for (Iterator<String> each = items.iterator();
                             !out.checkError() && each.hasNext(); ) {

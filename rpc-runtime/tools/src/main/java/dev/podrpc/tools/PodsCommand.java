@@ -1,6 +1,7 @@
 package dev.podrpc.tools;
 
-import dev.podrpc.internal.client.FindSpec;
+import dev.podrpc.internal.client.BuiltInCalls;
+import dev.podrpc.internal.client.Invocation;
 import dev.podrpc.internal.wire.PodReport;
 import dev.podrpc.internal.wire.Text;
 import java.util.List;
@@ -23,10 +24,10 @@ final class PodsCommand implements Runnable {
 
   @Override
   public void run() {
-    FindSpec search = new FindSpec(queue, broker.timeout());
-    broker.withClient(
-        client -> {
-          List<PodReport> pods = client.calls().call(search);
+    Invocation<List<PodReport>> search = BuiltInCalls.findPods(queue, broker.timeout());
+    broker.withCaller(
+        caller -> {
+          List<PodReport> pods = caller.call(search);
           if (pods.isEmpty()) {
             spec.commandLine()
                 .getErr()

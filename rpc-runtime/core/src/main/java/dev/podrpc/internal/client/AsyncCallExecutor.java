@@ -1,5 +1,6 @@
 package dev.podrpc.internal.client;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.podrpc.internal.context.CallContext;
 import dev.podrpc.internal.thread.CallbackPool;
 import dev.podrpc.internal.thread.Scheduler;
@@ -7,15 +8,16 @@ import io.micrometer.observation.Observation;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs the steps of an asynchronous call on the callback pool. The last step completes the user's
+ * Runs the tasks of an asynchronous call on the callback pool. The last task completes the user's
  * future, and so runs the user's callbacks.
  *
- * <p>Other calls' callbacks may be blocking the whole pool. This call must still end, so its steps
+ * <p>Other calls' callbacks may be blocking the whole pool. This call must still end, so its tasks
  * then go to a reserve if a callback made it and is still running, or once its timer has fired. A
  * thread that waits on its {@link CallFuture} runs them too.
  */
@@ -24,7 +26,7 @@ final class AsyncCallExecutor implements CallExecutor, Runnable {
   private static final ThreadLocal<@Nullable AsyncCallExecutor> RUNNING = new ThreadLocal<>();
 
   /**
-   * Where a call was made. Its steps, and so the user's callbacks, run in the same context and
+   * Where a call was made. Its tasks, and so the user's callbacks, run in the same context and
    * trace.
    *
    * @param callback the call whose callback made this one, and may be waiting for it
@@ -35,12 +37,14 @@ final class AsyncCallExecutor implements CallExecutor, Runnable {
   private final CallbackPool pool;
   private final Scheduler scheduler;
   private volatile @Nullable Origin origin;
-  private volatile @Nullable Future<?> timer;
+
   private volatile boolean overdue;
   private volatile boolean hadToWait;
 
-  // Changed only under the lock of "this".
-  private final Queue<Runnable> steps = new ArrayDeque<>(2);
+  @GuardedBy("this")
+  private final Queue<Runnable> tasks = new ArrayDeque<>(2);
+
+  // It is changed only under the lock.
   private volatile boolean running;
 
   AsyncCallExecutor(
@@ -53,7 +57,7 @@ final class AsyncCallExecutor implements CallExecutor, Runnable {
     origin = new Origin(context, parent, outer != null ? outer : current);
   }
 
-  /** Runs the call's first step on the caller's thread. */
+  /** Runs the call's first task on the caller's thread. */
   void start(Runnable first) {
     synchronized (this) {
       running = true;
@@ -61,7 +65,7 @@ final class AsyncCallExecutor implements CallExecutor, Runnable {
     first.run();
     synchronized (this) {
       running = false;
-      if (steps.isEmpty()) {
+      if (tasks.isEmpty()) {
         return;
       }
     }
@@ -69,14 +73,14 @@ final class AsyncCallExecutor implements CallExecutor, Runnable {
   }
 
   @Override
-  public void execute(Runnable step) {
-    if (add(step)) {
+  public void execute(Runnable task) {
+    if (add(task)) {
       findThread();
     }
   }
 
   /**
-   * Runs the call's last step on this thread, unless another thread is running steps. Then it lets
+   * Runs the call's last task on this thread, unless another thread is running tasks. Then it lets
    * go of the origin, which a future that the user keeps must not keep alive.
    */
   void finish(Runnable last) {
@@ -92,38 +96,39 @@ final class AsyncCallExecutor implements CallExecutor, Runnable {
   }
 
   @Override
-  public void setTimer(long instant, Runnable step) {
-    clearTimer();
-    timer =
+  public CallStep.Running schedule(long instant, Runnable task) {
+    AtomicBoolean isWanted = new AtomicBoolean(true);
+    Runnable unlessCancelled =
+        () -> {
+          if (isWanted.get()) {
+            task.run();
+          }
+        };
+    Future<?> timer =
         scheduler.at(
             instant,
             () -> {
               overdue = true;
-              execute(step);
+              execute(unlessCancelled);
             });
-  }
-
-  @Override
-  public void clearTimer() {
-    Future<?> current = timer;
-    if (current != null) {
-      current.cancel(false);
-      timer = null;
-    }
+    return () -> {
+      isWanted.set(false);
+      timer.cancel(false);
+    };
   }
 
   boolean isFinished() {
     return origin == null;
   }
 
-  /** Runs the waiting steps on this thread, if the pool has no thread for them. */
+  /** Runs the waiting tasks on this thread, if the pool has no thread for them. */
   void runIfStalled() {
     if (pool.isFull()) {
       run();
     }
   }
 
-  /** Runs the waiting steps on this thread, unless another thread is running them. */
+  /** Runs the waiting tasks on this thread, unless another thread is running them. */
   @Override
   public void run() {
     Origin from = origin;
@@ -133,21 +138,21 @@ final class AsyncCallExecutor implements CallExecutor, Runnable {
     AsyncCallExecutor outer = RUNNING.get();
     RUNNING.set(this);
     try {
-      from.context().run(() -> runSteps(from.parent()));
+      from.context().run(() -> runTasks(from.parent()));
     } finally {
       RUNNING.set(outer);
     }
   }
 
-  private void runSteps(Observation parent) {
+  private void runTasks(Observation parent) {
     Observation.Scope scope = Observation.Scope.NOOP;
     try {
       scope = parent.openScope();
     } catch (Throwable thrown) {
       log.warn("An observation handler failed, so a callback runs outside its trace", thrown);
     }
-    for (Runnable step = next(); step != null; step = next()) {
-      step.run();
+    for (Runnable task = next(); task != null; task = next()) {
+      task.run();
     }
     scope.close();
   }
@@ -173,14 +178,14 @@ final class AsyncCallExecutor implements CallExecutor, Runnable {
     return callback != null && callback.running ? callback : null;
   }
 
-  /** Returns true if no thread is running steps, so that one has to be found. */
-  private synchronized boolean add(Runnable step) {
-    steps.add(step);
+  /** Returns true if no thread is running tasks, so that one has to be found. */
+  private synchronized boolean add(Runnable task) {
+    tasks.add(task);
     return !running;
   }
 
   private synchronized boolean claim() {
-    if (running || steps.isEmpty()) {
+    if (running || tasks.isEmpty()) {
       return false;
     }
     running = true;
@@ -188,8 +193,8 @@ final class AsyncCallExecutor implements CallExecutor, Runnable {
   }
 
   private synchronized @Nullable Runnable next() {
-    Runnable step = steps.poll();
-    running = step != null;
-    return step;
+    Runnable task = tasks.poll();
+    running = task != null;
+    return task;
   }
 }

@@ -3,17 +3,15 @@ package dev.podrpc.internal.client;
 import java.util.concurrent.Executor;
 
 /**
- * Runs the steps of one call, one at a time, so that a call's state needs no locks. This is the
+ * Runs the tasks of one call, one at a time, so that a call's state needs no locks. This is the
  * only difference between a blocking call and an asynchronous one: see {@link BlockingCallExecutor}
  * and {@link AsyncCallExecutor}.
  */
 interface CallExecutor extends Executor {
-  /** Adds a step. Any thread may call this, and it never waits. */
+  /** Adds a task. Any thread may call this, and it never waits. */
   @Override
-  void execute(Runnable step);
+  void execute(Runnable task);
 
-  /** Runs a step at a {@link System#nanoTime} instant, in place of any earlier timer. */
-  void setTimer(long instant, Runnable step);
-
-  void clearTimer();
+  /** Runs a task at an instant. Only the call's own tasks may call this, or cancel the result. */
+  CallStep.Running schedule(long instant, Runnable task);
 }

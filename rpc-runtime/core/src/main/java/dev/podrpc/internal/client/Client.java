@@ -1,8 +1,5 @@
 package dev.podrpc.internal.client;
 
-import dev.podrpc.internal.amqp.BrokerOptions;
-import dev.podrpc.internal.amqp.BrokerProblem;
-import dev.podrpc.internal.amqp.publish.RequestPublisher;
 import dev.podrpc.internal.contract.ContractDescriptor;
 import dev.podrpc.internal.contract.Flaws;
 import dev.podrpc.internal.contract.MethodCodec;
@@ -12,31 +9,31 @@ import dev.podrpc.internal.telemetry.Telemetry;
 import dev.podrpc.internal.thread.ByteBudget;
 import dev.podrpc.internal.thread.CallbackPool;
 import dev.podrpc.internal.thread.Scheduler;
-import dev.podrpc.internal.wire.Envelopes;
+import dev.podrpc.internal.transport.BrokerProblem;
+import dev.podrpc.internal.transport.ClientTransport;
+import dev.podrpc.internal.transport.Transport;
+import dev.podrpc.internal.wire.WireFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The calling side of one runtime. It owns what the calls share. */
+/** The calling side of one runtime. It builds the chain of steps, and owns what the calls share. */
 public final class Client {
-  /** Lets the command line reach a runtime's client, through one of its stubs. */
-  public interface Holder {
-    Client client();
-  }
-
   private final ClientOptions options;
-  private final Envelopes envelopes;
-  private final Retries retries;
+  private final WireFormat format;
   private final ClientMetrics metrics;
-  private final ReconnectGrace reconnectGrace;
-  private final StaleResults staleResults;
-  private final RequestPublisher requests;
-  private final Calls calls;
-  private final RequestPublisher delays;
+  private final ClientTransport transport;
+  private final Targets targets;
+  private final LateReplies lateReplies;
+  private final Attempt.Shared attempts;
+  private final RetryStep retries;
   private final CallbackPool callbacks;
+  private final InterceptingCaller caller;
   private final Flaws flaws = new Flaws();
 
   // Descriptors are constants of generated classes, so the program's code bounds this map.
@@ -45,51 +42,49 @@ public final class Client {
   /** Starts to connect to the broker. */
   public Client(
       ClientOptions options,
-      BrokerOptions broker,
+      Transport broker,
       Targets targets,
-      Envelopes envelopes,
+      WireFormat format,
       Telemetry telemetry,
       Scheduler scheduler,
       Failure.ExceptionFactory exceptions) {
-    this.envelopes = envelopes;
     this.options = options;
-    callbacks = new CallbackPool(scheduler, options.callbackExecutor());
+    this.format = format;
+    this.targets = targets;
     metrics = new ClientMetrics(telemetry);
-    retries = new Retries(targets, metrics);
-    reconnectGrace = new ReconnectGrace(options.clock());
-    staleResults = new StaleResults(options.staleCacheBytes(), options.clock());
-    ByteBudget buffer = new ByteBudget(options.maxBufferedBytes());
-    LateReplies lateReplies = new LateReplies(scheduler);
-    RequestPublisher.StrayReplies strayReplies =
-        (id, message) -> {
-          metrics.strayReply();
-          lateReplies.arrived(id, message);
-        };
-    requests =
-        RequestPublisher.forCalls(broker, scheduler, buffer, reconnectGrace::start, strayReplies);
-    delays = RequestPublisher.forDelays(broker, scheduler, buffer);
-    OutcomeClassifier classifier = new OutcomeClassifier(envelopes, reconnectGrace, exceptions);
-    TimeoutJudge timeouts = new TimeoutJudge(requests, lateReplies, envelopes);
-    Conversation.Shared conversations =
-        new Conversation.Shared(
-            requests.signals(), scheduler, envelopes, new Semaphore(options.maxStreams()));
-    RequestSender sender =
-        new RequestSender(
-            options,
+    callbacks = new CallbackPool(scheduler, options.callbackExecutor());
+    lateReplies = new LateReplies(scheduler);
+    attempts =
+        new Attempt.Shared(
+            format,
+            scheduler,
+            metrics,
+            exceptions,
+            new ReconnectGrace(options.clock()),
+            new TimeoutJudge(scheduler, lateReplies, format),
+            new ByteBudget(options.maxBufferedBytes()),
+            new Semaphore(options.maxStreams()),
+            new AtomicLong(),
+            new LongAdder());
+    transport = broker.connect(attempts.memory(), new TransportListener());
+    retries =
+        new RetryStep(
             targets,
-            new CallAttempt.Factory(requests, classifier, timeouts, buffer, conversations),
-            new CallAttempt.Factory(delays, classifier, timeouts, buffer, conversations),
-            envelopes,
-            classifier,
-            metrics);
-    calls =
-        new Calls(
-            options.interceptors(),
-            new CallStarter(options, sender, retries, callbacks, scheduler, telemetry));
+            scheduler,
+            metrics,
+            new RequestSender(transport, targets, attempts, options.maxCallsInFlight()));
+    CallStep chain =
+        new FallbackStep(
+            new CancellationStep(
+                new StaleResultStep(options.staleCacheBytes(), options.clock(), metrics, retries)));
+    ClientCall.Shared calls = new ClientCall.Shared(options, format, scheduler, metrics);
+    caller =
+        new InterceptingCaller(
+            options.interceptors(), new CallLauncher(calls, chain, callbacks, telemetry));
   }
 
-  public Calls calls() {
-    return calls;
+  public InterceptingCaller caller() {
+    return caller;
   }
 
   /** Prepares a contract's methods, so that a flaw in their types is reported before any call. */
@@ -108,31 +103,56 @@ public final class Client {
 
   /** Why calls cannot be sent, or null if they can. */
   public @Nullable BrokerProblem connectionProblem() {
-    return requests.problem();
+    return transport.problem();
   }
 
   /** What works less well than it could. */
   public List<String> warnings() {
-    return Stream.of(requests.warnings(), delays.warnings(), flaws.all())
-        .flatMap(List::stream)
-        .toList();
+    return Stream.concat(transport.warnings().stream(), flaws.all().stream()).toList();
   }
 
-  /** Fails the calls in flight, and disconnects by a {@link System#nanoTime} deadline. */
+  /** How much of each limited thing the calls hold. All are zero when no call is under way. */
+  public Map<String, Long> holdings() {
+    return Map.of(
+        "bytes of calls", attempts.memory().used(),
+        "places of calls", targets.callsInFlight(),
+        "permits", attempts.permits().sum(),
+        "streams being read",
+            (long) options.maxStreams() - attempts.streamPlaces().availablePermits());
+  }
+
+  /** Fails the calls in flight, and disconnects by the deadline. */
   public void close(long deadline) {
     retries.close();
-    requests.close(deadline);
-    delays.close(deadline);
+    transport.close(deadline);
+    lateReplies.close();
     callbacks.close();
   }
 
+  WireFormat format() {
+    return format;
+  }
+
   boolean justReconnected() {
-    return reconnectGrace.isRunning();
+    return attempts.reconnectGrace().isRunning();
   }
 
   private ClientMethod newMethod(MethodDescriptor descriptor) {
-    MethodCodec codec = new MethodCodec(envelopes.mapper(), descriptor);
+    MethodCodec codec = new MethodCodec(format.mapper(), descriptor);
     String refusal = flaws.report(descriptor.name(), codec.flawForCaller());
-    return new ClientMethod(descriptor, codec, refusal, options, envelopes, staleResults, metrics);
+    return new ClientMethod(descriptor, codec, refusal, options, metrics);
+  }
+
+  private final class TransportListener implements ClientTransport.Listener {
+    @Override
+    public void onReconnected() {
+      attempts.reconnectGrace().start();
+    }
+
+    @Override
+    public void onStrayReply(@Nullable String id, byte[] message) {
+      metrics.strayReply();
+      lateReplies.arrived(id, message);
+    }
   }
 }

@@ -1,185 +1,143 @@
 package dev.podrpc.internal.client;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.podrpc.internal.context.CallContext;
+import dev.podrpc.internal.context.Headers;
 import dev.podrpc.internal.context.RequestLifetime;
-import dev.podrpc.internal.thread.Futures;
-import java.util.ArrayList;
-import java.util.List;
+import dev.podrpc.internal.flow.ItemSource;
+import dev.podrpc.internal.thread.Scheduler;
+import dev.podrpc.internal.wire.WireFormat;
+import java.util.Map;
+import java.util.OptionalLong;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One call, from its start to its result, for blocking and asynchronous methods alike. It sends its
- * attempts, keeps the deadline, and falls back if the last attempt fails. Its state is touched only
- * by the steps of its {@link CallExecutor}.
+ * One call that has passed the interceptors, from its start to its result. It holds what the steps
+ * share, and the tasks of its {@link CallExecutor} own it until it has failed. A fallback's future
+ * can then end it on any thread.
  */
 final class ClientCall<R extends @Nullable Object> {
-  private final CallRequest<R> request;
-  private final RequestSender sender;
-  private final Retries retries;
+  /** What the calls of one runtime share. */
+  record Shared(
+      ClientOptions options, WireFormat format, Scheduler scheduler, ClientMetrics metrics) {}
+
+  private final Shared shared;
+  private final Invocation<R> invocation;
+  private final CallContext context;
   private final CallExecutor executor;
   private final CompletableFuture<R> result;
-  private final List<CallAttempt<R>> attempts = new ArrayList<>(1);
-  private @Nullable RetryPlan plan;
-  private Outcome.@Nullable Failed<R> lastFailure;
-  private Runnable stopListening = () -> {};
-  private boolean ended;
+  private final Map<String, String> headers;
+  private final long timeoutNanos;
+  private final long deadline;
+  private byte @Nullable [] request;
+  private CallStep.Running running = CallStep.Running.NOTHING;
+  private volatile boolean ended;
 
+  /** The call gets its own timeout, or the time that {@code context} has left if that is less. */
   ClientCall(
-      CallRequest<R> request,
-      RequestSender sender,
-      Retries retries,
+      Shared shared,
+      Invocation<R> invocation,
+      CallContext context,
       CallExecutor executor,
       CompletableFuture<R> result) {
-    this.request = request;
-    this.sender = sender;
-    this.retries = retries;
+    this.shared = shared;
+    this.invocation = invocation;
+    this.context = context;
     this.executor = executor;
     this.result = result;
+    headers = context.headersForCall(shared.options().propagatedHeaders());
+    long now = shared.scheduler().now();
+    long own = invocation.timeout.toNanos();
+    OptionalLong inherited = context.deadline();
+    timeoutNanos = inherited.isEmpty() ? own : Math.min(own, inherited.getAsLong() - now);
+    deadline = now + timeoutNanos;
   }
 
-  /** {@code parent} is the request whose cancellation cancels this call, if there is one. */
-  void start(@Nullable RequestLifetime parent) {
-    guarded(
-        () -> {
-          // At the parent's deadline this call times out, which tells its caller more than a
-          // cancellation would.
-          Runnable follow =
-              () -> {
-                if (request.deadline() - System.nanoTime() > 0) {
-                  cancel("the request that its handler serves was cancelled");
-                }
-              };
-          if (parent != null && parent.isCancelled()) {
-            follow.run();
-          } else if (parent != null) {
-            stopListening = parent.onCancel(() -> executor.execute(follow));
-          }
-          if (!ended) {
-            plan = retries.plan(this, request);
-            send();
-          }
-        });
+  void start(CallStep chain) {
+    try {
+      running = chain.start(this, this::end);
+    } catch (Throwable thrown) { // Meters are registered in the user's registry, which may throw.
+      end(new Outcome.Aborted<>(thrown));
+    }
   }
 
   /** Ends the call because the caller no longer waits for it. */
   void cancel(String why) {
     if (!ended) {
-      sender.countCancellation(request.spec().name);
-      end(
-          new Outcome.Aborted<>(
-              new CancellationException(
-                  request.spec().name.full() + " on " + request.spec().queue + ": " + why)));
+      shared.metrics().count("podrpc.client.cancellations", invocation.method.name());
+      running.cancel();
+      end(new Outcome.Aborted<>(new CancellationException(invocation + ": " + why)));
     }
   }
 
-  /** Has the call look at its plan again. Any thread may call this. */
-  void wake() {
-    executor.execute(this::onTimer);
+  Invocation<R> invocation() {
+    return invocation;
   }
 
-  private void send() {
-    CallAttempt<R> attempt = sender.sendRequest(request, executor, this::attemptEnded);
-    if (attempt != null) {
-      attempts.add(attempt);
-      setTimer();
-    }
+  CallExecutor executor() {
+    return executor;
   }
 
-  private void setTimer() {
-    executor.setTimer(plan == null ? request.deadline() : plan.nextAt(), this::onTimer);
+  /** The user's headers. */
+  Map<String, String> headers() {
+    return headers;
   }
 
-  private void onTimer() {
-    if (ended) {
-      return;
-    }
-    long now = System.nanoTime();
-    if (now - request.deadline() >= 0 || retries.isClosed()) {
-      if (attempts.isEmpty()) {
-        end(requireNonNull(lastFailure));
-      } else if (now - request.deadline() >= 0) {
-        attempts.forEach(CallAttempt::expire);
-      }
-    } else if (plan != null && now - plan.nextAt() >= 0) {
-      guarded(() -> attemptAgain(requireNonNull(plan), now));
-    }
+  /** The nanoseconds that the call was given. It is not positive if its context had none left. */
+  long timeoutNanos() {
+    return timeoutNanos;
   }
 
-  private void attemptAgain(RetryPlan due, long now) {
-    RetryPlan.Decision decision = due.start(now);
-    retries.decided(request.spec().name, decision);
-    if (decision != RetryPlan.Decision.NO_BUDGET) {
-      send();
-    } else if (due.isOver()) {
-      end(requireNonNull(lastFailure));
-    } else {
-      setTimer();
-    }
+  long deadline() {
+    return deadline;
   }
 
-  private void attemptEnded(Outcome<R> outcome) {
-    if (ended) {
-      return;
-    }
-    attempts.removeIf(CallAttempt::hasEnded);
-    if (plan != null
-        && outcome instanceof Outcome.Failed<R> failed
-        && !plan.failed(RetryPlan.Cause.of(failed.failure()), System.nanoTime())
-        && !retries.isClosed()) {
-      lastFailure = failed;
-      setTimer();
-    } else {
-      end(outcome);
+  boolean hasTimeLeft() {
+    return deadline - shared.scheduler().now() > 0;
+  }
+
+  /** False once the user has cancelled or completed the call's future. */
+  boolean isAwaited() {
+    return !result.isDone();
+  }
+
+  /** The request whose cancellation cancels this call, if there is one. */
+  @Nullable RequestLifetime parent() {
+    return shared.options().propagatesCancellation() && context.lifetime().passesOnCancellation()
+        ? context.lifetime()
+        : null;
+  }
+
+  /**
+   * Encodes the request. Later attempts send the same bytes, with the same request id, even if the
+   * caller has changed an argument.
+   */
+  byte[] encode() {
+    byte[] encoded =
+        request != null ? request : encode(shared.options().serviceName(), context.idForCall());
+    request = invocation.method.rules().maxAttempts() > 1 ? encoded : null;
+    return encoded;
+  }
+
+  byte[] encode(String serviceName, String requestId) {
+    try {
+      Headers.checkSize(headers);
+      return invocation.request.write(shared.format(), serviceName, requestId);
+    } catch (IllegalArgumentException e) {
+      throw Invocation.badArgument(invocation.method.name(), e);
     }
   }
 
   private void end(Outcome<R> outcome) {
     ended = true;
-    executor.clearTimer();
-    stopListening.run();
-    if (plan != null) {
-      retries.ended(this);
-    }
-    attempts.forEach(CallAttempt::cancel);
-    attempts.clear();
     if (outcome instanceof Outcome.Succeeded<R> succeeded) {
       if (!result.complete(succeeded.result())
-          && succeeded.result() instanceof ReplyStream unwanted) {
+          && succeeded.result() instanceof ItemSource<?> unwanted) {
         unwanted.cancel();
       }
-    } else if (outcome instanceof Outcome.Failed<R> failed) {
-      fallBack(failed);
     } else {
-      result.completeExceptionally(((Outcome.Aborted<R>) outcome).cause());
-    }
-  }
-
-  private void fallBack(Outcome.Failed<R> failed) {
-    try {
-      CompletionStage<? extends R> answer =
-          failed.allowsFallback() && !result.isDone()
-              ? request.spec().fallback(failed, request.headers())
-              : null;
-      if (answer == null) {
-        result.completeExceptionally(failed.exception());
-      } else {
-        Futures.forward(answer, result);
-      }
-    } catch (Throwable thrown) { // Kotlin and Lombok throw checked exceptions undeclared.
-      result.completeExceptionally(thrown);
-    }
-  }
-
-  /** Meters are registered in the user's registry, which may throw. */
-  private void guarded(Runnable step) {
-    try {
-      step.run();
-    } catch (Throwable thrown) {
-      end(new Outcome.Aborted<>(thrown));
+      result.completeExceptionally(outcome.thrown());
     }
   }
 }

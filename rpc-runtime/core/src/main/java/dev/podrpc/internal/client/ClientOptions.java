@@ -25,6 +25,4 @@ public record ClientOptions(
     Interceptors interceptors,
     Set<String> propagatedHeaders,
     boolean propagatesCancellation,
-    boolean packs,
-    boolean packsAllMethods,
     @Nullable Executor callbackExecutor) {}

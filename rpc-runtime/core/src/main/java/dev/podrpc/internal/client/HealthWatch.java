@@ -1,6 +1,7 @@
 package dev.podrpc.internal.client;
 
-import dev.podrpc.internal.client.HealthSpec.Finding;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.podrpc.internal.client.BuiltInCalls.Health;
 import dev.podrpc.internal.health.HealthOptions;
 import dev.podrpc.internal.targets.Targets;
 import dev.podrpc.internal.thread.Scheduler;
@@ -17,13 +18,17 @@ public final class HealthWatch {
   private final Client client;
   private final Targets targets;
   private final Scheduler scheduler;
-  private final HealthSpec request;
+  private final Invocation<Health> request;
   private final Future<?> schedule;
   private final AtomicBoolean asking = new AtomicBoolean();
 
-  // Guarded by "this".
+  @GuardedBy("this")
   private int badInARow;
+
+  @GuardedBy("this")
   private long lastFound;
+
+  @GuardedBy("this")
   private boolean closed;
 
   /** Starts to watch the target that has this queue. */
@@ -39,7 +44,7 @@ public final class HealthWatch {
     this.client = client;
     this.targets = targets;
     this.scheduler = scheduler;
-    this.request = new HealthSpec(queue, options.timeout());
+    this.request = BuiltInCalls.health(queue, options.timeout());
     this.lastFound = targets.now();
     this.schedule = scheduler.every(options.interval(), this::askSoon);
     askSoon();
@@ -61,28 +66,28 @@ public final class HealthWatch {
   private void ask() {
     Future<?> unused =
         client
-            .calls()
+            .caller()
             .callAsync(request)
-            .exceptionally(failure -> Finding.UNKNOWN)
+            .exceptionally(failure -> Health.UNKNOWN)
             .thenAccept(this::judge);
   }
 
-  private synchronized void judge(Finding finding) {
+  private synchronized void judge(Health finding) {
     asking.set(false);
     long now = targets.now();
-    if (finding != Finding.NO_QUEUE && finding != Finding.NOT_ASKED) {
+    if (finding != Health.NO_QUEUE && finding != Health.NOT_ASKED) {
       lastFound = now;
     }
     if (closed || (perPod && now - lastFound > targets.idleTime().toNanos())) {
       close(); // Nobody tells a watch that its pod has gone for good, so it ends by itself.
-    } else if (finding == Finding.HEALTHY) {
+    } else if (finding == Health.HEALTHY) {
       badInARow = 0;
       release();
-    } else if (finding == Finding.DEGRADED
-        || finding == Finding.NO_ANSWER
-        || (finding == Finding.NO_QUEUE && !client.justReconnected())) {
+    } else if (finding == Health.DEGRADED
+        || finding == Health.NO_ANSWER
+        || (finding == Health.NO_QUEUE && !client.justReconnected())) {
       badInARow = Math.min(BAD_IN_A_ROW, badInARow + 1);
-      if (finding == Finding.DEGRADED && perPod) {
+      if (finding == Health.DEGRADED && perPod) {
         hold("the pod reports that it is degraded");
       } else if (badInARow == BAD_IN_A_ROW) {
         hold(BAD_IN_A_ROW + " checks in a row were degraded or unanswered");

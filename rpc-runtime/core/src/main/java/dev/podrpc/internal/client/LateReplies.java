@@ -17,16 +17,18 @@ final class LateReplies {
   private final Map<String, CompletableFuture<Optional<byte[]>>> watched =
       new ConcurrentHashMap<>();
 
+  private volatile boolean closed;
+
   LateReplies(Scheduler scheduler) {
     this.scheduler = scheduler;
   }
 
   /**
-   * Returns the reply to a request, which is empty if none comes by a {@link System#nanoTime}
-   * instant. Returns null if too many are being watched.
+   * Returns the reply to a request, which is empty if none comes by an instant. Returns null if too
+   * many are being watched.
    */
   @Nullable CompletableFuture<Optional<byte[]>> watch(String correlationId, long until) {
-    if (watched.size() >= MAX_WATCHED) {
+    if (closed || watched.size() >= MAX_WATCHED) {
       return null;
     }
     CompletableFuture<Optional<byte[]>> reply = new CompletableFuture<>();
@@ -39,6 +41,12 @@ final class LateReplies {
               timer.cancel(false);
             });
     return reply;
+  }
+
+  /** Stops waiting, since the timers are about to stop. */
+  void close() {
+    closed = true;
+    watched.values().forEach(reply -> reply.complete(Optional.empty()));
   }
 
   void arrived(@Nullable String correlationId, byte[] message) {

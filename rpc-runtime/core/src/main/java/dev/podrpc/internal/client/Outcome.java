@@ -1,6 +1,8 @@
 package dev.podrpc.internal.client;
 
 import dev.podrpc.internal.breaker.Verdict;
+import dev.podrpc.internal.telemetry.Telemetry;
+import dev.podrpc.internal.wire.Reply;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
@@ -12,9 +14,26 @@ sealed interface Outcome<R extends @Nullable Object> {
   /** The value of the {@code outcome} tag in metrics. */
   String label();
 
-  /** The call has its result. */
-  record Succeeded<R extends @Nullable Object>(R result, Verdict verdict, String label)
-      implements Outcome<R> {}
+  /** What the caller is thrown, or null if the call has a result. */
+  @Nullable Throwable thrown();
+
+  /** The call has its result. {@code reply} is what that was read from, if it was a whole reply. */
+  record Succeeded<R extends @Nullable Object>(R result, @Nullable Reply reply, Verdict verdict)
+      implements Outcome<R> {
+    static <R extends @Nullable Object> Outcome<R> of(R result) {
+      return new Succeeded<>(result, null, Verdict.SUCCESS);
+    }
+
+    @Override
+    public String label() {
+      return Telemetry.outcomeOf(reply == null ? 200 : reply.statusCode());
+    }
+
+    @Override
+    public @Nullable Throwable thrown() {
+      return null;
+    }
+  }
 
   /** The call has no result. */
   record Failed<R extends @Nullable Object>(
@@ -23,10 +42,15 @@ sealed interface Outcome<R extends @Nullable Object> {
       boolean allowsFallback,
       Verdict verdict,
       String label)
-      implements Outcome<R> {}
+      implements Outcome<R> {
+    @Override
+    public Throwable thrown() {
+      return exception;
+    }
+  }
 
   /** The caller cancelled, an argument could not be sent, or the user's own code threw. */
-  record Aborted<R extends @Nullable Object>(Throwable cause) implements Outcome<R> {
+  record Aborted<R extends @Nullable Object>(Throwable thrown) implements Outcome<R> {
     @Override
     public Verdict verdict() {
       return Verdict.IGNORED;
@@ -34,7 +58,7 @@ sealed interface Outcome<R extends @Nullable Object> {
 
     @Override
     public String label() {
-      return cause instanceof CancellationException ? "cancelled" : "not_sent";
+      return thrown instanceof CancellationException ? "cancelled" : "not_sent";
     }
   }
 }

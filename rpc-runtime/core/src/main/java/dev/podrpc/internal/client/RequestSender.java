@@ -1,95 +1,66 @@
 package dev.podrpc.internal.client;
 
-import dev.podrpc.internal.amqp.publish.OutboundRequest;
-import dev.podrpc.internal.amqp.publish.TransportEvent;
 import dev.podrpc.internal.breaker.Admission;
 import dev.podrpc.internal.breaker.Permit;
-import dev.podrpc.internal.breaker.Purpose;
 import dev.podrpc.internal.breaker.Verdict;
-import dev.podrpc.internal.contract.MethodName;
 import dev.podrpc.internal.targets.Target;
 import dev.podrpc.internal.targets.Targets;
-import dev.podrpc.internal.wire.Envelopes;
-import java.util.HashMap;
-import java.util.Map;
+import dev.podrpc.internal.transport.ClientTransport;
+import dev.podrpc.internal.transport.Head;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Holds {@link #sendRequest}, the one way by which a request of any kind can leave the process. */
-final class RequestSender {
-  private final ClientOptions options;
+/** The last step of every call, and the one way by which a request can leave the process. */
+final class RequestSender implements CallStep {
+  private final ClientTransport transport;
   private final Targets targets;
-  private final CallAttempt.Factory calls;
-  private final CallAttempt.Factory delays;
-  private final Envelopes envelopes;
-  private final OutcomeClassifier classifier;
-  private final ClientMetrics metrics;
+  private final Attempt.Shared shared;
+  private final int maxCallsInFlight;
 
   RequestSender(
-      ClientOptions options,
-      Targets targets,
-      CallAttempt.Factory calls,
-      CallAttempt.Factory delays,
-      Envelopes envelopes,
-      OutcomeClassifier classifier,
-      ClientMetrics metrics) {
-    this.options = options;
+      ClientTransport transport, Targets targets, Attempt.Shared shared, int maxCallsInFlight) {
+    this.transport = transport;
     this.targets = targets;
-    this.calls = calls;
-    this.delays = delays;
-    this.envelopes = envelopes;
-    this.classifier = classifier;
-    this.metrics = metrics;
+    this.shared = shared;
+    this.maxCallsInFlight = maxCallsInFlight;
   }
 
-  /**
-   * Asks the target's breaker for a permit and, if it gives one, publishes the request.
-   *
-   * @param listener is given the outcome exactly once, perhaps before this returns
-   * @return the attempt, or null if it has ended already
-   */
-  <R extends @Nullable Object> @Nullable CallAttempt<R> sendRequest(
-      CallRequest<R> request, CallExecutor executor, Consumer<Outcome<R>> listener) {
-    CallSpec<R> spec = request.spec();
-    Target target = targets.get(spec.queue, spec.breakerKey());
-    Admission admission = target.admit(spec.purpose);
+  @Override
+  public <R extends @Nullable Object> Running start(ClientCall<R> call, Consumer<Outcome<R>> done) {
+    return sendRequest(call, done);
+  }
+
+  /** Asks the target's breaker for a permit and, if it gives one, sends the request. */
+  private <R extends @Nullable Object> Running sendRequest(
+      ClientCall<R> call, Consumer<Outcome<R>> done) {
+    Invocation<R> invocation = call.invocation();
+    Target target = targets.get(invocation.to.address().queue(), invocation.to.breakerKey());
+    Admission admission = target.admit(invocation.purpose());
     if (!(admission instanceof Permit permit)) {
-      Failure open = new Failure.CircuitOpen((Admission.Rejection) admission);
-      listener.accept(classifier.notSent(spec, target.name(), open));
-      return null;
+      return refuse(call, target, new Failure.CircuitOpen((Admission.Rejection) admission), done);
     }
-    if (!target.enter(options.maxCallsInFlight())) {
+    if (!target.enter(maxCallsInFlight)) {
       permit.settle(Verdict.IGNORED);
-      Failure full =
-          new Failure.TooManyCalls(
-              options.maxCallsInFlight() + " calls are in flight already (maxCallsInFlight)");
-      listener.accept(classifier.notSent(spec, target.name(), full));
-      return null;
+      String detail = maxCallsInFlight + " calls are in flight already (maxCallsInFlight)";
+      return refuse(call, target, new Failure.TooManyCalls(detail), done);
     }
-    CallAttempt.Factory attempts = spec.purpose == Purpose.DELAYED ? delays : calls;
-    CallAttempt<R> attempt = attempts.create(request, target, permit, executor, listener);
-    if (request.timeoutNanos() <= 0) {
-      attempt.conclude(TransportEvent.Plain.TIMED_OUT, request.deadline());
-      return null;
-    }
+    Attempt<R> attempt = new Attempt<>(shared, call, target, permit, done);
     try {
-      Map<String, String> headers = new HashMap<>();
-      Failure refusal = attempt.prepare(headers);
-      if (refusal != null) {
-        attempt.refuse(refusal);
-        return null;
+      Head head = attempt.prepare();
+      if (head != null) {
+        // The request is encoded only now that there is a permit, to keep rejections cheap.
+        attempt.start(transport.open(permit, invocation.to.address(), head, call.encode()));
       }
-      attempt.observedBy(metrics.startAttempt(spec.name, target.name(), headers));
-      OutboundRequest content = request.encode(envelopes, options.serviceName(), headers);
-      attempt.sent(attempts.publisher().send(permit, content, attempt.listener()));
-      return attempt;
     } catch (Throwable thrown) { // Encoding runs the user's serializers.
       attempt.abort(thrown);
-      return null;
     }
+    return attempt;
   }
 
-  void countCancellation(MethodName name) {
-    metrics.count("podrpc.client.cancellations", name);
+  private <R extends @Nullable Object> Running refuse(
+      ClientCall<R> call, Target target, Failure why, Consumer<Outcome<R>> done) {
+    done.accept(
+        OutcomeClassifier.notSent(shared.exceptions(), call.invocation(), target.name(), why));
+    return Running.NOTHING;
   }
 }

@@ -8,10 +8,7 @@ import dev.podrpc.internal.targets.RetryBudget;
 import dev.podrpc.internal.wire.ErrorReason;
 import java.util.function.DoubleSupplier;
 
-/**
- * Decides whether and when one call makes another attempt. It is given the time, as {@link
- * System#nanoTime} instants.
- */
+/** Decides whether and when one call makes another attempt. It is given the time. */
 final class RetryPlan {
   private static final long FIRST_BACKOFF_NANOS = MILLISECONDS.toNanos(100);
   private static final long MAX_BACKOFF_NANOS = SECONDS.toNanos(2);
@@ -52,9 +49,19 @@ final class RetryPlan {
 
   /** What a call is to do when its next attempt is due. */
   enum Decision {
-    RETRY,
-    HEDGE,
-    NO_BUDGET
+    RETRY("podrpc.client.retries"),
+    HEDGE("podrpc.client.hedges"),
+    NO_BUDGET("podrpc.client.retry.budget.exhausted");
+
+    private final String counter;
+
+    Decision(String counter) {
+      this.counter = counter;
+    }
+
+    String counter() {
+      return counter;
+    }
   }
 
   private final MethodRules rules;
@@ -106,6 +113,11 @@ final class RetryPlan {
       nextAt = now + longest / 2 + (long) (random.getAsDouble() * longest / 2);
     }
     return cause == Cause.FINAL || isOver();
+  }
+
+  /** Plans no more attempts. */
+  void stop() {
+    stopped = true;
   }
 
   /** Takes the attempt that is due from the budget. */

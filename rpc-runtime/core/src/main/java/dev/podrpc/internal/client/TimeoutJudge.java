@@ -3,13 +3,13 @@ package dev.podrpc.internal.client;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.podrpc.internal.amqp.publish.PendingRequest;
-import dev.podrpc.internal.amqp.publish.RequestPublisher;
 import dev.podrpc.internal.breaker.Permit;
 import dev.podrpc.internal.breaker.Verdict;
 import dev.podrpc.internal.telemetry.TypicalDuration;
-import dev.podrpc.internal.wire.Envelopes;
+import dev.podrpc.internal.thread.Scheduler;
+import dev.podrpc.internal.transport.ClientExchange;
 import dev.podrpc.internal.wire.WireException;
+import dev.podrpc.internal.wire.WireFormat;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -18,8 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Decides whether a timeout is the target's fault. It is not if this side was stalled, or if the
  * caller allowed less time than the method needs. {@link Permit#timedOut} adds the third rule: it
- * is not if the target has answered a later call. A pack goes to one pod, so its timeouts count as
- * one.
+ * is not if the target has answered a later call.
  */
 final class TimeoutJudge {
   /** Any call needs this much for its trip through the broker. */
@@ -27,39 +26,45 @@ final class TimeoutJudge {
 
   private static final long MAX_WATCH_NANOS = SECONDS.toNanos(30);
 
-  private final RequestPublisher publisher;
+  private final Scheduler scheduler;
   private final LateReplies lateReplies;
-  private final Envelopes envelopes;
+  private final WireFormat format;
 
-  TimeoutJudge(RequestPublisher publisher, LateReplies lateReplies, Envelopes envelopes) {
-    this.publisher = publisher;
+  TimeoutJudge(Scheduler scheduler, LateReplies lateReplies, WireFormat format) {
+    this.scheduler = scheduler;
     this.lateReplies = lateReplies;
-    this.envelopes = envelopes;
+    this.format = format;
   }
 
-  /** Begins on a request whose deadline has come. It is still listed, so no reply can be missed. */
-  Case open(CallRequest<?> request, PendingRequest pending, Permit permit, long sentAt) {
-    return new Case(request, pending, permit, sentAt);
+  /**
+   * Begins on a request whose deadline has come. Its exchange is still open, so no reply can be
+   * missed.
+   */
+  Case open(ClientCall<?> call, ClientExchange exchange, Permit permit, long order, long sentAt) {
+    return new Case(call, exchange, permit, order, sentAt);
   }
 
   /** The judging of one timeout. */
   final class Case {
     private final TypicalDuration typical;
-    private final PendingRequest pending;
+    private final ClientExchange exchange;
+    private final long order;
     private final Permit permit;
     private final long sentAt;
     private final boolean tooShort;
     private final @Nullable CompletableFuture<Optional<byte[]>> lateReply;
 
-    private Case(CallRequest<?> request, PendingRequest pending, Permit permit, long sentAt) {
-      this.typical = request.spec().typicalDuration();
-      this.pending = pending;
+    private Case(
+        ClientCall<?> call, ClientExchange exchange, Permit permit, long order, long sentAt) {
+      this.typical = call.invocation().method.typical();
+      this.exchange = exchange;
+      this.order = order;
       this.permit = permit;
       this.sentAt = sentAt;
       long usual = typical.nanos();
-      long declared = request.spec().declaredTimeout().toNanos();
+      long declared = call.invocation().method.timeout().toNanos();
       // A retry or a hedge has only what the earlier attempts have left.
-      long allowed = Math.min(request.timeoutNanos(), request.deadline() - sentAt + MIN_FAIR_NANOS);
+      long allowed = Math.min(call.timeoutNanos(), call.deadline() - sentAt + MIN_FAIR_NANOS);
       boolean shortened = allowed < declared;
       // Until a method has succeeded once, its declared timeout is the only sign of what it needs.
       // A target that has never answered anything does not get the benefit of that doubt.
@@ -67,7 +72,7 @@ final class TimeoutJudge {
       tooShort = shortened && allowed < needed + MIN_FAIR_NANOS;
       long ample = usual == 0 ? MAX_WATCH_NANOS : 4 * usual + SECONDS.toNanos(1);
       lateReply =
-          shortened ? lateReplies.watch(pending.id(), sentAt + Math.min(declared, ample)) : null;
+          shortened ? lateReplies.watch(exchange.id(), sentAt + Math.min(declared, ample)) : null;
     }
 
     /** The request ended in some other way at the last moment. */
@@ -77,17 +82,20 @@ final class TimeoutJudge {
       }
     }
 
-    /** Settles the permit: now, or when the method has had the time that it needs. */
-    void decide() {
+    /** Settles the permit, now or when the method has had the time that it needs. */
+    void decide(Runnable whenSettled) {
       if (!tooShort) {
         blameUnlessStalled();
       }
       if (lateReply == null) {
         permit.settle(Verdict.IGNORED);
+        whenSettled.run();
       } else {
         Future<?> unused =
-            lateReply.thenAccept(
-                reply -> reply.ifPresentOrElse(this::repliedLate, this::blameUnlessStalled));
+            lateReply
+                .thenAccept(
+                    reply -> reply.ifPresentOrElse(this::repliedLate, this::blameUnlessStalled))
+                .thenRun(whenSettled);
       }
     }
 
@@ -95,24 +103,24 @@ final class TimeoutJudge {
       if (permit.isSettled()) {
         return;
       }
-      if (publisher.wasStalledSince(sentAt) || !pending.isFirstOfItsMessageToTimeOut()) {
+      if (exchange.isTimeoutExcused(sentAt)) {
         permit.settle(Verdict.IGNORED);
-      } else if (permit.timedOut(pending.order())) {
-        publisher.renewChannel();
+      } else if (permit.timedOut(order)) {
+        exchange.suspectLoss();
       }
     }
 
     private void repliedLate(byte[] message) {
       permit.settle(Verdict.IGNORED);
       if (isSuccess(message)) {
-        typical.record(System.nanoTime() - sentAt);
+        typical.record(scheduler.now() - sentAt);
         permit.succeededLate();
       }
     }
 
     private boolean isSuccess(byte[] message) {
       try {
-        return !envelopes.readReply(message).isError();
+        return !format.readReply(message).isError();
       } catch (WireException e) {
         return false;
       }

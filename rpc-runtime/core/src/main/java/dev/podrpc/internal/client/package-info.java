@@ -1,6 +1,7 @@
 /**
- * The calling side. A {@link dev.podrpc.internal.client.ClientCall} is one call as the user sees
- * it, and a {@link dev.podrpc.internal.client.CallAttempt} is one request sent for that call.
+ * The calling side. An {@link dev.podrpc.internal.client.Invocation} says what to call. A {@link
+ * dev.podrpc.internal.client.ClientCall} takes it through a chain of steps, the last of which sends
+ * each {@link dev.podrpc.internal.client.Attempt}.
  */
 @NullMarked
 package dev.podrpc.internal.client;

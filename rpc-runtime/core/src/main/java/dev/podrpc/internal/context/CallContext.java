@@ -104,7 +104,7 @@ public final class CallContext {
     return logged != null && !logged.isEmpty() ? logged : newId();
   }
 
-  /** The {@link System#nanoTime} instant by which a call made now must end, if there is one. */
+  /** The instant by which a call made now must end, if there is one. */
   public OptionalLong deadline() {
     return lifetime.deadline();
   }

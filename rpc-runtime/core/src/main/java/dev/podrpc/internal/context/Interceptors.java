@@ -18,7 +18,7 @@ public record Interceptors(List<Interceptor> list) {
   }
 
   /** What the last interceptor proceeds to. It may throw. */
-  public interface Target {
+  public interface Next {
     CompletionStage<?> invoke(CallContext context);
   }
 
@@ -38,11 +38,8 @@ public record Interceptors(List<Interceptor> list) {
    * future.
    */
   public CompletableFuture<@Nullable Object> run(
-      String method,
-      Supplier<List<@Nullable Object>> arguments,
-      CallContext context,
-      Target target) {
-    return run(0, method, arguments, context, target);
+      String method, Supplier<List<@Nullable Object>> arguments, CallContext context, Next last) {
+    return run(0, method, arguments, context, last);
   }
 
   private CompletableFuture<@Nullable Object> run(
@@ -50,21 +47,21 @@ public record Interceptors(List<Interceptor> list) {
       String method,
       Supplier<List<@Nullable Object>> arguments,
       CallContext context,
-      Target target) {
+      Next last) {
     CompletableFuture<@Nullable Object> result = new CompletableFuture<>();
     context.run(
         () -> {
           try {
             CompletionStage<?> stage =
                 index == list.size()
-                    ? target.invoke(context)
+                    ? last.invoke(context)
                     : list.get(index)
                         .intercept(
                             new Step(
                                 method,
                                 arguments,
                                 context,
-                                changed -> run(index + 1, method, arguments, changed, target)));
+                                changed -> run(index + 1, method, arguments, changed, last)));
             Futures.forward(
                 requireNonNull(
                     stage, "an interceptor or a handler returned null in place of a future"),

@@ -1,9 +1,13 @@
 package dev.podrpc.internal.context;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import java.time.Duration;
 import java.util.LinkedHashSet;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -15,7 +19,8 @@ import org.slf4j.LoggerFactory;
  */
 public final class RequestLifetime {
   /** For work outside any request. */
-  static final RequestLifetime ENDLESS = new RequestLifetime(OptionalLong.empty(), Runnable::run);
+  static final RequestLifetime ENDLESS =
+      new RequestLifetime(OptionalLong.empty(), () -> 0, Runnable::run);
 
   static {
     ENDLESS.answered();
@@ -23,16 +28,18 @@ public final class RequestLifetime {
 
   private static final Logger log = LoggerFactory.getLogger(RequestLifetime.class);
 
+  private final LongSupplier clock;
   private final Executor actionThreads;
   private volatile OptionalLong deadline;
   private volatile boolean cancelled;
   private volatile boolean answered;
 
-  // Guarded by "this". It lasts only as long as its request.
+  // It lasts only as long as its request.
+  @GuardedBy("this")
   private @Nullable Set<Runnable> actions;
 
-  /** {@code deadline} is a {@link System#nanoTime} instant. */
-  public RequestLifetime(OptionalLong deadline, Executor actionThreads) {
+  public RequestLifetime(OptionalLong deadline, LongSupplier clock, Executor actionThreads) {
+    this.clock = clock;
     this.deadline = deadline;
     this.actionThreads = actionThreads;
   }
@@ -82,7 +89,7 @@ public final class RequestLifetime {
 
   public boolean isCancelled() {
     OptionalLong end = deadline;
-    return cancelled || (end.isPresent() && System.nanoTime() - end.getAsLong() >= 0);
+    return cancelled || (end.isPresent() && clock.getAsLong() - end.getAsLong() >= 0);
   }
 
   /**
@@ -110,6 +117,13 @@ public final class RequestLifetime {
       guarded.run();
     }
     return () -> remove(guarded);
+  }
+
+  /** The time until the deadline, if there is one. It is never negative. */
+  public Optional<Duration> remaining() {
+    return deadline.stream()
+        .mapToObj(end -> Duration.ofNanos(Math.max(0, end - clock.getAsLong())))
+        .findFirst();
   }
 
   OptionalLong deadline() {

@@ -99,7 +99,7 @@ public final class HealthChecks implements AutoCloseable {
       running = true;
 
       thread.execute(() -> run(result));
-      Future<?> unused = scheduler.at(System.nanoTime() + timeout.toNanos(), () -> timeOut(result));
+      Future<?> unused = scheduler.at(scheduler.now() + timeout.toNanos(), () -> timeOut(result));
     }
 
     void stop() {

@@ -2,9 +2,9 @@ package dev.podrpc.internal.server;
 
 import dev.podrpc.internal.contract.BoundMethod;
 import dev.podrpc.internal.contract.MethodDescriptor;
-import dev.podrpc.internal.wire.Envelopes;
 import dev.podrpc.internal.wire.PodReport;
 import dev.podrpc.internal.wire.Pong;
+import dev.podrpc.internal.wire.WireFormat;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,12 +15,12 @@ import java.util.function.Supplier;
 /** The replies to the routes that the runtime answers itself. */
 final class BuiltInRoutes {
   private final ServerOptions options;
-  private final Envelopes envelopes;
+  private final WireFormat format;
   private final Supplier<Map<String, Boolean>> checks;
 
-  BuiltInRoutes(ServerOptions options, Envelopes envelopes, Supplier<Map<String, Boolean>> checks) {
+  BuiltInRoutes(ServerOptions options, WireFormat format, Supplier<Map<String, Boolean>> checks) {
     this.options = options;
-    this.envelopes = envelopes;
+    this.format = format;
     this.checks = checks;
   }
 
@@ -48,9 +48,9 @@ final class BuiltInRoutes {
                             + (method.streams() ? " (stream)" : ""))
                 .toList());
     try {
-      return envelopes.reply(200, json -> json.writePOJO(report));
+      return format.reply(200, json -> json.writePOJO(report));
     } catch (IllegalArgumentException tooLarge) {
-      return envelopes.reply(
+      return format.reply(
           200,
           json ->
               json.writePOJO(
@@ -65,7 +65,7 @@ final class BuiltInRoutes {
 
   private byte[] pong() {
     Pong pong = new Pong(options.requireHostId(), Instant.now().toString());
-    return envelopes.reply(200, json -> json.writePOJO(pong));
+    return format.reply(200, json -> json.writePOJO(pong));
   }
 
   private byte[] health(boolean stuck) {
@@ -82,6 +82,6 @@ final class BuiltInRoutes {
             Objects.toString(options.hostId(), ""),
             "checks",
             results);
-    return envelopes.reply(healthy ? 200 : 503, json -> json.writePOJO(report));
+    return format.reply(healthy ? 200 : 503, json -> json.writePOJO(report));
   }
 }

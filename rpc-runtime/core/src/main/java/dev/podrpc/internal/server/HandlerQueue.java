@@ -1,106 +1,92 @@
 package dev.podrpc.internal.server;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.podrpc.internal.amqp.consume.InboundRequest;
+import dev.podrpc.internal.contract.MethodDescriptor;
 import dev.podrpc.internal.thread.BoundedExecutor;
 import dev.podrpc.internal.thread.Scheduler;
+import dev.podrpc.internal.transport.Address;
+import dev.podrpc.internal.transport.ServerExchange;
 import dev.podrpc.internal.wire.ErrorReason;
-import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The calls of one queue, from when they are admitted until they end. It limits how many run at
- * once, refuses those that wait too long, and gives up on those that never finish.
+ * Gets the calls of one queue to a handler's thread, and keeps their time. It refuses those that
+ * wait too long, and tells those that have started when they are overdue. It changes a call only by
+ * asking the call.
  */
 final class HandlerQueue {
-  private enum Stage {
-    WAITING,
-    ON_A_THREAD,
-    /** The handler has returned a future, or the call was refused. */
-    OFF_THREAD
-  }
-
-  private final int capacity;
-  private final Duration giveUpAfter;
   private final Scheduler scheduler;
-  private final LoadShedder shedder = new LoadShedder(System.nanoTime());
-
-  /**
-   * Limits unfinished futures. The prefetch alone does not, as some requests are acknowledged
-   * early.
-   */
-  private final ConcurrencyLimit<Entry> unfinished;
-
-  private final MethodLimits<Entry> methodLimits;
-  private final BoundedExecutor<Entry> threads;
-  private final Runnable removeGauges;
-  private final AtomicBoolean checking = new AtomicBoolean();
+  private final int prefetch;
+  private final HandlerPlaces places;
+  private final BoundedExecutor<Start> threads;
+  private final LoadShedder shedder;
   private final StuckWatch stuck;
-  private volatile boolean closed;
+  private final AtomicBoolean checking = new AtomicBoolean();
 
-  HandlerQueue(
-      String queue,
-      boolean perPod,
-      ServerOptions options,
-      Executor executor,
-      Scheduler scheduler,
-      ServerMetrics metrics) {
+  // The contracts bound this map. A method that has a limit has its own view of overload.
+  private final Map<MethodDescriptor, LoadShedder> methodShedders = new ConcurrentHashMap<>();
+
+  /** The calls that have not ended, apart from streams that have had an item. */
+  private final Set<ServerCall> timed = ConcurrentHashMap.newKeySet();
+
+  private final Set<ServerCall> onThreads = ConcurrentHashMap.newKeySet();
+
+  HandlerQueue(Address queue, ServerOptions options, Executor executor, Scheduler scheduler) {
     this.scheduler = scheduler;
-    capacity = Math.min(options.handlers(), options.prefetch(perPod));
-    giveUpAfter = options.giveUpAfter();
-    stuck = new StuckWatch(queue, capacity, giveUpAfter);
-    unfinished = new ConcurrencyLimit<>(options.prefetch(perPod));
+    prefetch = options.prefetch(queue.isPerPod());
+    // The prefetch alone does not limit unfinished futures, as some requests step aside.
+    places = new HandlerPlaces(options.handlers(), prefetch, this::submit);
     threads =
         new BoundedExecutor<>(
             options.handlers(),
             executor,
-            entry -> scheduler.inBackground(entry::refuseForLackOfThread),
+            start ->
+                scheduler.inBackground(
+                    () ->
+                        refuse(
+                            start.call,
+                            ErrorReason.OVERLOADED,
+                            "the pod has no thread for the request, which did not run")),
             options.handlerExecutor() == null);
-    methodLimits = new MethodLimits<>(options.prefetch(perPod));
-    removeGauges = metrics.watchHandlers(queue, this::activeHandlers, options.handlers());
+    shedder = new LoadShedder(scheduler.now());
+    stuck =
+        new StuckWatch(
+            queue.queue(),
+            Math.min(options.handlers(), prefetch),
+            options.giveUpAfter(),
+            scheduler.now());
   }
 
-  /** Takes a call. {@code ended} runs when it ends, in whatever way. */
-  void add(ServerCall call, Runnable ended) {
-    Entry entry = new Entry(call);
-    call.responder()
-        .whenFinished(
-            () -> {
-              ended.run();
-              remove(entry);
-            });
-    call.whenCancelled(() -> scheduler.inBackground(entry::dropIfCancelled));
-    call.whenStreaming(() -> freeHandler(entry));
-    if (entry.dropIfCancelled() || entry.shedIfLate(entry.arrivedAt)) {
+  void add(ServerCall call) {
+    if (shedIfLate(call, scheduler.now())) {
       return;
     }
-    if (entry.limit == null || entry.limit.places().enter(entry)) {
-      enter(entry);
-    } else if (entry.ended) {
-      remove(entry);
-    } else if (entry.inbound.wantsReply()
-        && methodLimits.isCrowded()
-        && !entry.inbound.leavePrefetch()) {
-      entry.refuse(
+    timed.add(call);
+    call.hold(Holds.Until.CALL_ENDS, () -> timed.remove(call));
+    // A few may wait for their method's limit. The rest step aside, so that other methods get
+    // requests.
+    if (places.add(call)
+        && call.exchange().wantsReply()
+        && places.heldBack() > prefetch / 8
+        && !call.exchange().stepAside()) {
+      refuse(
+          call,
           ErrorReason.OVERLOADED,
           "the method is at its limit (maxConcurrency), so the request did not run");
+    }
+    if (places.isFull()) {
+      shedder.sawBusy(scheduler.now());
     }
     startChecking();
   }
 
-  private void enter(Entry entry) {
-    if (unfinished.enter(entry)) {
-      threads.submit(entry);
-    }
-    if (entry.ended) { // It ended on another thread, which did not find it here.
-      remove(entry);
-    }
+  HandlerPlaces places() {
+    return places;
   }
 
   /** Why no handler is coming free, or null if they are not all stuck. */
@@ -108,69 +94,17 @@ final class HandlerQueue {
     return stuck.reason();
   }
 
-  /** Starts no more handlers. The broker has taken their requests back. */
-  void close() {
-    closed = true;
-    threads.removeIf(entry -> true);
-    removeGauges.run();
-  }
-
-  private void remove(Entry entry) {
-    entry.ended = true;
-    freeHandler(entry);
-    MethodLimits.Limit<Entry> limit = entry.limit;
-    if (limit == null) {
-      return;
-    }
-    Runnable leave =
-        () -> {
-          Entry sibling = limit.places().leave(entry);
-          if (sibling != null && !closed) {
-            enter(sibling);
-          }
-        };
-    if (entry.call.idle().isDone()) {
-      leave.run();
-    } else {
-      // The caller has gone, but the work that the limit is for goes on.
-      Future<?> timer = scheduler.at(System.nanoTime() + giveUpAfter.toNanos(), leave);
-      Future<?> unused =
-          entry
-              .call
-              .idle()
-              .thenRun(
-                  () -> {
-                    timer.cancel(false);
-                    leave.run();
-                  });
-    }
-  }
-
-  private void freeHandler(Entry entry) {
-    if (unfinished.size() >= capacity) {
-      shedder.sawBusy(System.nanoTime());
-    }
-    if (!entry.started) {
-      threads.remove(entry);
-    }
-    Entry next = unfinished.leave(entry);
-    if (next != null && !closed) {
-      threads.submit(next);
-    }
-  }
-
-  /** A handler counts until it has returned and its future has completed. */
-  private long activeHandlers() {
-    Stream<Entry> futures = unfinished.calls().stream().filter(entry -> entry.started);
-    return Stream.concat(futures, threads.running().stream()).distinct().count();
+  private void submit(ServerCall call) {
+    Start start = new Start(call);
+    threads.submit(start);
+    call.hold(Holds.Until.THREAD_IS_FREE, start::withdraw);
   }
 
   private void startChecking() {
-    if (!checking.get() && !closed && checking.compareAndSet(false, true)) {
+    if (!checking.get() && checking.compareAndSet(false, true)) {
       Future<?> unused =
           scheduler.at(
-              System.nanoTime() + LoadShedder.CHECK_NANOS,
-              () -> scheduler.inBackground(this::check));
+              scheduler.now() + LoadShedder.CHECK_NANOS, () -> scheduler.inBackground(this::check));
     }
   }
 
@@ -180,147 +114,107 @@ final class HandlerQueue {
    */
   private void check() {
     try {
-      long now = System.nanoTime();
-      if (unfinished.size() >= capacity) {
+      long now = scheduler.now();
+      if (places.isFull()) {
         shedder.sawBusy(now);
       }
-      for (Entry entry : unfinished.calls()) {
-        entry.check(now);
-      }
-      for (Entry entry : methodLimits.waiting()) {
-        requireNonNull(entry.limit).shedder().sawBusy(now);
-        entry.check(now);
-      }
-      stuck.update(threads.running().stream().filter(entry -> entry.isStuck(now)).count());
+      timed.forEach(call -> check(call, now));
+      stuck.update(onThreads.stream().filter(call -> isStuck(call, now)).count());
     } finally {
       checking.set(false);
-      if (stuck.reason() != null
-          || unfinished.size() > 0
-          || !methodLimits.waiting().isEmpty()
-          || !threads.running().isEmpty()) {
+      if (stuck.reason() != null || !timed.isEmpty() || !onThreads.isEmpty()) {
         startChecking();
       }
     }
   }
 
-  /** One call's place in this queue. */
-  private final class Entry implements Runnable {
-    private final ServerCall call;
-    private final InboundRequest inbound;
-    private final MethodLimits.@Nullable Limit<Entry> limit;
-    private final long arrivedAt = System.nanoTime();
-    private final AtomicReference<Stage> stage = new AtomicReference<>(Stage.WAITING);
-    private volatile long startedAt;
-    private volatile boolean started;
-    private volatile boolean ended;
+  private void check(ServerCall call, long now) {
+    ServerCall.State state = call.state();
+    if (state == ServerCall.State.WAITING) {
+      if (call.method().maxConcurrency() > 0 && places.isAtLimit(call.method())) {
+        shedderOf(call.method()).sawBusy(now);
+      }
+      shedIfLate(call, now);
+    } else if (state == ServerCall.State.STREAMING && call.lifetime().remaining().isEmpty()) {
+      timed.remove(call);
+    } else if (call.exchange().wantsReply() && now - call.givesUpAt() > 0) {
+      call.onOverdue();
+    }
+  }
 
-    Entry(ServerCall call) {
+  private boolean isStuck(ServerCall call, long now) {
+    return call.state() != ServerCall.State.WAITING
+        && (call.exchange().wantsReply()
+            ? stuck.isOverdue(call.givesUpAt(), now)
+            : stuck.holdsUpOthers(call.startedAt(), now));
+  }
+
+  /** Refuses a call if it should not be started any more, and returns whether it should not. */
+  private boolean shedIfLate(ServerCall call, long now) {
+    LoadShedder.Decision decision = decide(call, now);
+    if (decision == LoadShedder.Decision.EXPIRED) {
+      refuse(call, ErrorReason.REQUEST_EXPIRED, "the request's time ran out before it was started");
+    } else if (decision == LoadShedder.Decision.REFUSE) {
+      refuse(call, ErrorReason.OVERLOADED, "the pod is overloaded, so the request did not run");
+    }
+    return decision != LoadShedder.Decision.RUN;
+  }
+
+  private LoadShedder.Decision decide(ServerCall call, long now) {
+    ServerExchange exchange = call.exchange();
+    if (!exchange.wantsReply() && exchange.deadline().isEmpty()) {
+      return LoadShedder.Decision.RUN;
+    }
+    if (exchange.wantsReply() && exchange.isOrphaned()) {
+      return LoadShedder.Decision.EXPIRED;
+    }
+    // A stuck pod does not shed, since its callers' breakers should open.
+    if (exchange.deadline().isEmpty() || stuck.reason() != null) {
+      return now - call.givesUpAt() >= 0 ? LoadShedder.Decision.EXPIRED : LoadShedder.Decision.RUN;
+    }
+    return shedderOf(call.method())
+        .decide(exchange.sentAt(), call.givesUpAt(), call.method().typical().nanos(), now);
+  }
+
+  private LoadShedder shedderOf(ServerMethod method) {
+    return method.maxConcurrency() == 0
+        ? shedder
+        : methodShedders.computeIfAbsent(
+            method.descriptor(), absent -> new LoadShedder(scheduler.now()));
+  }
+
+  private void refuse(ServerCall call, ErrorReason reason, String message) {
+    if (call.refuse(reason, message)) {
+      stuck.requestRefused(scheduler.now());
+    }
+  }
+
+  /** The task that runs one call's handler. */
+  private final class Start implements Runnable {
+    private final ServerCall call;
+    private volatile boolean hasThread;
+
+    Start(ServerCall call) {
       this.call = call;
-      this.inbound = call.inbound();
-      limit = methodLimits.of(call.method());
     }
 
     @Override
     public void run() {
-      startedAt = System.nanoTime();
-      if (!dropIfCancelled()
-          && !shedIfLate(startedAt)
-          && stage.compareAndSet(Stage.WAITING, Stage.ON_A_THREAD)) {
-        started = true;
+      hasThread = true;
+      if (!shedIfLate(call, scheduler.now())) {
+        onThreads.add(call);
         try {
           call.run();
         } finally {
-          stage.set(Stage.OFF_THREAD);
-          dropIfCancelled();
+          onThreads.remove(call);
         }
       }
     }
 
-    /**
-     * Ends a cancelled call, unless its handler is on a thread. Returns whether the call has been
-     * cancelled.
-     */
-    boolean dropIfCancelled() {
-      boolean cancelled = call.responder().isCancelled();
-      if (cancelled && (skip() || stage.get() == Stage.OFF_THREAD)) {
-        call.responder().abandon();
+    void withdraw() {
+      if (!hasThread) {
+        threads.remove(this);
       }
-      return cancelled;
-    }
-
-    void check(long now) {
-      if (!started) {
-        shedIfLate(now);
-      } else if (!ended && inbound.wantsReply() && now - givesUpAt() > 0) {
-        call.lifetime().cancel();
-        if (inbound.deadline().isEmpty()) {
-          call.responder()
-              .refuseAndLog(
-                  ErrorReason.GAVE_UP,
-                  "the handler did not finish within "
-                      + giveUpAfter
-                      + " (giveUpAfter), and may still be running");
-        } else if (stage.get() == Stage.OFF_THREAD) {
-          // A blocked handler keeps its place in the prefetch, so that the pod is sent less work.
-          call.responder().abandon();
-        }
-      }
-    }
-
-    boolean isStuck(long now) {
-      return started
-          && (inbound.wantsReply()
-              ? stuck.isOverdue(givesUpAt(), now)
-              : stuck.holdsUpOthers(startedAt, now));
-    }
-
-    /** Refuses the call if it should not be started any more, and returns whether it should not. */
-    boolean shedIfLate(long now) {
-      LoadShedder.Decision decision = decide(now);
-      if (decision == LoadShedder.Decision.EXPIRED) {
-        refuse(ErrorReason.REQUEST_EXPIRED, "the request's time ran out before it was started");
-      } else if (decision == LoadShedder.Decision.REFUSE) {
-        refuse(ErrorReason.OVERLOADED, "the pod is overloaded, so the request did not run");
-      }
-      return decision != LoadShedder.Decision.RUN;
-    }
-
-    void refuseForLackOfThread() {
-      refuse(ErrorReason.OVERLOADED, "the pod has no thread for the request, which did not run");
-    }
-
-    private LoadShedder.Decision decide(long now) {
-      if (!inbound.wantsReply() && inbound.deadline().isEmpty()) {
-        return LoadShedder.Decision.RUN;
-      }
-      if (inbound.wantsReply() && inbound.isOrphaned()) {
-        return LoadShedder.Decision.EXPIRED;
-      }
-      // A stuck pod does not shed, since its callers' breakers should open.
-      if (inbound.deadline().isEmpty() || stuck.reason() != null) {
-        return now - givesUpAt() >= 0 ? LoadShedder.Decision.EXPIRED : LoadShedder.Decision.RUN;
-      }
-      return (limit == null ? shedder : limit.shedder())
-          .decide(inbound.sentAt(), givesUpAt(), call.method().typical().nanos(), now);
-    }
-
-    void refuse(ErrorReason reason, String message) {
-      if (skip()) {
-        stuck.requestRefused();
-        call.responder().refuse(reason, message);
-      }
-    }
-
-    /**
-     * Makes sure that the handler never starts. Returns false if it has started, or has been
-     * skipped already.
-     */
-    private boolean skip() {
-      return stage.compareAndSet(Stage.WAITING, Stage.OFF_THREAD) && call.idle().complete(true);
-    }
-
-    private long givesUpAt() {
-      return inbound.deadline().orElse(arrivedAt + giveUpAfter.toNanos());
     }
   }
 }

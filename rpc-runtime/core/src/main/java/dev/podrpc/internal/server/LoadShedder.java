@@ -3,9 +3,11 @@ package dev.podrpc.internal.server;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+
 /**
  * Decides which of one queue's waiting requests to refuse, so that an overloaded pod spends its
- * time on requests that will succeed. All times are {@link System#nanoTime} values.
+ * time on requests that will succeed.
  *
  * <p>A request is refused once it has less time left than its method usually takes. If that happens
  * at a busy pod, the pod is overloaded: a queue has built up that is as long as the timeouts. Until
@@ -28,10 +30,15 @@ final class LoadShedder {
 
   private volatile long lastBusy;
 
-  // Guarded by "this".
+  @GuardedBy("this")
   private long lastRefusal;
+
+  @GuardedBy("this")
   private long overloadedSince;
+
+  @GuardedBy("this")
   private long shortWait;
+
   private volatile boolean overloaded;
 
   LoadShedder(long now) {
@@ -83,6 +90,7 @@ final class LoadShedder {
     return true;
   }
 
+  @GuardedBy("this")
   private boolean isStillOverloaded(long now) {
     if (now - lastRefusal > MEMORY_NANOS) {
       overloaded = false;

@@ -3,6 +3,7 @@ package dev.podrpc.internal.server;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.podrpc.internal.thread.ByteBudget;
+import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.thread.Threads;
 
 /**
@@ -18,10 +19,12 @@ final class RequestMemory {
   private static final long MAX_IDLE_WAIT_NANOS = SECONDS.toNanos(2);
 
   private final ByteBudget budget;
+  private final Scheduler scheduler;
   private volatile boolean full;
   private volatile long lastChange;
 
-  RequestMemory(long limit) {
+  RequestMemory(long limit, Scheduler scheduler) {
+    this.scheduler = scheduler;
     budget = new ByteBudget(limit);
   }
 
@@ -32,11 +35,11 @@ final class RequestMemory {
     }
     while (!budget.tryAcquire(bytes)) {
       if (!full) {
-        lastChange = System.nanoTime();
+        lastChange = scheduler.now();
         full = true;
       }
       long seen = lastChange;
-      Threads.await(this, () -> lastChange != seen, seen + MAX_IDLE_WAIT_NANOS);
+      scheduler.await(this, () -> lastChange != seen, seen + MAX_IDLE_WAIT_NANOS);
       if (lastChange == seen) {
         if (mustFit) {
           budget.acquire(bytes);
@@ -48,10 +51,14 @@ final class RequestMemory {
     return true;
   }
 
+  long used() {
+    return budget.used();
+  }
+
   void release(int bytes) {
     if (bytes > SMALL_BYTES) {
       budget.release(bytes);
-      lastChange = System.nanoTime();
+      lastChange = scheduler.now();
       Threads.signal(this);
     }
   }

@@ -6,6 +6,7 @@ import dev.podrpc.internal.contract.MethodCodec;
 import dev.podrpc.internal.contract.MethodDescriptor;
 import dev.podrpc.internal.contract.QueueNames;
 import dev.podrpc.internal.telemetry.TypicalDuration;
+import dev.podrpc.internal.transport.Address;
 import dev.podrpc.internal.wire.Request;
 import dev.podrpc.internal.wire.Route;
 import dev.podrpc.internal.wire.RouteTable;
@@ -26,13 +27,11 @@ final class Router {
     HEALTH
   }
 
-  private final String queue;
-  private final boolean perPod;
+  private final Address address;
   private final RouteTable<Destination> table = new RouteTable<>();
 
   private Router(String queue, boolean perPod) {
-    this.queue = queue;
-    this.perPod = perPod;
+    address = new Address(queue, perPod ? Address.Kind.POD : Address.Kind.SHARED);
     table.add(Route.HEALTH, BuiltIn.HEALTH);
     if (perPod) {
       table.add(Route.PING, BuiltIn.PING);
@@ -53,7 +52,7 @@ final class Router {
       QueueNames names = descriptor.contract().queues().withPrefix(options.queuePrefix());
       String queue = perPod ? names.pod(options.requireHostId()) : names.shared();
       Router router = byQueue.computeIfAbsent(queue, absent -> new Router(queue, perPod));
-      if (router.perPod != perPod) {
+      if (router.address.isPerPod() != perPod) {
         throw new IllegalArgumentException(
             "the queue " + queue + " is both a shared and a per-pod queue");
       }
@@ -76,12 +75,8 @@ final class Router {
     return List.copyOf(byQueue.values());
   }
 
-  String queue() {
-    return queue;
-  }
-
-  boolean perPod() {
-    return perPod;
+  Address address() {
+    return address;
   }
 
   RouteTable.@Nullable Match<Destination> match(Request request, int valueMask) {
@@ -96,7 +91,7 @@ final class Router {
           earlier instanceof ServerMethod rival ? rival.descriptor().name().full() : "the runtime";
       throw new IllegalArgumentException(
           "%s and %s both claim %s on the queue %s"
-              .formatted(other, descriptor.name().full(), descriptor.route(), queue));
+              .formatted(other, descriptor.name().full(), descriptor.route(), address.queue()));
     }
   }
 }

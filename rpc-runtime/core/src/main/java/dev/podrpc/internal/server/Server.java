@@ -1,92 +1,231 @@
 package dev.podrpc.internal.server;
 
-import dev.podrpc.internal.amqp.consume.ServerConnection;
+import dev.podrpc.internal.contract.BoundMethod;
 import dev.podrpc.internal.contract.Flaws;
+import dev.podrpc.internal.thread.Scheduler;
+import dev.podrpc.internal.transport.Acceptor;
+import dev.podrpc.internal.transport.BrokerProblem;
+import dev.podrpc.internal.transport.Subscription;
+import dev.podrpc.internal.transport.Transport;
+import dev.podrpc.internal.wire.ErrorReason;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ExecutorService;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The queues that were given to one call of {@code serve}, with their connection and handlers. */
+/**
+ * The queues that were given to one call of {@code serve}. It decides which of them to take from.
+ */
 public final class Server {
   private static final Logger log = LoggerFactory.getLogger(Server.class);
 
-  private final Map<String, Dispatcher> dispatchers;
-  private final ServerConnection connection;
-  private final ExecutorService handlerThreads;
-  private final Flaws flaws;
-  private final LiveCalls live;
-  private final Duration closeTimeout;
-  private volatile boolean closed;
+  /** A queue's state. {@code problem} is null if nothing is wrong, even if the pod has left it. */
+  public record Status(String queue, boolean consuming, @Nullable BrokerProblem problem) {}
 
+  /** A server only moves down this list. */
+  private enum Stage {
+    SERVING,
+    /** It has left its shared queues. */
+    DRAINING,
+    /** It has left all its queues. */
+    CLOSING,
+    CLOSED
+  }
+
+  private final Scheduler scheduler;
+  private final Duration closeTimeout;
+  private final BooleanSupplier isHealthy;
+  private final Flaws flaws = new Flaws();
+  private final Scheduler.Pool handlerThreads;
+  private final List<ServedQueue> queues;
+  private final List<Runnable> removeGauges;
+  private final Subscription subscription;
+
+  // It is changed only under the lock.
+  private volatile Stage stage = Stage.SERVING;
+
+  /** Starts to connect. {@code checkQueue} throws for a queue that may not be served. */
   Server(
-      Map<String, Dispatcher> dispatchers,
-      ServerConnection connection,
-      ExecutorService handlerThreads,
-      LiveCalls live,
-      Flaws flaws,
-      Duration closeTimeout) {
-    this.live = live;
-    this.flaws = flaws;
-    this.dispatchers = dispatchers;
-    this.connection = connection;
-    this.handlerThreads = handlerThreads;
-    this.closeTimeout = closeTimeout;
+      ServedQueue.Shared shared,
+      Transport transport,
+      List<BoundMethod> methods,
+      BooleanSupplier isHealthy,
+      Consumer<String> checkQueue) {
+    ServerOptions options = shared.calls().options();
+    Answers.Shared answers = shared.calls().answers();
+    this.isHealthy = isHealthy;
+    scheduler = shared.calls().scheduler();
+    closeTimeout = options.closeTimeout();
+    List<Router> routers =
+        Router.of(methods, options, answers.format().mapper(), answers.metrics(), flaws);
+    routers.forEach(router -> checkQueue.accept(router.address().queue()));
+    // The queues share their threads, so that an idle thread of one is used by the others.
+    handlerThreads =
+        scheduler.newPool(
+            "handler",
+            (int) Math.min(Integer.MAX_VALUE, (long) options.handlers() * routers.size()));
+    Executor threads = Objects.requireNonNullElse(options.handlerExecutor(), handlerThreads);
+    queues =
+        routers.stream()
+            .map(router -> new ServedQueue(shared, router, threads, this::demandOf))
+            .toList();
+    removeGauges =
+        queues.stream()
+            .map(
+                queue ->
+                    answers
+                        .metrics()
+                        .watchHandlers(
+                            queue.address().queue(),
+                            queue.places()::activeHandlers,
+                            options.handlers()))
+            .toList();
+    // A contract that has only per-pod methods is still looked for under its shared queue's name.
+    Set<String> names = new LinkedHashSet<>(queues());
+    methods.forEach(
+        method ->
+            names.add(
+                method
+                    .descriptor()
+                    .contract()
+                    .queues()
+                    .withPrefix(options.queuePrefix())
+                    .shared()));
+    subscription =
+        transport.serve(
+            List.copyOf(queues),
+            names,
+            () ->
+                shared
+                    .builtIn()
+                    .report(
+                        methods,
+                        isDraining(),
+                        queues.stream().anyMatch(queue -> queue.stuck() != null)));
   }
 
   public List<String> queues() {
-    return List.copyOf(dispatchers.keySet());
+    return queues.stream().map(queue -> queue.address().queue()).toList();
+  }
+
+  public Subscription subscription() {
+    return subscription;
+  }
+
+  public List<Status> statuses() {
+    return queues.stream().map(this::statusOf).toList();
   }
 
   /** What has gone wrong lately without stopping a queue. */
   public List<String> warnings() {
-    List<String> warnings = new ArrayList<>(connection.warnings());
+    List<String> warnings = new ArrayList<>(subscription.warnings());
     warnings.addAll(flaws.all());
-    dispatchers.forEach(
-        (queue, dispatcher) -> {
-          String warning = dispatcher.warning();
-          if (warning != null) {
-            warnings.add("queue \"" + queue + "\": " + warning);
-          }
-        });
+    queues.forEach(queue -> queue.warning().ifPresent(warnings::add));
     return warnings;
   }
 
-  public ServerConnection connection() {
-    return connection;
+  public boolean isDraining() {
+    return stage != Stage.SERVING;
+  }
+
+  public boolean hasFinishedSharedWork() {
+    return isDraining()
+        && queues.stream()
+            .allMatch(queue -> queue.address().isPerPod() || subscription.status(queue).isIdle());
   }
 
   /** Leaves the shared queues for good, and waits until the broker has confirmed that. */
   public void drain() {
-    connection.drain(System.nanoTime() + closeTimeout.toNanos());
+    advance(Stage.DRAINING);
+    subscription.awaitLeaving(scheduler.now() + closeTimeout.toNanos());
   }
 
   /** Leaves all queues, finishes the requests that were taken, and disconnects. */
   public void close() {
-    close(System.nanoTime() + closeTimeout.toNanos());
+    close(scheduler.now() + closeTimeout.toNanos());
+  }
+
+  void beginClosing() {
+    advance(Stage.CLOSING);
   }
 
   void close(long deadline) {
+    beginClosing();
     // The last tenth of the time is kept for sending the replies.
-    int unfinished = connection.leaveAndAwaitRequests(deadline - closeTimeout.toNanos() / 10);
+    long lastStart = deadline - closeTimeout.toNanos() / 10;
+    subscription.awaitLeaving(lastStart);
+    int unfinished = subscription.awaitFinished(lastStart);
     if (unfinished > 0) {
       log.warn("Closing {} with {} requests unfinished (closeTimeout)", queues(), unfinished);
     }
-    live.endStreams();
-    connection.close(deadline);
-    dispatchers.values().forEach(Dispatcher::close);
+    queues.forEach(queue -> queue.places().close());
+    calls()
+        .forEach(
+            call ->
+                call.end(
+                    ServerCall.State.STREAMING,
+                    () ->
+                        call.answers()
+                            .refusal(
+                                ErrorReason.POD_CLOSED,
+                                "the pod closed before the stream had ended")));
+    subscription.close(deadline);
+    calls().forEach(ServerCall::onServerClosed);
+    removeGauges.forEach(Runnable::run);
     handlerThreads.shutdownNow();
-    closed = true;
-  }
-
-  boolean isStuck() {
-    return dispatchers.values().stream().anyMatch(dispatcher -> dispatcher.stuck() != null);
+    advance(Stage.CLOSED);
   }
 
   boolean isClosed() {
-    return closed;
+    return stage == Stage.CLOSED;
+  }
+
+  /** How many places and calls it holds. */
+  long held() {
+    return queues.stream().mapToLong(queue -> queue.places().taken() + queue.calls().size()).sum();
+  }
+
+  private Stream<ServerCall> calls() {
+    return queues.stream().flatMap(queue -> queue.calls().stream());
+  }
+
+  private synchronized void advance(Stage next) {
+    stage = stage.compareTo(next) < 0 ? next : stage;
+    subscription.refresh();
+  }
+
+  private Acceptor.Demand demandOf(ServedQueue queue) {
+    boolean isPerPod = queue.address().isPerPod();
+    if (stage.compareTo(isPerPod ? Stage.CLOSING : Stage.DRAINING) >= 0) {
+      return Acceptor.Demand.LEFT;
+    }
+    // A pod whose own queue is stuck must not start new sessions either.
+    boolean isStuck =
+        queues.stream()
+            .anyMatch(
+                each -> (each.equals(queue) || each.address().isPerPod()) && each.stuck() != null);
+    return isPerPod || (isHealthy.getAsBoolean() && !isStuck)
+        ? Acceptor.Demand.TAKING
+        : Acceptor.Demand.PAUSED;
+  }
+
+  private Status statusOf(ServedQueue queue) {
+    Subscription.Status status = subscription.status(queue);
+    String stuck = queue.stuck();
+    BrokerProblem problem =
+        stuck != null ? new BrokerProblem(stuck, false).about(queue) : status.problem();
+    return new Status(
+        queue.address().queue(),
+        status.isConsuming(),
+        queue.demand() == Acceptor.Demand.LEFT ? null : problem);
   }
 }

@@ -1,240 +1,383 @@
 package dev.podrpc.internal.server;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.podrpc.internal.amqp.WireHeaders;
-import dev.podrpc.internal.amqp.consume.CallId;
-import dev.podrpc.internal.amqp.consume.InboundRequest;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.podrpc.internal.context.CallContext;
-import dev.podrpc.internal.context.Interceptors;
 import dev.podrpc.internal.context.RequestLifetime;
+import dev.podrpc.internal.flow.ItemSender;
+import dev.podrpc.internal.telemetry.Telemetry;
+import dev.podrpc.internal.thread.Scheduler;
+import dev.podrpc.internal.transport.Credit;
+import dev.podrpc.internal.transport.Ending;
+import dev.podrpc.internal.transport.Exchange;
+import dev.podrpc.internal.transport.Frame;
+import dev.podrpc.internal.transport.ServerExchange;
 import dev.podrpc.internal.wire.ErrorReason;
 import dev.podrpc.internal.wire.Request;
 import dev.podrpc.internal.wire.RouteTable;
-import dev.podrpc.internal.wire.WireException;
 import io.micrometer.observation.Observation;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Flow;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One request for a method. It runs the interceptors and the handler, and sends what they return or
- * throw.
+ * The one owner of a request in a pod. It has the request's state and the list of what it holds.
+ * Any thread may tell it what has happened. The state decides whether that still matters, and every
+ * way of ending goes through {@link #end}. No other code is called under its lock.
  */
-final class ServerCall {
+final class ServerCall implements Exchange.Listener {
   /**
-   * What the calls of one server share. {@code actionThreads} run the actions of {@code onCancel}.
+   * What the calls of one runtime share.
+   *
+   * @param actionThreads run the actions of {@code onCancel}
+   * @param streamThreads run the sources of streams
    */
-  record Setup(Interceptors interceptors, Executor actionThreads, ServerStream.Setup streams) {}
+  record Shared(
+      ServerOptions options,
+      Scheduler scheduler,
+      Answers.Shared answers,
+      Executor actionThreads,
+      Executor streamThreads) {}
 
-  /** A whole pack of such calls takes a pod too little time to unbalance a fleet. */
-  private static final long QUICK_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
-
-  private final InboundRequest inbound;
-  private final Request request;
-  private final RouteTable.Match<?> match;
-  private final ServerMethod method;
-  private final Responder responder;
-  private final Setup setup;
-  private final RequestLifetime lifetime;
-  private final @Nullable CallId id;
-  private volatile Runnable whenCancelled = () -> {};
-  private volatile Runnable whenStreaming = () -> {};
-  private volatile @Nullable ServerStream stream;
-  private volatile @Nullable Object returned;
-  private final CompletableFuture<Boolean> idle = new CompletableFuture<>();
-  private @Nullable Object @Nullable [] arguments;
-  private volatile CallContext handlerContext = CallContext.NONE;
-  private volatile @Nullable WireException unreadable;
-
-  ServerCall(
-      InboundRequest inbound,
-      Request request,
-      RouteTable.Match<?> match,
-      ServerMethod method,
-      Responder responder,
-      Setup setup) {
-    this.inbound = inbound;
-    this.request = request;
-    this.match = match;
-    this.method = method;
-    this.responder = responder;
-    this.setup = setup;
-    lifetime = new RequestLifetime(inbound.deadline(), setup.actionThreads());
-    id = inbound.callId();
+  /** A call only moves down this list. */
+  enum State {
+    WAITING,
+    /** The handler is on a thread. */
+    RUNNING,
+    /** The handler has returned a future. */
+    AWAITING_RESULT,
+    STREAMING,
+    ENDED
   }
 
-  InboundRequest inbound() {
-    return inbound;
+  private final Shared shared;
+  private final ServerExchange exchange;
+  private final ServerMethod method;
+  private final HandlerRun handler;
+  private final Answers answers;
+  private final RequestLifetime lifetime;
+  private final Holds holds = new Holds();
+  private final long arrivedAt;
+
+  /** Completes when none of the user's code works for this call any more. */
+  private final CompletableFuture<Boolean> workStopped = new CompletableFuture<>();
+
+  @GuardedBy("this")
+  private State state = State.WAITING;
+
+  @GuardedBy("this")
+  private boolean isCancelled;
+
+  @GuardedBy("this")
+  private @Nullable ItemSender<?> stream;
+
+  private volatile long startedAt;
+  private volatile Observation observation = Observation.NOOP;
+
+  ServerCall(
+      Shared shared,
+      ServerExchange exchange,
+      ServerMethod method,
+      Request request,
+      RouteTable.Match<?> match) {
+    this.shared = shared;
+    this.exchange = exchange;
+    this.method = method;
+    handler = new HandlerRun(method, request, match);
+    answers =
+        shared.answers().forMethod(method.descriptor().name(), request, exchange.wantsReply());
+    lifetime =
+        new RequestLifetime(exchange.deadline(), shared.scheduler()::now, shared.actionThreads());
+    arrivedAt = shared.scheduler().now();
+  }
+
+  ServerExchange exchange() {
+    return exchange;
   }
 
   ServerMethod method() {
     return method;
   }
 
-  Responder responder() {
-    return responder;
+  Answers answers() {
+    return answers;
   }
 
   RequestLifetime lifetime() {
     return lifetime;
   }
 
-  /**
-   * Completes when none of the user's code works for this call any more, which can be long after
-   * the call has ended.
-   */
-  CompletableFuture<Boolean> idle() {
-    return idle;
+  synchronized State state() {
+    return state;
   }
 
-  @Nullable CallId id() {
-    return id;
+  long startedAt() {
+    return startedAt;
   }
 
-  /** Sets what to run when the caller has cancelled. */
-  void whenCancelled(Runnable action) {
-    whenCancelled = action;
+  /** The request's deadline, or for one that has none, the time to give it up. */
+  long givesUpAt() {
+    return exchange.deadline().orElse(arrivedAt + shared.options().giveUpAfter().toNanos());
   }
 
-  /** Sets what to run when the handler has returned a stream, which then goes on without it. */
-  void whenStreaming(Runnable action) {
-    whenStreaming = action;
+  void hold(Holds.Until until, Runnable release) {
+    holds.add(until, release);
   }
 
-  @Nullable ServerStream stream() {
-    return stream;
-  }
-
-  /**
-   * Says why the request's stream cannot be sent, or returns null if it can be or the method has
-   * none.
-   */
-  @Nullable String whyNoStream() {
-    if (!method.descriptor().streams()) {
-      return null;
+  @Override
+  public void onCredit(Credit credit) {
+    ItemSender<?> sender = stream();
+    if (sender != null) {
+      sender.onCredit(credit);
     }
-    if (id == null || inbound.number(WireHeaders.STREAM_ITEMS) < 0) {
-      return method.descriptor().name().full()
-          + " returns a stream, which this caller cannot read: that takes podrpc 0.2 and the current contract";
-    }
-    return setup.streams().controlQueue().get() == null
-        ? "the pod cannot send streams, because the broker has refused its control queue"
-        : null;
   }
 
-  /** Acts on the caller's cancellation. */
-  void cancel() {
-    responder.cancelled(method.descriptor().name());
+  @Override
+  public void onClosed(Ending why) {
+    if (why != Ending.Plain.CANCELLED) {
+      end(State.WAITING, () -> Answer.DROPPED);
+      return;
+    }
+    synchronized (this) {
+      isCancelled = true;
+    }
+    shared.answers().metrics().cancelled(method.descriptor().name());
     lifetime.cancel();
-    whenCancelled.run();
+    shared.scheduler().inBackground(this::dropIfCancelled);
+  }
+
+  /** Ends the call with an error, unless it has started. Returns whether it did. */
+  boolean refuse(ErrorReason reason, String message) {
+    return end(State.WAITING, () -> answers.refusal(reason, message));
   }
 
   /** Runs the handler on this thread. If the handler returns a future, the reply follows later. */
   void run() {
-    long startedAt = System.nanoTime();
+    startedAt = shared.scheduler().now();
+    synchronized (this) {
+      if (state != State.WAITING || isCancelled) {
+        return;
+      }
+      state = State.RUNNING;
+    }
     try {
-      method.queued().accept(startedAt - inbound.sentAt());
-      Observation observation = responder.startHandler(method.descriptor().name());
-      CallContext context =
-          CallContext.ofRequest(
-              request.publisher(), request.requestId(), inbound.userHeaders(), lifetime);
-      context.run(() -> observation.scoped(() -> invoke(context, observation, startedAt)));
-    } catch (Throwable thrown) { // Kotlin and Lombok throw checked exceptions undeclared.
-      lifetime.answered();
-      idle.complete(true);
-      responder.fail(thrown);
+      method.queued().accept(startedAt - exchange.sentAt());
+      observation = shared.answers().metrics().startHandler(method.descriptor().name(), exchange);
+      CallContext context = handler.newContext(exchange.headers(), lifetime);
+      context.run(
+          () ->
+              observation.scoped(
+                  () -> {
+                    handler
+                        .start(shared.options().interceptors(), context, shared.scheduler())
+                        .whenComplete(this::onResult);
+                  }));
+    } catch (Throwable thrown) { // Observation handlers are the user's code.
+      onResult(null, thrown);
+    } finally {
+      synchronized (this) {
+        state = state == State.RUNNING ? State.AWAITING_RESULT : state;
+      }
+      holds.reach(Holds.Until.THREAD_IS_FREE);
+      dropIfCancelled();
     }
   }
 
-  private void invoke(CallContext context, Observation observation, long startedAt) {
-    handlerContext = context;
-    CompletionStage<?> result =
-        setup
-            .interceptors()
-            .run(
-                method.descriptor().name().full(),
-                () -> Collections.unmodifiableList(Arrays.asList(arguments())),
-                context,
-                last -> {
-                  handlerContext = last;
-                  return handle(startedAt);
-                });
-    result.whenComplete(
-        (value, failure) -> {
-          if (failure == null
-              && method.descriptor().streams()
-              && (value instanceof Stream<?> || value instanceof Flow.Publisher<?>)) {
-            openStream(
-                requireNonNull(value), task -> handlerContext.run(() -> observation.scoped(task)));
-            return;
-          }
-          lifetime.answered();
-          idle.complete(true);
-          if (returned
-              instanceof Stream<?> unsent) { // An interceptor has failed after the handler.
-            setup.actionThreads().execute(unsent::close);
-          }
-          if (failure == null && method.descriptor().streams()) {
-            responder.fail(
-                new IllegalStateException(
-                    "the handler returned "
-                        + (value == null ? null : value.getClass())
-                        + " in place of a stream"));
-          } else if (failure == null) {
-            responder.succeed(() -> method.codec().resultData(value));
-          } else if (failure instanceof WireException wrong && wrong.equals(unreadable)) {
-            responder.refuse(ErrorReason.BAD_REQUEST, wrong.getMessage());
-          } else {
-            responder.fail(failure);
-          }
-        });
-  }
-
-  private void openStream(Object source, Executor inContext) {
-    ServerStream opened = new ServerStream(this, setup.streams(), source, inContext);
-    stream = opened;
-    if (opened.start()) {
-      whenStreaming.run();
+  /** Acts on a call that has started, and has no result at {@link #givesUpAt}. */
+  void onOverdue() {
+    if (state() == State.STREAMING) {
+      expireStream();
+      return;
+    }
+    lifetime.cancel();
+    if (exchange.deadline().isEmpty()) {
+      String why =
+          "the handler did not finish within %s (giveUpAfter), and may still be running"
+              .formatted(shared.options().giveUpAfter());
+      end(null, () -> answers.loggedRefusal(ErrorReason.GAVE_UP, why));
+    } else {
+      // A call whose handler is on a thread goes on, so that the pod is sent less work.
+      end(State.AWAITING_RESULT, () -> Answer.DROPPED);
     }
   }
 
-  private CompletionStage<?> handle(long startedAt) {
-    return method
-        .handler()
-        .invoke(arguments())
-        .whenComplete(
-            (value, failure) -> {
-              if (method.descriptor().streams()) {
-                returned = value;
-              } else if (failure == null) {
-                method.typical().record(System.nanoTime() - startedAt);
-                if (method.typical().nanos() < QUICK_NANOS && method.maxConcurrency() == 0) {
-                  inbound.markQuick();
-                }
-              }
-            });
+  /** Ends a stream whose context has been cancelled, unless it has ended. */
+  void expireStream() {
+    dropIfCancelled();
+    if (lifetime.isCancelled()) {
+      end(
+          State.STREAMING,
+          () ->
+              answers.refusal(
+                  ErrorReason.REQUEST_EXPIRED, "the stream had no item before its deadline"));
+    }
+  }
+
+  /** Ends the call because the server has disconnected, whatever its handler still does. */
+  void onServerClosed() {
+    end(null, () -> Answer.DROPPED);
+    onWorkStopped();
+  }
+
+  void onWorkStopped() {
+    workStopped.complete(true);
+  }
+
+  /** Ends the call with what the user's code threw. */
+  void fail(Throwable thrown) {
+    if (!end(
+        null,
+        () ->
+            handler.isBadRequest(thrown)
+                ? answers.refusal(ErrorReason.BAD_REQUEST, String.valueOf(thrown.getMessage()))
+                : answers.failure(thrown, isCancelled()))) {
+      answers.logLateFailure(thrown, isCancelled() || method.descriptor().streams());
+    }
   }
 
   /**
-   * Decodes the arguments when they are first asked for, so that an interceptor can refuse a
-   * request before that.
+   * Ends the call if it is in the state {@code from}, or in any state if that is null. Returns
+   * false if it is not, or has ended already. The observation stops and the holds are given back
+   * before the reply is sent, so that a caller who has the reply sees both.
    */
-  private synchronized @Nullable Object[] arguments() {
-    if (arguments == null) {
-      try {
-        arguments = method.codec().readArguments(match, request.data(), method.hostArgument());
-      } catch (WireException e) {
-        unreadable = e;
-        throw e;
+  boolean end(@Nullable State from, Supplier<Answer> how) {
+    boolean hadStarted;
+    synchronized (this) {
+      if (state == State.ENDED || (from != null && state != from)) {
+        return false;
+      }
+      hadStarted = state != State.WAITING;
+      state = State.ENDED;
+    }
+    Answer answer = Answer.DROPPED;
+    try {
+      answer = how.get();
+      Telemetry.stop(
+          observation,
+          isCancelled() ? "cancelled" : Telemetry.outcomeOf(answer.statusCode()),
+          answer.cause());
+    } finally {
+      release(hadStarted);
+      send(isCancelled() ? Answer.DROPPED : answer);
+    }
+    return true;
+  }
+
+  private void onResult(@Nullable Object value, @Nullable Throwable failure) {
+    boolean streams = method.descriptor().streams();
+    ItemSender<?> sender =
+        streams && failure == null
+            ? new ResultStream(this, shared).senderOf(value, this::inContext)
+            : null;
+    if (sender != null) {
+      beginStream(sender);
+      return;
+    }
+    lifetime.answered();
+    onWorkStopped();
+    Stream<?> unsent = handler.returnedStream();
+    if (unsent != null) { // An interceptor has failed after the handler.
+      shared.actionThreads().execute(unsent::close);
+    }
+    if (failure != null) {
+      fail(failure);
+    } else if (streams) {
+      fail(
+          new IllegalStateException(
+              "the handler returned "
+                  + (value == null ? null : value.getClass())
+                  + " in place of a stream"));
+    } else if (!end(
+            null, () -> isCancelled() ? Answer.DROPPED : answers.result(method.codec(), value))
+        && !isCancelled()
+        && exchange.deadline().isPresent()) {
+      // A reply after the deadline tells the caller that its timeout was too short.
+      send(answers.result(method.codec(), value));
+    }
+  }
+
+  private void beginStream(ItemSender<?> sender) {
+    boolean hasEnded;
+    synchronized (this) {
+      hasEnded = state == State.ENDED;
+      if (!hasEnded) {
+        state = State.STREAMING;
+        stream = sender;
       }
     }
-    return arguments;
+    if (hasEnded) {
+      sender.abort();
+      onWorkStopped();
+      return;
+    }
+    exchange.beginStream();
+    holds.reach(Holds.Until.RESULT_IS_READY);
+    sender.start();
+    dropIfCancelled();
+  }
+
+  private void inContext(Runnable task) {
+    handler.handlerContext().run(() -> observation.scoped(task));
+  }
+
+  /** A cancelled call whose handler is on a thread goes on until the handler returns. */
+  private void dropIfCancelled() {
+    State now = state();
+    if (isCancelled()
+        && now != State.RUNNING
+        && now != State.ENDED
+        && !end(now, () -> Answer.DROPPED)) {
+      dropIfCancelled(); // It has moved on meanwhile.
+    }
+  }
+
+  private void release(boolean hadStarted) {
+    if (!hadStarted) {
+      onWorkStopped();
+      holds.reach(Holds.Until.THREAD_IS_FREE);
+    }
+    holds.reach(Holds.Until.RESULT_IS_READY);
+    holds.reach(Holds.Until.CALL_ENDS);
+    if (!workStopped.isDone() && holds.holdsAnyUntil(Holds.Until.WORK_IS_GIVEN_UP)) {
+      // The work that a limit is for goes on, although the call has ended. It may never stop.
+      Scheduler scheduler = shared.scheduler();
+      Future<?> timer =
+          scheduler.at(
+              scheduler.now() + shared.options().giveUpAfter().toNanos(),
+              () -> holds.reach(Holds.Until.WORK_IS_GIVEN_UP));
+      holds.add(Holds.Until.WORK_STOPS, () -> timer.cancel(false));
+    }
+    Future<?> unused =
+        workStopped.thenRun(
+            () -> {
+              holds.reach(Holds.Until.WORK_IS_GIVEN_UP);
+              holds.reach(Holds.Until.WORK_STOPS);
+            });
+  }
+
+  private void send(Answer answer) {
+    ItemSender<?> sender = stream();
+    byte[] reply = answer.reply();
+    if (sender != null) {
+      if (answer.equals(Answer.DROPPED)) {
+        sender.abort();
+      } else {
+        sender.finish(reply == null ? null : new Frame.Message(reply));
+      }
+      lifetime.cancel(); // It tells a source that has not ended to stop.
+    } else if (reply != null) {
+      exchange.reply(reply, handler.isQuick());
+    }
+    exchange.close();
+  }
+
+  private synchronized boolean isCancelled() {
+    return isCancelled;
+  }
+
+  private synchronized @Nullable ItemSender<?> stream() {
+    return stream;
   }
 }

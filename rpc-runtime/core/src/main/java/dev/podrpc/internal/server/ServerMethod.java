@@ -1,5 +1,7 @@
 package dev.podrpc.internal.server;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.podrpc.internal.contract.BoundMethod;
 import dev.podrpc.internal.contract.MethodCodec;
 import dev.podrpc.internal.contract.MethodDescriptor;
@@ -25,4 +27,19 @@ record ServerMethod(
     int maxConcurrency,
     TypicalDuration typical,
     LongConsumer queued)
-    implements Router.Destination {}
+    implements Router.Destination {
+  /** A pod can take many such calls at once without unbalancing a fleet. */
+  private static final long QUICK_NANOS = MILLISECONDS.toNanos(2);
+
+  /** The last point until which its calls hold a place. */
+  Holds.Until lastHold() {
+    if (descriptor.streams()) {
+      return Holds.Until.WORK_STOPS;
+    }
+    return maxConcurrency > 0 ? Holds.Until.WORK_IS_GIVEN_UP : Holds.Until.CALL_ENDS;
+  }
+
+  boolean isQuick() {
+    return typical.nanos() < QUICK_NANOS && maxConcurrency == 0;
+  }
+}

@@ -2,9 +2,9 @@ package dev.podrpc.internal.server;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.podrpc.internal.amqp.consume.InboundRequest;
 import dev.podrpc.internal.contract.MethodName;
 import dev.podrpc.internal.telemetry.Telemetry;
+import dev.podrpc.internal.transport.ServerExchange;
 import dev.podrpc.internal.wire.ErrorReason;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -27,13 +27,13 @@ final class ServerMetrics {
   }
 
   /** Starts to observe a handler. A tracer takes its context from the request's headers. */
-  Observation startHandler(MethodName name, InboundRequest request) {
+  Observation startHandler(MethodName name, ServerExchange request) {
     return telemetry.start(
         "podrpc.server.calls",
         name,
         () -> {
-          ReceiverContext<InboundRequest> context =
-              new ReceiverContext<>(InboundRequest::header, Kind.SERVER);
+          ReceiverContext<ServerExchange> context =
+              new ReceiverContext<>(ServerExchange::tracingHeader, Kind.SERVER);
           context.setCarrier(request);
           return context;
         });

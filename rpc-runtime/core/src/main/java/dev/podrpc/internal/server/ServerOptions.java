@@ -1,6 +1,5 @@
 package dev.podrpc.internal.server;
 
-import dev.podrpc.internal.amqp.consume.QueueSpec;
 import dev.podrpc.internal.context.Interceptors;
 import dev.podrpc.internal.contract.MethodRules;
 import java.time.Duration;
@@ -16,20 +15,15 @@ import org.jspecify.annotations.Nullable;
  * @param prefetch how many requests to take from a queue at once, or zero to follow {@code
  *     handlers}
  * @param giveUpAfter how long to work on a request that has no deadline
- * @param delayExchange an existing exchange to bind each served queue to
  */
 public record ServerOptions(
     String serviceName,
     @Nullable String hostId,
     int handlers,
     int prefetch,
-    boolean quorumQueues,
-    @Nullable String delayExchange,
     long maxBufferedBytes,
-    int maxDeliveries,
     int maxStreams,
     Duration giveUpAfter,
-    Duration consumerTimeout,
     Duration closeTimeout,
     String queuePrefix,
     MethodRules.Table methods,
@@ -54,20 +48,5 @@ public record ServerOptions(
     return prefetch > 0
         ? prefetch
         : Math.min(65_535, handlers + Math.max(handlers / 4, perPod ? 16 : 1));
-  }
-
-  QueueSpec queueSpec(String queue, boolean perPod, QueueSpec.Receiver receiver) {
-    QueueSpec.Kind shared = quorumQueues ? QueueSpec.Kind.QUORUM : QueueSpec.Kind.SHARED;
-    // A request that waits for its ack still counts against the prefetch, so a batch of acks must
-    // fit in the part of the prefetch that the handlers do not need.
-    int ackBatch = Math.max(1, Math.min(prefetch(perPod) - handlers, handlers / 4));
-    return new QueueSpec(
-        queue,
-        perPod ? QueueSpec.Kind.PER_POD : shared,
-        prefetch(perPod),
-        ackBatch,
-        consumerTimeout,
-        delayExchange,
-        receiver);
   }
 }

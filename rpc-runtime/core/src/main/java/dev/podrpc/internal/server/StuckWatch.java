@@ -7,9 +7,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Decides whether every handler of a queue is stuck. All times are {@link System#nanoTime} values.
- */
+/** Decides whether every handler of a queue is stuck. */
 final class StuckWatch {
   private static final Logger log = LoggerFactory.getLogger(StuckWatch.class);
 
@@ -20,9 +18,10 @@ final class StuckWatch {
   private final int handlers;
   private final Duration giveUpAfter;
   private volatile @Nullable String reason;
-  private volatile long lastRefusal = System.nanoTime();
+  private volatile long lastRefusal;
 
-  StuckWatch(String queue, int handlers, Duration giveUpAfter) {
+  StuckWatch(String queue, int handlers, Duration giveUpAfter, long now) {
+    lastRefusal = now;
     this.queue = queue;
     this.handlers = handlers;
     this.giveUpAfter = giveUpAfter;
@@ -33,8 +32,8 @@ final class StuckWatch {
     return reason;
   }
 
-  void requestRefused() {
-    lastRefusal = System.nanoTime();
+  void requestRefused(long now) {
+    lastRefusal = now;
   }
 
   /** Whether a handler whose caller waits for a reply is stuck. */

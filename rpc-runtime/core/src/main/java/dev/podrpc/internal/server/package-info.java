@@ -1,5 +1,6 @@
 /**
- * The serving side: it routes each request, runs its handler, and turns the result into a reply.
+ * The serving side. A {@link dev.podrpc.internal.server.ServedQueue} routes each request. From then
+ * on a {@link dev.podrpc.internal.server.ServerCall} owns it, until it has ended.
  */
 @NullMarked
 package dev.podrpc.internal.server;

@@ -2,6 +2,8 @@ package dev.podrpc.internal.targets;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+
 /**
  * Limits the retries and hedges to one target, so that they cannot multiply the load on a service
  * that is failing. Each call earns a fifth of one. A small allowance, which comes back with time,
@@ -13,16 +15,20 @@ public final class RetryBudget {
   private static final int ALLOWANCE = 10;
   private static final long REFILL_NANOS = SECONDS.toNanos(2);
 
-  // Guarded by "this".
+  @GuardedBy("this")
   private int calls;
+
+  @GuardedBy("this")
   private int allowance = ALLOWANCE;
+
+  @GuardedBy("this")
   private long refilledAt;
 
   public synchronized void addCall() {
     calls = Math.min(calls + 1, MAX_SAVED * CALLS_PER_RETRY);
   }
 
-  /** Takes one retry, if there is one. {@code now} is a {@link System#nanoTime} instant. */
+  /** Takes one retry, if there is one. */
   public synchronized boolean tryTake(long now) {
     if (calls >= CALLS_PER_RETRY) {
       calls -= CALLS_PER_RETRY;

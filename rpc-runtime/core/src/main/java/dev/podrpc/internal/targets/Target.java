@@ -56,6 +56,10 @@ public final class Target {
     inFlight.decrementAndGet();
   }
 
+  int callsInFlight() {
+    return inFlight.get();
+  }
+
   String queue() {
     return queue;
   }

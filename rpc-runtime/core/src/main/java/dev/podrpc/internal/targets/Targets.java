@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.podrpc.internal.breaker.Phase;
 import dev.podrpc.internal.wire.Text;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -46,9 +47,12 @@ public final class Targets {
   private final Cache<String, Target> byName;
   private volatile boolean closed;
 
-  // Guarded by "this". The cache calls in while it holds its own locks, so to avoid a deadlock this
-  // lock is never held while calling the cache.
+  // The cache calls in while it holds its own locks, so to avoid a deadlock this lock is never held
+  // while calling the cache.
+  @GuardedBy("this")
   private final Map<String, List<Target>> byQueue = new HashMap<>();
+
+  @GuardedBy("this")
   private final Map<String, Map<Object, String>> holds = new LinkedHashMap<>();
 
   public Targets(
@@ -117,6 +121,10 @@ public final class Targets {
     return phases;
   }
 
+  public long callsInFlight() {
+    return byName.asMap().values().stream().mapToLong(Target::callsInFlight).sum();
+  }
+
   public void evictIdle() {
     byName.cleanUp();
   }
@@ -159,12 +167,13 @@ public final class Targets {
     return target;
   }
 
-  private void applyHold(Target target) {
+  private synchronized void applyHold(Target target) {
     holds.getOrDefault(target.queue(), Map.of()).values().stream()
         .findAny()
         .ifPresent(target.breaker()::hold);
   }
 
+  @GuardedBy("this")
   private void endHolds(String queue, String cause) {
     holds.remove(queue);
     byQueue.getOrDefault(queue, List.of()).forEach(target -> target.breaker().release(cause));

@@ -1,5 +1,6 @@
 package dev.podrpc.internal.thread;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
@@ -27,9 +28,13 @@ public final class BoundedExecutor<T extends Runnable> {
   private final Consumer<T> rejected;
   private final boolean reusesWorkers;
 
-  // Guarded by "this".
+  @GuardedBy("this")
   private final Set<T> waiting = new LinkedHashSet<>();
+
+  @GuardedBy("this")
   private final List<T> running = new ArrayList<>();
+
+  @GuardedBy("this")
   private boolean waking;
 
   /** {@code rejected} is given each task for which {@code threads} could provide no thread. */
@@ -59,16 +64,6 @@ public final class BoundedExecutor<T extends Runnable> {
     }
     wakeWorker();
     return hasRoom;
-  }
-
-  /** The tasks that have not been started, oldest first. */
-  public synchronized List<T> waiting() {
-    return List.copyOf(waiting);
-  }
-
-  /** The tasks that are on a thread now. */
-  public synchronized List<T> running() {
-    return List.copyOf(running);
   }
 
   /** Whether as many tasks are running as the limit allows. */
@@ -142,6 +137,7 @@ public final class BoundedExecutor<T extends Runnable> {
     return task;
   }
 
+  @GuardedBy("this")
   private @Nullable T poll() {
     Iterator<T> oldest = waiting.iterator();
     if (!oldest.hasNext()) {

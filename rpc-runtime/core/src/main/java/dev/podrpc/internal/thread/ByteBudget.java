@@ -15,6 +15,10 @@ public final class ByteBudget {
     return limit;
   }
 
+  public long used() {
+    return used.get();
+  }
+
   /** Takes bytes if they fit. One message always fits by itself, however low the limit. */
   public boolean tryAcquire(int bytes) {
     long before = used.getAndAdd(bytes);

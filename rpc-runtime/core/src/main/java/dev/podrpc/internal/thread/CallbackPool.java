@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
-import java.util.concurrent.ThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,19 +18,19 @@ public final class CallbackPool implements AutoCloseable {
 
   private final Scheduler scheduler;
   private final @Nullable Executor preferred;
-  private final ThreadPoolExecutor threads =
-      Threads.cached("callback", THREADS + 2 * RESERVE_THREADS);
-  private final BoundedExecutor<Runnable> ordinary =
-      new BoundedExecutor<>(THREADS, threads, this::retryLater);
-  private final BoundedExecutor<Runnable> forNested =
-      new BoundedExecutor<>(RESERVE_THREADS, threads, this::retryLater);
-  private final BoundedExecutor<Runnable> forOverdue =
-      new BoundedExecutor<>(RESERVE_THREADS, threads, this::retryLater);
+  private final Scheduler.Pool threads;
+  private final BoundedExecutor<Runnable> ordinary;
+  private final BoundedExecutor<Runnable> forNested;
+  private final BoundedExecutor<Runnable> forOverdue;
 
   /** The pool's own threads then run only what {@code preferred}, the user's executor, rejects. */
   public CallbackPool(Scheduler scheduler, @Nullable Executor preferred) {
     this.preferred = preferred;
     this.scheduler = scheduler;
+    threads = scheduler.newPool("callback", THREADS + 2 * RESERVE_THREADS);
+    ordinary = new BoundedExecutor<>(THREADS, threads, this::retryLater);
+    forNested = new BoundedExecutor<>(RESERVE_THREADS, threads, this::retryLater);
+    forOverdue = new BoundedExecutor<>(RESERVE_THREADS, threads, this::retryLater);
   }
 
   /** Adds a task. Returns false if it has to wait for other tasks to finish. */
@@ -75,7 +74,7 @@ public final class CallbackPool implements AutoCloseable {
    */
   @Override
   public void close() {
-    Threads.keepNoIdleThreads(threads);
+    threads.keepNoIdleThreads();
     for (Runnable waiting : ordinary.removeIf(task -> true)) {
       if (!ordinary.submit(waiting)) {
         forOverdue.submit(waiting);
@@ -87,6 +86,6 @@ public final class CallbackPool implements AutoCloseable {
    * The JVM could not start a thread. A user's callback must not run on the thread that found out.
    */
   private void retryLater(Runnable task) {
-    Future<?> unused = scheduler.at(System.nanoTime() + RETRY_NANOS, () -> submit(task));
+    Future<?> unused = scheduler.at(scheduler.now() + RETRY_NANOS, () -> submit(task));
   }
 }

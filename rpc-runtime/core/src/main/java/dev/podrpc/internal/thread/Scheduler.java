@@ -1,67 +1,49 @@
 package dev.podrpc.internal.thread;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
 import java.time.Duration;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadPoolExecutor;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.function.BooleanSupplier;
 
-/** One timer thread for deadlines and periodic work. Its tasks must be short and never block. */
-public final class Scheduler implements AutoCloseable {
-  private static final Logger log = LoggerFactory.getLogger(Scheduler.class);
-  private static final int BACKGROUND_THREADS = 4;
+/**
+ * The runtime's clock, timers and threads. The engine gets them only from here, so that a test can
+ * replace them. An <i>instant</i>, anywhere in the runtime, is a value of {@link #now}.
+ */
+public interface Scheduler extends AutoCloseable {
+  /** Threads of one name, which are started only when none is idle. */
+  interface Pool extends Executor {
+    /** Ends the idle threads now, and the others when they become idle. It still takes tasks. */
+    void keepNoIdleThreads();
 
-  private final ScheduledThreadPoolExecutor timer =
-      new ScheduledThreadPoolExecutor(
-          1, Threads.named("timer"), new ThreadPoolExecutor.DiscardPolicy());
-  private final ThreadPoolExecutor backgroundThreads =
-      Threads.cached("background", BACKGROUND_THREADS);
-  private final BoundedExecutor<Runnable> background =
-      new BoundedExecutor<>(BACKGROUND_THREADS, backgroundThreads, Runnable::run);
-
-  private final PauseDetector pauses = new PauseDetector();
-
-  public Scheduler() {
-    timer.setRemoveOnCancelPolicy(true);
-    Future<?> unused = every(PauseDetector.PERIOD, pauses::tick);
+    /** Interrupts the running tasks, and takes no more. */
+    void shutdownNow();
   }
 
-  public PauseDetector pauses() {
-    return pauses;
-  }
+  /** Monotonic nanoseconds. */
+  long now();
 
-  /** Runs {@code task} at a {@link System#nanoTime} instant. Cancelling it frees its memory. */
-  public Future<?> at(long instant, Runnable task) {
-    return timer.schedule(logged(task), instant - System.nanoTime(), NANOSECONDS);
-  }
+  /** The nanoseconds for which this whole process has not run since an instant. */
+  long pausedSince(long instant);
 
-  /** Runs {@code task} repeatedly until it is cancelled, even if it throws. */
-  public Future<?> every(Duration period, Runnable task) {
-    return timer.scheduleWithFixedDelay(
-        logged(task), period.toNanos(), period.toNanos(), NANOSECONDS);
-  }
+  /** Runs a short task that never blocks. Cancelling it frees its memory. */
+  Future<?> at(long instant, Runnable task);
 
-  /** Runs a piece of the runtime's own work that would take too long for the timer thread. */
-  public void inBackground(Runnable task) {
-    background.submit(task);
-  }
+  /** Runs such a task repeatedly until it is cancelled, even if it throws. */
+  Future<?> every(Duration period, Runnable task);
 
+  /** Runs a piece of the runtime's own work that would take too long for a timer. */
+  void inBackground(Runnable task);
+
+  /**
+   * The pool has no queue, so use it through a {@link BoundedExecutor} that never gives it more
+   * than {@code maxThreads} tasks at once.
+   */
+  Pool newPool(String label, int maxThreads);
+
+  /** See {@link Threads#await}. */
+  void await(Object monitor, BooleanSupplier condition, long deadline);
+
+  /** Stops the timers. */
   @Override
-  public void close() {
-    timer.shutdownNow();
-    Threads.keepNoIdleThreads(backgroundThreads);
-  }
-
-  private static Runnable logged(Runnable task) {
-    return () -> {
-      try {
-        task.run();
-      } catch (Throwable e) {
-        log.error("A timer task failed", e);
-      }
-    };
-  }
+  void close();
 }

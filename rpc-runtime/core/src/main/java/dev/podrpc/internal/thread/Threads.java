@@ -1,22 +1,18 @@
 package dev.podrpc.internal.thread;
 
-import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /** Creates the runtime's threads and pools. */
 public final class Threads {
-  private static final long IDLE_SECONDS = 10;
+  static final long IDLE_SECONDS = 10;
 
   private Threads() {}
 
@@ -38,36 +34,6 @@ public final class Threads {
             1, 1, IDLE_SECONDS, SECONDS, new LinkedBlockingQueue<>(backlog), named(label));
     pool.allowCoreThreadTimeOut(true);
     return pool;
-  }
-
-  /**
-   * A pool that starts a thread only when none is idle. It has no queue, so use it through a {@link
-   * BoundedExecutor}, which never gives it more than {@code maxThreads} tasks at once.
-   */
-  public static ThreadPoolExecutor cached(String label, int maxThreads) {
-    return new ThreadPoolExecutor(
-        0, maxThreads, IDLE_SECONDS, SECONDS, new SynchronousQueue<>(), named(label)) {
-      @Override
-      public void execute(Runnable task) {
-        while (true) {
-          try {
-            super.execute(task);
-            return;
-          } catch (RejectedExecutionException full) {
-            if (isShutdown()) {
-              throw full;
-            }
-            // It is full only while a thread that has finished its task is on its way back.
-            LockSupport.parkNanos(MICROSECONDS.toNanos(50));
-          }
-        }
-      }
-    };
-  }
-
-  /** Ends a pool's idle threads now, and the others when they become idle. It still takes tasks. */
-  public static void keepNoIdleThreads(ThreadPoolExecutor pool) {
-    pool.setKeepAliveTime(1, NANOSECONDS);
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.podrpc.internal.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayOutputStream;
 import tools.jackson.core.JsonParser;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -25,6 +26,10 @@ public final class Slice {
     int start = (int) parser.currentTokenLocation().getByteOffset();
     parser.skipChildren().finishToken();
     return new Slice(bytes, offset + start, (int) parser.currentLocation().getByteOffset() - start);
+  }
+
+  void writeTo(ByteArrayOutputStream out) {
+    out.write(bytes, offset, length);
   }
 
   public int length() {

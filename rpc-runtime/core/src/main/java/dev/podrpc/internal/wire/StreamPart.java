@@ -6,7 +6,6 @@ import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.databind.json.JsonMapper;
@@ -24,45 +23,54 @@ public record StreamPart(String control, long first, List<Slice> items, boolean 
   /** More than a message takes beside its items. */
   static final int OVERHEAD_BYTES = 1024;
 
-  /** Puts items that are JSON already in an envelope. */
-  public static byte[] write(String control, long first, List<byte[]> items, boolean end) {
+  /**
+   * Divides the items among parts of at most so many bytes. A larger item gets a part of its own.
+   */
+  List<StreamPart> divide(int maxBytes) {
+    List<StreamPart> parts = new ArrayList<>();
+    int from = 0;
+    long bytes = 0;
+    for (int to = 0; to < items.size(); to++) {
+      int size = items.get(to).length() + 1;
+      if (to > from && bytes + size > maxBytes) {
+        parts.add(new StreamPart(control, first + from, items.subList(from, to), false));
+        from = to;
+        bytes = 0;
+      }
+      bytes += size;
+    }
+    parts.add(new StreamPart(control, first + from, items.subList(from, items.size()), end));
+    return parts;
+  }
+
+  /** Puts the items, which are JSON already, in an envelope. */
+  byte[] toJson() {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    out.writeBytes(
-        ("{\"status_code\":"
-                + STATUS
-                + ",\"data_type\":\""
-                + DATA_TYPE
-                + "\",\"data\":{\"control\":"
-                + Text.json(control)
-                + ",\"first\":"
-                + first
-                + ",\"end\":"
-                + end
-                + ",\"items\":[")
-            .getBytes(UTF_8));
+    String start =
+        "{\"status_code\":"
+            + STATUS
+            + ",\"data_type\":\""
+            + DATA_TYPE
+            + "\",\"data\":{\"control\":"
+            + Text.json(control)
+            + ",\"first\":"
+            + first
+            + ",\"end\":"
+            + end
+            + ",\"items\":[";
+    out.writeBytes(start.getBytes(UTF_8));
     for (int i = 0; i < items.size(); i++) {
       if (i > 0) {
         out.write(',');
       }
-      out.writeBytes(items.get(i));
+      items.get(i).writeTo(out);
     }
     out.writeBytes("]}}".getBytes(UTF_8));
     return out.toByteArray();
   }
 
-  /** Returns null for any other message, including one that cannot be read. */
-  public static @Nullable StreamPart read(Envelopes envelopes, byte[] message) {
-    try {
-      Reply reply = envelopes.readReply(message);
-      return reply.dataType().equals(DATA_TYPE) && reply.data() != null
-          ? read(envelopes.mapper(), reply.data())
-          : null;
-    } catch (WireException | JacksonException e) {
-      return null;
-    }
-  }
-
-  private static @Nullable StreamPart read(JsonMapper mapper, Slice data) {
+  /** Reads the data of an envelope. Returns null if a field is missing or makes no sense. */
+  static @Nullable StreamPart read(JsonMapper mapper, Slice data) {
     String control = "";
     long first = -1;
     boolean end = false;

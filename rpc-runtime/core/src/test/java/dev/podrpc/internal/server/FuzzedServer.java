@@ -7,21 +7,25 @@ import static java.util.Objects.requireNonNull;
 import com.rabbitmq.client.AMQP;
 import dev.podrpc.generated.Binding;
 import dev.podrpc.generated.Contract;
-import dev.podrpc.internal.amqp.WireHeaders;
-import dev.podrpc.internal.amqp.consume.CallId;
-import dev.podrpc.internal.amqp.consume.ControlQueue;
-import dev.podrpc.internal.amqp.consume.InboundRequest;
-import dev.podrpc.internal.amqp.pack.Pack;
 import dev.podrpc.internal.context.Interceptors;
 import dev.podrpc.internal.contract.Flaws;
 import dev.podrpc.internal.contract.MethodRules;
 import dev.podrpc.internal.json.Mappers;
 import dev.podrpc.internal.telemetry.Telemetry;
 import dev.podrpc.internal.thread.Scheduler;
-import dev.podrpc.internal.wire.Envelopes;
+import dev.podrpc.internal.thread.SystemScheduler;
+import dev.podrpc.internal.transport.Acceptor;
+import dev.podrpc.internal.transport.Credit;
+import dev.podrpc.internal.transport.Frame;
+import dev.podrpc.internal.transport.ServerExchange;
+import dev.podrpc.internal.transport.amqp.WireHeaders;
+import dev.podrpc.internal.transport.amqp.consume.OpenExchanges;
+import dev.podrpc.internal.transport.amqp.pack.Pack;
+import dev.podrpc.internal.wire.JsonWireFormat;
 import dev.podrpc.internal.wire.Reply;
 import dev.podrpc.internal.wire.StreamPart;
 import dev.podrpc.internal.wire.WireException;
+import dev.podrpc.internal.wire.WireFormat;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -55,34 +59,39 @@ public final class FuzzedServer {
       Optional<String> note,
       Map<String, Object> extra) {}
 
-  private static final Envelopes ENVELOPES =
-      new Envelopes(Mappers.create(1 << 20, 500, builder -> {}), 1 << 20);
+  private static final WireFormat ENVELOPES =
+      new JsonWireFormat(Mappers.create(1 << 20, 500, builder -> {}), 1 << 20);
   private static final ServerMetrics METRICS = new ServerMetrics(new Telemetry(null, null));
+  private static final Scheduler SCHEDULER = new SystemScheduler();
   private static final ServerOptions OPTIONS =
       new ServerOptions(
           "fuzzed",
           null,
           1,
           0,
-          false,
-          null,
+          1 << 30,
           1,
-          1,
-          1,
-          Duration.ZERO,
-          Duration.ZERO,
+          Duration.ofMinutes(5),
           Duration.ZERO,
           "",
           new MethodRules.Table(List.of()),
           new Interceptors(List.of()),
           null);
-  private static final RequestReader READER =
-      new RequestReader(
+  private static final ServedQueue QUEUE =
+      new ServedQueue(
+          new ServedQueue.Shared(
+              new ServerCall.Shared(
+                  OPTIONS,
+                  SCHEDULER,
+                  new Answers.Shared("fuzzed", ENVELOPES, failure -> null, METRICS),
+                  Runnable::run,
+                  Runnable::run),
+              new BuiltInRoutes(OPTIONS, ENVELOPES, Map::of),
+              new RequestMemory(OPTIONS.maxBufferedBytes(), SCHEDULER),
+              new Semaphore(1)),
           router(),
-          ENVELOPES,
-          new BuiltInRoutes(OPTIONS, ENVELOPES, Map::of),
-          new Responder.Factory("fuzzed", ENVELOPES, failure -> null, METRICS),
-          new ServerCall.Setup(OPTIONS.interceptors(), Runnable::run, null));
+          Runnable::run,
+          queue -> Acceptor.Demand.TAKING);
 
   private FuzzedServer() {}
 
@@ -94,7 +103,7 @@ public final class FuzzedServer {
       answer(message, 0);
       Objects.requireNonNullElse(Pack.read(message), List.<Pack.Member>of())
           .forEach(member -> answer(member.message(), 0));
-      StreamPart part = StreamPart.read(ENVELOPES, message);
+      StreamPart part = ENVELOPES.readPart(message);
       if (part != null) {
         part.items().forEach(item -> ENVELOPES.mapper().readTree(item.toString()));
       }
@@ -109,7 +118,7 @@ public final class FuzzedServer {
 
   /** Any lines of text, as the type, the addresses and the headers of a control message. */
   public static final class Control {
-    private static final LiveCalls CALLS = new LiveCalls(new Scheduler(), new Semaphore(1));
+    private static final OpenExchanges CALLS = new OpenExchanges(SCHEDULER);
 
     private Control() {}
 
@@ -118,14 +127,13 @@ public final class FuzzedServer {
       Map<String, Object> headers = new HashMap<>();
       headers.put(WireHeaders.TIME_LEFT, lines[3]);
       headers.put(WireHeaders.STREAM_ITEMS, lines[4]);
-      ControlQueue.dispatch(
+      CALLS.dispatch(
           new AMQP.BasicProperties.Builder()
               .type(lines[0])
               .replyTo(lines[1])
               .correlationId(lines[2])
               .headers(headers)
               .build(),
-          CALLS,
           () -> {});
     }
   }
@@ -142,10 +150,7 @@ public final class FuzzedServer {
   /** Returns the status of the one reply, which is never the server's own failure. */
   static int answer(byte[] message, int valueMask) {
     List<byte[]> replies = new ArrayList<>();
-    ServerCall call = READER.read(new Fed(message, valueMask, replies::add), false);
-    if (call != null) {
-      call.run();
-    }
+    QUEUE.accept(new Fed(message, valueMask, replies::add));
     int status = replies.size() == 1 ? ENVELOPES.readReply(replies.get(0)).statusCode() : 0;
     if (status != 200 && status != 400 && status != 404) {
       throw new AssertionError(replies.size() + " replies, with the status " + status);
@@ -184,75 +189,17 @@ public final class FuzzedServer {
   }
 
   @SuppressWarnings("ArrayRecordComponent")
-  private record Fed(byte[] body, int valueMask, Consumer<byte[]> replies)
-      implements InboundRequest {
+  private record Fed(byte[] request, int valueMask, Consumer<byte[]> replies)
+      implements ServerExchange {
+    @Override
+    public void start(Listener listener) {}
 
     @Override
-    public String unreadable() {
-      return null;
-    }
+    public void close() {}
 
     @Override
-    public Map<String, String> userHeaders() {
-      return Map.of();
-    }
-
-    @Override
-    public CallId callId() {
-      return null;
-    }
-
-    @Override
-    public boolean leavePrefetch() {
-      return false;
-    }
-
-    @Override
-    public void markQuick() {}
-
-    @Override
-    public long earlierDeliveries() {
-      return 0;
-    }
-
-    @Override
-    public long sentAt() {
-      return System.nanoTime();
-    }
-
-    @Override
-    public void reply(Supplier<List<byte[]>> messages) {
-      messages.get().forEach(replies);
-    }
-
-    @Override
-    public long number(String header) {
-      return -1;
-    }
-
-    @Override
-    public void claim(Consumer<Boolean> decided) {
-      decided.accept(true);
-    }
-
-    @Override
-    public void requeue(Runnable ifRefused) {
-      ifRefused.run();
-    }
-
-    @Override
-    public boolean redelivered() {
-      return false;
-    }
-
-    @Override
-    public boolean wantsReply() {
-      return true;
-    }
-
-    @Override
-    public OptionalLong deadline() {
-      return OptionalLong.empty();
+    public void sendWhenReady(Supplier<List<Frame>> frames) {
+      throw new AssertionError("no method streams");
     }
 
     @Override
@@ -261,13 +208,68 @@ public final class FuzzedServer {
     }
 
     @Override
-    public String header(String name) {
+    public String unreadable() {
       return null;
     }
 
     @Override
-    public void finish(byte[] reply) {
-      replies.accept(reply);
+    public boolean wantsReply() {
+      return true;
+    }
+
+    @Override
+    public long sentAt() {
+      return SCHEDULER.now();
+    }
+
+    @Override
+    public OptionalLong deadline() {
+      return OptionalLong.empty();
+    }
+
+    @Override
+    public Map<String, String> headers() {
+      return Map.of();
+    }
+
+    @Override
+    public String tracingHeader(String name) {
+      return null;
+    }
+
+    @Override
+    public Credit firstCredit() {
+      return null;
+    }
+
+    @Override
+    public String whyNoStreams() {
+      return null;
+    }
+
+    @Override
+    public long earlierDeliveries() {
+      return 0;
+    }
+
+    @Override
+    public void checkHistory(boolean mayRunAgain, Consumer<History> found) {
+      found.accept(History.CLEAR);
+    }
+
+    @Override
+    public boolean stepAside() {
+      return false;
+    }
+
+    @Override
+    public void reply(byte[] message, boolean isQuick) {
+      replies.accept(message);
+    }
+
+    @Override
+    public void beginStream() {
+      throw new AssertionError("no method streams");
     }
   }
 }

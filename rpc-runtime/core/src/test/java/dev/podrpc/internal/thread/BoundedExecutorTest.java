@@ -5,10 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -16,7 +17,8 @@ import org.junit.jupiter.api.Test;
 class BoundedExecutorTest {
   @Test
   void everyTaskRunsOnceAndNeverMoreThanTheLimitAtATime() throws InterruptedException {
-    ThreadPoolExecutor threads = Threads.cached("test", 3);
+    Scheduler.Pool threads = new CachedPool("test", 3);
+    Set<Thread> used = ConcurrentHashMap.newKeySet();
     BoundedExecutor<Runnable> executor = new BoundedExecutor<>(3, threads, task -> {});
     AtomicInteger running = new AtomicInteger();
     AtomicInteger most = new AtomicInteger();
@@ -29,14 +31,15 @@ class BoundedExecutorTest {
                 executor.submit(
                     () -> {
                       most.accumulateAndGet(running.incrementAndGet(), Math::max);
+                      used.add(Thread.currentThread());
                       running.decrementAndGet();
                       done.countDown();
                     }));
 
     assertThat(done.await(30, SECONDS)).isTrue();
     assertThat(most).hasValueBetween(1, 3);
-    assertThat(threads.getLargestPoolSize()).isLessThanOrEqualTo(3);
-    threads.shutdown();
+    assertThat(used).hasSizeBetween(1, 3);
+    threads.shutdownNow();
   }
 
   @Test
@@ -53,6 +56,6 @@ class BoundedExecutorTest {
     executor.submit(task);
 
     assertThat(rejected).containsExactly(task, task);
-    assertThat(executor.waiting()).isEmpty();
+    assertThat(executor.remove(task)).isFalse();
   }
 }

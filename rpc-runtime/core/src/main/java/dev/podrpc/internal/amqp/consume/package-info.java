@@ -1,5 +1,0 @@
-/** Takes requests from the broker's queues, sends their replies, and acknowledges them. */
-@NullMarked
-package dev.podrpc.internal.amqp.consume;
-
-import org.jspecify.annotations.NullMarked;

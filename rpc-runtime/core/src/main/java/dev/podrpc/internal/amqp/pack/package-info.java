@@ -1,5 +1,0 @@
-/** Puts several calls' messages in one AMQP message, since the broker's cost is per message. */
-@NullMarked
-package dev.podrpc.internal.amqp.pack;
-
-import org.jspecify.annotations.NullMarked;

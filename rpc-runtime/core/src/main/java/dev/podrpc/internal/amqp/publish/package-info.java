@@ -1,5 +1,0 @@
-/** Sends requests to the broker, and reports what came back for each. */
-@NullMarked
-package dev.podrpc.internal.amqp.publish;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,51 @@
+package dev.podrpc.internal.client;
+
+import dev.podrpc.internal.context.CallContext;
+import dev.podrpc.internal.telemetry.Telemetry;
+import dev.podrpc.internal.thread.CallbackPool;
+import dev.podrpc.internal.thread.Futures;
+import io.micrometer.observation.Observation;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a call that has passed the interceptors into the chain of steps, on a suitable executor.
+ */
+record CallLauncher(
+    ClientCall.Shared shared, CallStep chain, CallbackPool callbacks, Telemetry telemetry) {
+  <R extends @Nullable Object> R call(Invocation<R> invocation, CallContext context) {
+    BlockingCallExecutor executor = new BlockingCallExecutor(shared.scheduler());
+    CompletableFuture<R> result = new CompletableFuture<>();
+    ClientCall<R> call = new ClientCall<>(shared, invocation, context, executor, result);
+    call.start(chain);
+    if (!executor.runUntilDone(result)) {
+      call.cancel("interrupted");
+    }
+    return Futures.resultOf(result);
+  }
+
+  <R extends @Nullable Object> CompletableFuture<R> callAsync(
+      Invocation<R> invocation, CallContext context) {
+    AsyncCallExecutor executor =
+        new AsyncCallExecutor(callbacks, shared.scheduler(), context, telemetry.current());
+    CompletableFuture<R> result = new CallFuture<>(executor);
+    ClientCall<R> call = new ClientCall<>(shared, invocation, context, executor, result);
+    executor.start(() -> call.start(chain));
+    // If the user completes the future, the permit is given back before their cancel() returns.
+    Future<?> unused =
+        result.handle(
+            (value, failure) -> {
+              executor.finish(() -> call.cancel("cancelled"));
+              return true;
+            });
+    return result;
+  }
+
+  /** Runs tasks on the callback pool, in a context and in the trace that is current now. */
+  Executor inCallbacks(CallContext context) {
+    Observation parent = telemetry.current();
+    return task -> callbacks.submit(() -> context.run(() -> parent.scoped(task)));
+  }
+}

@@ -1,0 +1,62 @@
+package dev.podrpc.internal.client;
+
+import dev.podrpc.internal.breaker.Purpose;
+import dev.podrpc.internal.contract.MethodName;
+import dev.podrpc.internal.flow.ItemSource;
+import dev.podrpc.internal.transport.Address;
+import dev.podrpc.internal.wire.Data;
+import dev.podrpc.internal.wire.Reply;
+import dev.podrpc.internal.wire.Slice;
+import dev.podrpc.internal.wire.WireFormat;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request that no contract describes.
+ *
+ * @param source the user's own description of it, which interceptors are shown
+ */
+public record RawRequest(
+    String queue,
+    String verb,
+    String uri,
+    @Nullable Function<WireFormat, Data> data,
+    Duration timeout,
+    Object source) {
+  private static final MethodName SEND = new MethodName("RpcRuntime", "sendRequest");
+  private static final MethodName CALL = new MethodName("podrpc", "call");
+
+  /**
+   * Its result is the reply, whatever the status. For {@code delay}, see {@link Invocation.Timing}.
+   */
+  public <R> Invocation<R> forAnyReply(@Nullable Duration delay, Function<Reply, R> reader) {
+    return invocation(SEND, delay, ResultReader.ofAnyReply(reader));
+  }
+
+  /** Its result is the items of a stream, or else the one result, as JSON text. */
+  public Invocation<ItemSource<String>> forItems() {
+    return invocation(
+        CALL,
+        null,
+        ResultReader.ofStream(
+            Slice::toString,
+            reply -> ItemSource.of(Stream.ofNullable(reply.data()).map(Slice::toString))));
+  }
+
+  private <R> Invocation<R> invocation(
+      MethodName name, @Nullable Duration delay, ResultReader<R> result) {
+    return new Invocation<>(
+        RemoteMethod.undeclared(name, Purpose.CALL, false, timeout),
+        new Invocation.Destination(new Address(queue, Address.Kind.UNKNOWN), null),
+        new Invocation.Timing(null, delay),
+        List.of(source),
+        (format, serviceName, requestId) ->
+            format.request(
+                verb, uri, serviceName, requestId, data == null ? null : data.apply(format)),
+        result,
+        null);
+  }
+}

@@ -1,0 +1,72 @@
+package dev.podrpc.internal.server;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.podrpc.internal.flow.ItemSender;
+import dev.podrpc.internal.wire.Slice;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Flow;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Tells a {@link ServerCall} what becomes of the stream that its handler has returned. */
+record ResultStream(ServerCall call, ServerCall.Shared shared)
+    implements ItemSender.Owner<@Nullable Object> {
+  /**
+   * Returns null if the result is no stream. Interceptors can replace a result with anything, so
+   * its type is not known until here. {@code inContext} runs a task in the request's context.
+   */
+  @Nullable ItemSender<?> senderOf(@Nullable Object result, Executor inContext) {
+    ItemSender.Wiring<@Nullable Object> wiring =
+        new ItemSender.Wiring<>(
+            this,
+            call.exchange(),
+            requireNonNull(call.exchange().firstCredit()),
+            shared.scheduler(),
+            task -> shared.streamThreads().execute(() -> inContext.execute(task)));
+    if (result instanceof Stream<?> stream) {
+      return ItemSender.of(stream, wiring);
+    }
+    return result instanceof Flow.Publisher<?> publisher ? ItemSender.of(publisher, wiring) : null;
+  }
+
+  /** The deadline is only for the first item. */
+  @Override
+  public @Nullable Slice encode(@Nullable Object item) {
+    try {
+      Slice encoded = shared.answers().format().item(call.method().codec().itemData(item));
+      if (call.lifetime().clearDeadline()) {
+        return encoded;
+      }
+      call.expireStream();
+    } catch (Throwable thrown) { // Encoding runs the user's serializers.
+      call.end(null, () -> call.answers().notSendable(thrown));
+    }
+    return null;
+  }
+
+  /**
+   * A source may end early because its context is cancelled, which must not look like a whole
+   * stream.
+   */
+  @Override
+  public void onSourceEnded(@Nullable Throwable failure) {
+    call.lifetime().answered();
+    if (failure != null) {
+      call.fail(failure);
+    } else {
+      call.expireStream();
+      call.end(null, () -> Answer.DONE);
+    }
+  }
+
+  @Override
+  public void onSourceStopped() {
+    call.onWorkStopped();
+  }
+
+  @Override
+  public void onReceiverGone() {
+    call.end(null, () -> Answer.DROPPED);
+  }
+}

@@ -1,0 +1,233 @@
+package dev.podrpc.internal.server;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.podrpc.internal.contract.MethodDescriptor;
+import dev.podrpc.internal.thread.Scheduler;
+import dev.podrpc.internal.transport.Acceptor;
+import dev.podrpc.internal.transport.Address;
+import dev.podrpc.internal.transport.ServerExchange;
+import dev.podrpc.internal.wire.ErrorReason;
+import dev.podrpc.internal.wire.Request;
+import dev.podrpc.internal.wire.RouteTable;
+import dev.podrpc.internal.wire.Text;
+import dev.podrpc.internal.wire.WireException;
+import java.util.Collection;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Semaphore;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes each request of one queue from the transport. It answers those that need no handler. For
+ * the others it makes a {@link ServerCall}, and admits that if it may run.
+ */
+final class ServedQueue implements Acceptor {
+  private static final long WARNING_NANOS = SECONDS.toNanos(60);
+
+  /**
+   * What the queues of one runtime share. {@code streamPlaces} has a permit for each further
+   * stream.
+   */
+  record Shared(
+      ServerCall.Shared calls,
+      BuiltInRoutes builtIn,
+      RequestMemory memory,
+      Semaphore streamPlaces) {}
+
+  private record Warning(String text, long at) {}
+
+  private final Shared shared;
+  private final ServerOptions options;
+  private final Scheduler scheduler;
+  private final Router router;
+  private final HandlerQueue handlers;
+  private final Function<ServedQueue, Demand> demand;
+
+  /** The calls that still hold something. */
+  private final Set<ServerCall> calls = ConcurrentHashMap.newKeySet();
+
+  private volatile @Nullable Warning lastUnreadable;
+
+  ServedQueue(
+      Shared shared, Router router, Executor threads, Function<ServedQueue, Demand> demand) {
+    this.shared = shared;
+    this.router = router;
+    this.demand = demand;
+    options = shared.calls().options();
+    scheduler = shared.calls().scheduler();
+    handlers = new HandlerQueue(router.address(), options, threads, scheduler);
+  }
+
+  @Override
+  public Address address() {
+    return router.address();
+  }
+
+  @Override
+  public int handlers() {
+    return options.handlers();
+  }
+
+  @Override
+  public int prefetch() {
+    return options.prefetch(address().isPerPod());
+  }
+
+  @Override
+  public Demand demand() {
+    return demand.apply(this);
+  }
+
+  @Override
+  public void accept(ServerExchange exchange) {
+    Answer answer;
+    try {
+      answer = route(exchange);
+    } catch (WireException e) {
+      answer = answers(exchange).refusal(ErrorReason.BAD_REQUEST, e.getMessage());
+    } catch (Throwable e) {
+      answer = answers(exchange).failure(e, false);
+    }
+    if (answer != null) {
+      exchange.reply(requireNonNull(answer.reply()), false);
+      exchange.close();
+    }
+  }
+
+  @Override
+  public byte[] replyRefused(String cause) {
+    return shared.calls().answers().replyRefused(address().queue(), cause);
+  }
+
+  /** Why no request can be handled at the moment, or null if they can. */
+  @Nullable String stuck() {
+    return handlers.stuck();
+  }
+
+  HandlerPlaces places() {
+    return handlers.places();
+  }
+
+  Collection<ServerCall> calls() {
+    return calls;
+  }
+
+  /** Something that went wrong in the last minute and did not stop the queue. */
+  Optional<String> warning() {
+    return Optional.ofNullable(lastUnreadable)
+        .filter(last -> scheduler.now() - last.at() < WARNING_NANOS)
+        .map(last -> this + ": " + last.text());
+  }
+
+  @Override
+  public String toString() {
+    return "queue \"" + address().queue() + "\"";
+  }
+
+  /** Returns the answer to a request that needs no handler, or null if a call now owns it. */
+  private @Nullable Answer route(ServerExchange exchange) {
+    String unreadable = exchange.unreadable();
+    if (unreadable != null) {
+      lastUnreadable =
+          new Warning(
+              "a message was not read, because " + Text.oneLine(unreadable), scheduler.now());
+      return answers(exchange)
+          .loggedRefusal(
+              ErrorReason.BAD_REQUEST, "the message was not read, because " + unreadable);
+    }
+    Request request = shared.calls().answers().format().readRequest(exchange.request());
+    RouteTable.Match<Router.Destination> match = router.match(request, exchange.valueMask());
+    if (match == null) {
+      String route = request.verb() + " " + request.uri().split("\\?", 2)[0];
+      return answers(exchange)
+          .refusal(ErrorReason.ROUTE_NOT_FOUND, "no route for " + Text.oneLine(route));
+    }
+    if (!(match.value() instanceof ServerMethod method)) {
+      return new Answer(
+          200, shared.builtIn().answer((Router.BuiltIn) match.value(), stuck() != null), null);
+    }
+    ServerCall call = new ServerCall(shared.calls(), exchange, method, request, match);
+    calls.add(call);
+    call.hold(method.lastHold(), () -> calls.remove(call));
+    try {
+      exchange.start(call);
+      check(call);
+    } catch (Throwable e) {
+      call.fail(e);
+    }
+    return null;
+  }
+
+  private void check(ServerCall call) {
+    ServerExchange exchange = call.exchange();
+    MethodDescriptor method = call.method().descriptor();
+    if (call.method().refusal() != null) {
+      call.refuse(ErrorReason.TYPE_NOT_SENDABLE, call.method().refusal());
+    } else if (method.streams() && exchange.firstCredit() == null) {
+      call.refuse(
+          ErrorReason.STREAM_NOT_ACCEPTED,
+          method.name().full()
+              + " returns a stream, which this caller cannot read: that takes podrpc 0.2 and the current contract");
+    } else if (method.streams() && exchange.whyNoStreams() != null) {
+      call.refuse(
+          ErrorReason.STREAM_NOT_ACCEPTED,
+          "the pod cannot send streams, because " + exchange.whyNoStreams());
+    } else {
+      // The reader of a stream that is delivered again may have had items already.
+      exchange.checkHistory(
+          method.idempotent() && !method.streams(), history -> admit(call, history));
+    }
+  }
+
+  private void admit(ServerCall call, ServerExchange.History history) {
+    switch (history) {
+      case CLEAR -> admit(call);
+      case MAY_HAVE_RUN ->
+          call.refuse(
+              ErrorReason.OUTCOME_UNKNOWN,
+              call.method().descriptor().name().full()
+                  + " may have run on a pod that was lost, so it is not run again");
+      case DUPLICATE ->
+          call.refuse(
+              ErrorReason.DUPLICATE,
+              "a pod has claimed this delayed request already, so this copy is not run");
+      case LOST_TOO_OFTEN -> {
+        String why =
+            "the request was lost with its pod %d times (maxDeliveries), and may be what stops those pods"
+                .formatted(call.exchange().earlierDeliveries());
+        call.end(null, () -> call.answers().loggedRefusal(ErrorReason.TOO_MANY_DELIVERIES, why));
+      }
+    }
+  }
+
+  private void admit(ServerCall call) {
+    int bytes = call.exchange().request().length;
+    // Nobody would hear that a request with no reply address was refused.
+    if (!shared.memory().acquire(bytes, !call.exchange().wantsReply())) {
+      call.refuse(
+          ErrorReason.OVERLOADED,
+          "the pod has no memory for the request (maxBufferedBytes), which did not run");
+      return;
+    }
+    call.hold(Holds.Until.CALL_ENDS, () -> shared.memory().release(bytes));
+    if (call.method().descriptor().streams()) {
+      if (!shared.streamPlaces().tryAcquire()) {
+        call.refuse(
+            ErrorReason.OVERLOADED,
+            "the pod has too many open streams (maxStreams), so the request did not run");
+        return;
+      }
+      call.hold(Holds.Until.WORK_STOPS, shared.streamPlaces()::release);
+    }
+    handlers.add(call);
+  }
+
+  private Answers answers(ServerExchange exchange) {
+    return shared.calls().answers().forQueue(address().queue(), exchange.wantsReply());
+  }
+}

@@ -1,0 +1,30 @@
+package dev.podrpc.internal.transport;
+
+/** What takes the requests of one queue in a pod. */
+public interface Acceptor {
+  /** Whether a pod wants a queue's requests. */
+  enum Demand {
+    TAKING,
+    /** Not for now. */
+    PAUSED,
+    /** Never again. */
+    LEFT
+  }
+
+  Address address();
+
+  /** How many requests can run at once. */
+  int handlers();
+
+  /** How many unfinished requests to give it at most. */
+  int prefetch();
+
+  /** It is asked from time to time, and after {@link Subscription#refresh}. */
+  Demand demand();
+
+  /** Takes a request, often on the thread that reads the socket. It must close the exchange. */
+  void accept(ServerExchange exchange);
+
+  /** Returns the error to send in place of a reply that the broker has refused. */
+  byte[] replyRefused(String cause);
+}

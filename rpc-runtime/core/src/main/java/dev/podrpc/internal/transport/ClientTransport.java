@@ -1,0 +1,31 @@
+package dev.podrpc.internal.transport;
+
+import dev.podrpc.internal.breaker.Permit;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The calling side of a {@link Transport}. */
+public interface ClientTransport {
+  /** Hears of what concerns no open exchange. It must not block. */
+  interface Listener {
+    void onReconnected();
+
+    /** A reply has come for an exchange that has ended. See {@link ClientExchange#id}. */
+    void onStrayReply(@Nullable String id, byte[] message);
+  }
+
+  /**
+   * Prepares an exchange. Its request is sent when it is {@linkplain Exchange#start started}, and
+   * all that follows is sent under the same permit.
+   */
+  ClientExchange open(Permit permit, Address to, Head head, byte[] request);
+
+  /** Why requests cannot be sent, or null if they can. */
+  @Nullable BrokerProblem problem();
+
+  /** What works less well than it could. */
+  List<String> warnings();
+
+  /** Ends the open exchanges, and waits until it has disconnected, or until the deadline. */
+  void close(long deadline);
+}

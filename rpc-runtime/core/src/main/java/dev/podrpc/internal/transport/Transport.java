@@ -1,0 +1,24 @@
+package dev.podrpc.internal.transport;
+
+import dev.podrpc.internal.thread.ByteBudget;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** Carries calls between processes. No method of this package waits, unless it says so. */
+public interface Transport {
+  /**
+   * Starts the calling side, which connects in the background.
+   *
+   * @param memory what the requests that have not been written count against
+   */
+  ClientTransport connect(ByteBudget memory, ClientTransport.Listener listener);
+
+  /**
+   * Starts to serve some queues, and connects in the background.
+   *
+   * @param names the queues under whose names a search for pods finds this server
+   * @param report its answer to such a search
+   */
+  Subscription serve(List<Acceptor> queues, Set<String> names, Supplier<byte[]> report);
+}

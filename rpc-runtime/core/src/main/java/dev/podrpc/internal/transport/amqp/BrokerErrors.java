@@ -1,0 +1,106 @@
+package dev.podrpc.internal.transport.amqp;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.AuthenticationFailureException;
+import com.rabbitmq.client.ShutdownSignalException;
+import dev.podrpc.internal.transport.BrokerProblem;
+import java.security.cert.CertificateException;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Reads the errors of brokers. Some facts are told only in their texts, and all are read here. */
+public final class BrokerErrors {
+  private static final Pattern CONSUMER_TIMEOUT =
+      Pattern.compile("Timeout value used: (\\d{1,12}) ms");
+  private static final Pattern TRUE_TYPE =
+      Pattern.compile("arg 'x-queue-type'.*current is (?:the value )?'?(none|classic|quorum)");
+  private static final Pattern LOCKED = Pattern.compile("(?i)RESOURCE_LOCKED|exclusiv");
+
+  private static final BrokerProblem BAD_CREDENTIALS =
+      new BrokerProblem(
+          "the broker refused the user name or password, or the token or certificate that stands for them",
+          true);
+
+  private BrokerErrors() {}
+
+  /** Describes an exception from the AMQP client in words that an operator can act on. */
+  public static BrokerProblem describe(Throwable failure) {
+    String detail = failure.toString();
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof AuthenticationFailureException) {
+        return BAD_CREDENTIALS;
+      }
+      if (cause instanceof CertificateException) {
+        return new BrokerProblem(
+            "the broker's TLS certificate was refused: " + cause.getMessage(), true);
+      }
+      if (cause instanceof ShutdownSignalException signal && !signal.isInitiatedByApplication()) {
+        if (signal.getReason() instanceof AMQP.Channel.Close close) {
+          return ofClose(close.getReplyCode(), close.getReplyText());
+        }
+        if (signal.getReason() instanceof AMQP.Connection.Close close) {
+          return ofClose(close.getReplyCode(), close.getReplyText());
+        }
+      }
+      detail =
+          cause.getClass().getSimpleName()
+              + (cause.getMessage() == null ? "" : ": " + cause.getMessage());
+    }
+
+    return new BrokerProblem(detail, false);
+  }
+
+  public static boolean lacksPermission(BrokerProblem problem) {
+    return problem.text().contains("ACCESS_REFUSED");
+  }
+
+  /** The broker's {@code consumer_timeout} in milliseconds, if it closed a channel for that. */
+  public static Optional<Long> consumerTimeout(ShutdownSignalException cause) {
+    return find(CONSUMER_TIMEOUT, String.valueOf(cause.getMessage())).map(Long::parseLong);
+  }
+
+  static boolean concernsDefaultExchange(BrokerProblem problem) {
+    return problem.text().contains("amq.default");
+  }
+
+  /** The type that a queue has, if it could not be declared because of its type. */
+  static Optional<String> trueQueueType(BrokerProblem refusal) {
+    return find(TRUE_TYPE, refusal.text());
+  }
+
+  private static Optional<String> find(Pattern pattern, String text) {
+    return pattern.matcher(text).results().map(found -> found.group(1)).findFirst();
+  }
+
+  private static BrokerProblem ofClose(int code, String text) {
+    String said = " (the broker said " + code + " " + text + ")";
+    if (text.contains("Authentication failed")) {
+      return BAD_CREDENTIALS;
+    }
+    if (text.contains("inequivalent")) {
+      return new BrokerProblem(
+          "it exists with other settings than podrpc declares; give a queue its settings by a policy, and not by arguments"
+              + said,
+          true);
+    }
+    if (code == AMQP.ACCESS_REFUSED && text.contains("refused for user")) {
+      String needed =
+          text.contains("amq.default") ? "the write permission on amq.default" : "a permission";
+      return new BrokerProblem("the broker's user lacks " + needed + said, true);
+    }
+    if (code != AMQP.PRECONDITION_FAILED && LOCKED.matcher(text).find()) {
+      return new BrokerProblem(
+          "another connection owns it: a second live pod has the same host id, or the broker has not yet noticed that the old one is gone"
+              + said,
+          false);
+    }
+    if (text.matches("(?is).*(vhost.*not found|unknown virtual host).*")) {
+      return new BrokerProblem("the virtual host does not exist" + said, true);
+    }
+    boolean passing =
+        code == AMQP.CONNECTION_FORCED
+            || code == AMQP.INTERNAL_ERROR
+            || (code == AMQP.NOT_FOUND && !text.contains("exchange"));
+    return new BrokerProblem("closed by the broker" + said, !passing);
+  }
+}

@@ -1,0 +1,42 @@
+package dev.podrpc.internal.transport.amqp;
+
+import com.rabbitmq.client.BuiltinExchangeType;
+import com.rabbitmq.client.Channel;
+import dev.podrpc.internal.transport.BrokerProblem;
+import java.io.IOException;
+
+/**
+ * The exchange through which a caller reaches all the pods of a queue. Each server binds a control
+ * queue to it, with the names of its queues as keys. A control message has no body, and its AMQP
+ * type says what it means.
+ */
+public final class PodExchange {
+  public static final String NAME = "podrpc.pods.v1";
+
+  /** The caller no longer waits for the request that has this reply address and correlation id. */
+  public static final String CANCEL = "podrpc.cancel";
+
+  /**
+   * The reader of a stream is alive, and has room for more. It goes straight to the pod's control
+   * queue.
+   */
+  public static final String CREDIT = "podrpc.credit";
+
+  /** Each pod is to send a report of itself. */
+  public static final String FIND = "podrpc.find";
+
+  private PodExchange() {}
+
+  public static void declare(Channel channel) throws IOException {
+    channel.exchangeDeclare(NAME, BuiltinExchangeType.DIRECT, true);
+  }
+
+  public static void warn(AmqpConnection connection, BrokerProblem refusal) {
+    connection
+        .warnings()
+        .set(
+            "the exchange " + NAME,
+            "it cannot be used, so cancellations do not reach pods, and pods cannot be listed: "
+                + refusal.text());
+  }
+}

@@ -1,0 +1,169 @@
+package dev.podrpc.internal.transport.amqp.consume;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Envelope;
+import com.rabbitmq.client.ShutdownSignalException;
+import dev.podrpc.internal.thread.Scheduler;
+import dev.podrpc.internal.transport.amqp.pack.Pack;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * Turns the messages of one queue into requests for its acceptor. It outlives the queue's channels,
+ * so it holds what has to be remembered from one channel to the next.
+ */
+final class Intake {
+  /**
+   * A pod's own queue cannot deliver a request again, so there is no reason to wait with its ack.
+   */
+  private static final long PER_POD_ACK_NANOS = MILLISECONDS.toNanos(500);
+
+  /** An early request keeps its place in the prefetch for at most this long. */
+  private static final long HOLD_MILLIS = 1000;
+
+  private static final Duration CLAIM_AGAIN_AFTER = Duration.ofSeconds(10);
+
+  private final QueueSpec spec;
+  private final Scheduler scheduler;
+  private final TakenRequests taken;
+  private final QueueWait wait = new QueueWait();
+  private final ConsumerTimeout consumerTimeout;
+  private final Requeuer requeuer;
+  private final ClaimLog claims;
+
+  Intake(QueueSpec spec, Scheduler scheduler, Runnable wake) {
+    this.spec = spec;
+    taken = new TakenRequests(spec, scheduler);
+    consumerTimeout = new ConsumerTimeout(spec.options().consumerTimeout());
+    this.scheduler = scheduler;
+    requeuer = new Requeuer(spec, scheduler, wake);
+    claims =
+        new ClaimLog(
+            spec,
+            wake,
+            (request, again) ->
+                requeuer.add(request, CLAIM_AGAIN_AFTER, () -> after(HOLD_MILLIS, again)));
+  }
+
+  QueueSpec spec() {
+    return spec;
+  }
+
+  TakenRequests taken() {
+    return taken;
+  }
+
+  Requeuer requeuer() {
+    return requeuer;
+  }
+
+  ClaimLog claims() {
+    return claims;
+  }
+
+  void deliver(
+      Deliveries channel, Envelope envelope, AMQP.BasicProperties properties, byte[] body) {
+    List<Pack.Member> members = Pack.TYPE.equals(properties.getType()) ? Pack.read(body) : null;
+    if (members == null) {
+      deliver(channel, envelope, new AtomicInteger(1), properties, body);
+      return;
+    }
+    // From here on, each member is a request like any other.
+    AtomicInteger unreleased = new AtomicInteger(members.size());
+    for (Pack.Member member : members) {
+      Objects.requireNonNullElse(properties.getHeaders(), Map.<String, Object>of())
+          .forEach(member.headers()::putIfAbsent);
+      deliver(
+          channel,
+          envelope,
+          unreleased,
+          properties
+              .builder()
+              .type(null)
+              .correlationId(member.id())
+              .headers(member.headers())
+              .build(),
+          member.message());
+    }
+  }
+
+  private void deliver(
+      Deliveries channel,
+      Envelope envelope,
+      AtomicInteger unreleased,
+      AMQP.BasicProperties properties,
+      byte[] body) {
+    QueueWait.Arrival arrival = taken.add(body);
+    DeliveredRequest request;
+    try {
+      request =
+          new DeliveredRequest(channel, envelope, unreleased, properties, body, arrival, wait);
+      channel.add(request);
+    } catch (OutOfMemoryError e) {
+      taken.remove(body);
+      throw e;
+    }
+    if (envelope.isRedeliver() && consumerTimeout.isDuplicate(properties, body)) {
+      request.close();
+      return;
+    }
+    // A busy pod takes its own backlog in, so that a ping does not wait behind it in the broker.
+    if (spec.isPerPod() && taken.count() > spec.prefetch() / 2) {
+      channel.ackIfRoom(request);
+    }
+    if (request.earlierDeliveries() > 0 && !envelope.isRedeliver()) {
+      requeuer.startCopy(() -> receiveWhenDue(request));
+    } else {
+      receiveWhenDue(request);
+    }
+  }
+
+  /**
+   * A delayed request comes early if a policy has shortened a delay queue's TTL, or one was
+   * deleted.
+   */
+  private void receiveWhenDue(DeliveredRequest request) {
+    long early = request.millisEarly();
+    if (early == 0) {
+      spec.acceptor().accept(request);
+    } else if (request.isOrphaned() && !spec.isPerPod()) {
+      request.close(); // The broker has taken it back.
+    } else if (early <= HOLD_MILLIS) {
+      after(early, () -> receiveWhenDue(request));
+    } else if (requeuer.canDelay()) {
+      putBack(request, Duration.ofMillis(early));
+    } else {
+      after(HOLD_MILLIS, () -> putBack(request, Duration.ofMillis(request.millisEarly())));
+    }
+  }
+
+  private void putBack(DeliveredRequest request, Duration delay) {
+    requeuer.add(request, delay, () -> after(HOLD_MILLIS, () -> receiveWhenDue(request)));
+  }
+
+  private void after(long millis, Runnable step) {
+    Future<?> unused =
+        scheduler.at(
+            System.nanoTime() + MILLISECONDS.toNanos(millis), () -> scheduler.inBackground(step));
+  }
+
+  /** Returns the requests that have gone without an ack for too long. */
+  List<DeliveredRequest> dueForAck(Deliveries channel) {
+    long limit =
+        spec.isPerPod() && taken.mayReadAhead()
+            ? PER_POD_ACK_NANOS
+            : consumerTimeout.ackAfterNanos();
+    long now = System.nanoTime();
+    return channel.unacked().stream().filter(request -> now - request.arrivedAt() > limit).toList();
+  }
+
+  void channelClosed(Deliveries channel, ShutdownSignalException cause) {
+    consumerTimeout.channelClosed(cause, channel.unacked());
+  }
+}

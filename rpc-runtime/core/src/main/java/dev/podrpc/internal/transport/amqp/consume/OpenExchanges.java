@@ -1,0 +1,91 @@
+package dev.podrpc.internal.transport.amqp.consume;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import com.rabbitmq.client.AMQP;
+import dev.podrpc.internal.thread.Scheduler;
+import dev.podrpc.internal.transport.Ending;
+import dev.podrpc.internal.transport.Exchange;
+import dev.podrpc.internal.transport.amqp.PodExchange;
+import dev.podrpc.internal.transport.amqp.WireHeaders;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Future;
+
+/** The exchanges of one server that are open, so that a control message can find its own. */
+public final class OpenExchanges {
+  private static final int MAX_REMEMBERED = 10_000;
+  private static final long MAX_REMEMBER_MILLIS = 60_000;
+
+  private final Scheduler scheduler;
+
+  // The pod bounds how many requests it holds.
+  @GuardedBy("this")
+  private final Map<CallId, Exchange.Listener> open = new HashMap<>();
+
+  /**
+   * Cancellations whose request has not arrived, each with the timer that forgets it. The request
+   * may still be in the broker.
+   */
+  @GuardedBy("this")
+  private final Map<CallId, Future<?>> early = new LinkedHashMap<>();
+
+  public OpenExchanges(Scheduler scheduler) {
+    this.scheduler = scheduler;
+  }
+
+  /** Acts on one control message. {@code report} answers a search for pods. */
+  public void dispatch(AMQP.BasicProperties message, Runnable report) {
+    CallId call = CallId.of(message);
+    if (call == null) {
+      return;
+    }
+    switch (String.valueOf(message.getType())) {
+      case PodExchange.CANCEL -> {
+        long millisLeft = WireHeaders.number(message.getHeaders(), WireHeaders.TIME_LEFT);
+        findOrRemember(call, Math.min(millisLeft, MAX_REMEMBER_MILLIS))
+            .ifPresent(listener -> listener.onClosed(Ending.Plain.CANCELLED));
+      }
+      case PodExchange.CREDIT ->
+          findOrRemember(call, 0)
+              .ifPresent(listener -> listener.onCredit(WireHeaders.credit(message)));
+      case PodExchange.FIND -> report.run();
+      default -> {} // It is from a later version.
+    }
+  }
+
+  /** Returns false if the call has been cancelled already. */
+  synchronized boolean add(CallId id, Exchange.Listener listener) {
+    if (!early.isEmpty() && forget(id)) {
+      return false;
+    }
+    open.put(id, listener);
+    return true;
+  }
+
+  synchronized void remove(CallId id, Exchange.Listener listener) {
+    open.remove(id, listener);
+  }
+
+  private synchronized Optional<Exchange.Listener> findOrRemember(CallId id, long millis) {
+    Exchange.Listener listener = open.get(id);
+    if (listener == null && millis > 0 && !early.containsKey(id)) {
+      if (early.size() == MAX_REMEMBERED) {
+        forget(early.keySet().iterator().next());
+      }
+      early.put(id, scheduler.at(scheduler.now() + MILLISECONDS.toNanos(millis), () -> forget(id)));
+    }
+    return Optional.ofNullable(listener);
+  }
+
+  private synchronized boolean forget(CallId id) {
+    Future<?> timer = early.remove(id);
+    if (timer != null) {
+      timer.cancel(false);
+    }
+    return timer != null;
+  }
+}

@@ -1,0 +1,224 @@
+package dev.podrpc.internal.transport.amqp.consume;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.DefaultConsumer;
+import com.rabbitmq.client.Envelope;
+import com.rabbitmq.client.ShutdownSignalException;
+import dev.podrpc.internal.transport.amqp.AmqpConnection;
+import dev.podrpc.internal.transport.amqp.BrokerQuirks;
+import dev.podrpc.internal.transport.amqp.QueueType;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One channel of a {@link QueueSubscription}. It declares the queue, and starts and stops
+ * consuming.
+ */
+final class QueueConsumer extends DefaultConsumer {
+  private static final Logger log = LoggerFactory.getLogger(QueueConsumer.class);
+
+  private final QueueSpec spec;
+  private final AmqpConnection connection;
+  private final Intake intake;
+  private final Runnable changed;
+  private final BrokerQuirks quirks;
+  private final AckBatcher acks;
+  private final Deliveries deliveries;
+  private final QuorumHandover handover;
+  private volatile boolean declared;
+  private volatile boolean confirmed;
+  private volatile @Nullable String consumerTag;
+  private volatile boolean followsFault;
+  private int consumersStarted;
+  private QueueType type = QueueType.DEFAULT;
+
+  /**
+   * @param followsFault whether this channel replaces one that was lost
+   * @param changed is called when {@link #maintain} has something to do
+   */
+  @SuppressWarnings("MissingSummary")
+  QueueConsumer(
+      QueueSpec spec,
+      AmqpConnection connection,
+      Channel channel,
+      boolean followsFault,
+      Intake intake,
+      Consumer<ReplyWriter.Item> toWriterThread,
+      Runnable changed) {
+    super(channel);
+    this.spec = spec;
+    this.followsFault = followsFault;
+    this.connection = connection;
+    this.intake = intake;
+    this.changed = changed;
+    quirks = connection.quirks();
+    acks = new AckBatcher(channel, spec.ackBatch());
+    ReplyWriter replies =
+        new ReplyWriter(connection, channel, acks, spec.acceptor()::replyRefused, toWriterThread);
+    deliveries = new Deliveries(connection, replies, intake);
+    handover = new QuorumHandover(acks, spec.prefetch());
+    // A request that was already on its way may arrive after its consumer is cancelled.
+    channel.setDefaultConsumer(this);
+  }
+
+  boolean isOpen() {
+    return connection.isUsable(getChannel());
+  }
+
+  boolean isDeclared() {
+    return declared && isOpen();
+  }
+
+  boolean isConsuming() {
+    return confirmed && mayDeliver();
+  }
+
+  /**
+   * True from just before the broker is asked to deliver, until it confirms that it has stopped.
+   */
+  boolean mayDeliver() {
+    return consumerTag != null && isOpen();
+  }
+
+  /** Starts or stops consuming, as the acceptor wants. */
+  void maintain() throws IOException {
+    if (isConsuming() && quirks.hidesDeletedQueues() && declare() == 0) {
+      handleCancel("");
+    }
+    if (!declared || (spec.isWanted() && consumerTag == null)) {
+      discoverType();
+      declare();
+      declared = true;
+    }
+    boolean quorum = type.isQuorum();
+    String tag = consumerTag;
+    if (tag == null) {
+      // Each new consumer gets a full prefetch. A stuck pod would pile those up without end.
+      if (intake.taken().count() <= spec.prefetch()) {
+        confirmed = false;
+        start(quorum);
+      }
+    } else if (!spec.isWanted()) {
+      if (!quorum || !spec.hasLeft() || handover.isReadyToLeave()) {
+        getChannel().basicCancel(tag);
+        stopped();
+      }
+    } else if (handover.needsCheck(tag) && seemsDead(tag)) {
+      // The queue counts as consumed throughout, so that readiness does not flicker.
+      getChannel().basicCancel(tag);
+      start(false);
+    }
+  }
+
+  @Override
+  public void handleDelivery(
+      String tag, Envelope envelope, AMQP.BasicProperties properties, byte[] body) {
+
+    if (handover.delivered(tag, envelope.getDeliveryTag())) {
+      changed.run();
+    }
+    intake.deliver(deliveries, envelope, properties, body);
+  }
+
+  @Override
+  public void handleCancel(String tag) {
+    log.warn(
+        "The broker cancelled the consumer of queue \"{}\", which will be declared again",
+        spec.name());
+    followsFault = true;
+    stopped();
+    changed.run();
+  }
+
+  /** The broker has closed this channel, and left the connection open. */
+  void closedByBroker(ShutdownSignalException cause) {
+    intake.channelClosed(deliveries, cause);
+  }
+
+  /** See {@link ConsumerTimeout}. */
+  void ackSlowRequests() throws IOException {
+    List<DeliveredRequest> due = intake.dueForAck(deliveries);
+    String tag = consumerTag;
+    // Each ack lets another request in, so a pod that holds too many first stops consuming.
+    if (!due.isEmpty()
+        && tag != null
+        && !spec.isPerPod()
+        && intake.taken().count() > spec.prefetch() + spec.prefetch() / 2) {
+      getChannel().basicCancel(tag);
+      stopped();
+    }
+    due.forEach(deliveries::ackEarly);
+  }
+
+  /** An existing queue is used with the type that it has, since it may hold requests. */
+  private void discoverType() throws IOException {
+    if (spec.isPerPod()) {
+      return;
+    }
+    boolean wantsQuorum = spec.options().quorumQueues();
+    type =
+        (wantsQuorum ? QueueType.QUORUM : QueueType.DEFAULT)
+            .discover(connection, spec.name(), Map.of());
+    String subject = "the type of queue \"" + spec.name() + "\"";
+    if (wantsQuorum && !type.isQuorum()) {
+      connection
+          .warnings()
+          .set(
+              subject,
+              "it exists as a classic queue, and is used as one although quorumQueues is set");
+    } else {
+      connection.warnings().clear(subject);
+    }
+  }
+
+  /** Declares the queue, and returns how many consumers it has. */
+  private int declare() throws IOException {
+    AMQP.Queue.DeclareOk queue =
+        spec.isPerPod()
+            ? getChannel().queueDeclare(spec.name(), false, true, true, Map.of())
+            : type.declare(getChannel(), spec.name(), Map.of());
+    if (spec.options().delayExchange() != null) {
+      getChannel().queueBind(spec.name(), spec.options().delayExchange(), spec.name());
+    }
+    if (consumerTag == null && queue.getMessageCount() > 0) {
+      intake.taken().sawBacklog();
+    }
+    return queue.getConsumerCount();
+  }
+
+  private void start(boolean checkLater) throws IOException {
+    // The tag is set first. A close that begins right now, or a cancellation that comes straight
+    // after the broker's answer, must see that there is a consumer.
+    String next = "podrpc-" + ++consumersStarted;
+    consumerTag = next;
+    if (spec.isWanted()) {
+      if (checkLater) {
+        handover.watch(next);
+      }
+      getChannel().basicConsume(spec.name(), false, next, this);
+      confirmed = true;
+    } else {
+      consumerTag = null;
+    }
+  }
+
+  private void stopped() {
+    consumerTag = null;
+    acks.resume();
+  }
+
+  /**
+   * Replacing a consumer can fail a request, as {@link QuorumHandover} explains. So silence is not
+   * enough: the consumer must also follow a fault, or be unknown to the queue.
+   */
+  private boolean seemsDead(String tag) throws IOException {
+    boolean suspect = declare() == 0 || followsFault;
+    return handover.endCheck(tag) && suspect && tag.equals(consumerTag);
+  }
+}

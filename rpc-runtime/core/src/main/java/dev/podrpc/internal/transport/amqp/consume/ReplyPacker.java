@@ -1,0 +1,80 @@
+package dev.podrpc.internal.transport.amqp.consume;
+
+import dev.podrpc.internal.transport.amqp.pack.Pack;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Packs the replies of one batch that go to the same caller, if that caller reads packs. Only the
+ * writer's thread uses it.
+ */
+final class ReplyPacker {
+  private static final Map<String, Object> QUICK = Map.of(Pack.QUICK, 1L);
+
+  private record Destination(ReplyWriter writer, String replyTo, int maxBytes) {}
+
+  private record Held(ReplyWriter.Answer answer, Pack.Member member) {}
+
+  private final Map<Destination, List<Held>> batch = new HashMap<>();
+
+  /** Writes a reply now, or holds it until {@link #flush}. */
+  void add(ReplyWriter.Answer answer) throws IOException {
+    int maxBytes = answer.writer().maxPackBytes(answer.request());
+    if (maxBytes <= 0) {
+      answer.writer().write(answer.request(), answer.reply(), null);
+      return;
+    }
+    Held held =
+        new Held(
+            answer,
+            new Pack.Member(
+                answer.request().getCorrelationId(),
+                answer.isQuick() ? QUICK : Map.of(),
+                answer.reply()));
+    if (held.member().isSmall()) {
+      batch
+          .computeIfAbsent(
+              new Destination(answer.writer(), answer.request().getReplyTo(), maxBytes),
+              absent -> new ArrayList<>())
+          .add(held);
+    } else {
+      writeSingly(List.of(held));
+    }
+  }
+
+  void flush() throws IOException {
+    for (Map.Entry<Destination, List<Held>> caller : batch.entrySet()) {
+      for (List<Held> run :
+          Pack.divide(caller.getValue(), Held::member, caller.getKey().maxBytes())) {
+        if (run.size() == 1 || !writePack(caller.getKey(), run)) {
+          writeSingly(run);
+        }
+      }
+    }
+    batch.clear();
+  }
+
+  /** Returns false if the pack is too large for the caller or for the broker. */
+  private static boolean writePack(Destination to, List<Held> run) throws IOException {
+    byte[] pack = Pack.ofReplies(run.stream().map(Held::member).toList());
+    if (pack.length > to.maxBytes()) {
+      return false;
+    }
+    try {
+      to.writer().publish(to.replyTo(), null, Pack.TYPE, pack);
+      return true;
+    } catch (IllegalArgumentException e) {
+      return false;
+    }
+  }
+
+  private static void writeSingly(List<Held> run) throws IOException {
+    for (Held held : run) {
+      ReplyWriter.Answer answer = held.answer();
+      answer.writer().write(answer.request(), answer.reply(), answer.isQuick() ? Pack.QUICK : null);
+    }
+  }
+}

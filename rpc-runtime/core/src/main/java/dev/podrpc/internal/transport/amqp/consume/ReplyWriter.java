@@ -1,0 +1,187 @@
+package dev.podrpc.internal.transport.amqp.consume;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.AlreadyClosedException;
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.ShutdownSignalException;
+import dev.podrpc.internal.transport.amqp.AmqpConnection;
+import dev.podrpc.internal.transport.amqp.BatchWriter;
+import dev.podrpc.internal.transport.amqp.SafePublisher;
+import dev.podrpc.internal.transport.amqp.WireHeaders;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Sends the replies to the requests of one channel. A reply and its request's ack are written to
+ * the same channel, in that order. If the ack arrived first, a crash could lose the call.
+ */
+final class ReplyWriter {
+  private static final Logger log = LoggerFactory.getLogger(ReplyWriter.class);
+
+  /** Something on the way to the connection's writer thread. */
+  sealed interface Item {}
+
+  /** The one reply to a request. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Answer(ReplyWriter writer, AMQP.BasicProperties request, byte[] reply, boolean isQuick)
+      implements Item {}
+
+  /** Replies that the writer thread asks for when it can write them. */
+  record Series(ReplyWriter writer, AMQP.BasicProperties request, Supplier<List<byte[]>> replies)
+      implements Item {}
+
+  record Ack(AckBatcher acks, long tag) implements Item {}
+
+  private final AmqpConnection connection;
+  private final Channel channel;
+  private final AckBatcher acks;
+  private final Function<String, byte[]> errorForRefusal;
+  private final Consumer<Item> toWriterThread;
+
+  ReplyWriter(
+      AmqpConnection connection,
+      Channel channel,
+      AckBatcher acks,
+      Function<String, byte[]> errorForRefusal,
+      Consumer<Item> toWriterThread) {
+    this.connection = connection;
+    this.channel = channel;
+    this.acks = acks;
+    this.errorForRefusal = errorForRefusal;
+    this.toWriterThread = toWriterThread;
+  }
+
+  void answer(AMQP.BasicProperties request, byte[] reply, boolean isQuick) {
+    add(new Answer(this, request, reply, isQuick));
+  }
+
+  void sendWhenWriting(AMQP.BasicProperties request, Supplier<List<byte[]>> replies) {
+    add(new Series(this, request, replies));
+  }
+
+  void ack(long tag) {
+    add(new Ack(acks, tag));
+  }
+
+  void ackNow(long tag) throws IOException {
+    acks.add(tag);
+    acks.flush(true);
+  }
+
+  /**
+   * The size of the largest pack that the sender of a request may be sent. It is not positive if
+   * that takes none.
+   */
+  int maxPackBytes(AMQP.BasicProperties request) {
+    return request.getCorrelationId() == null
+        ? 0
+        : (int)
+            Math.min(
+                connection.maxPackBytes(),
+                WireHeaders.number(request.getHeaders(), WireHeaders.PACK_BYTES));
+  }
+
+  /** Publishes one reply, or an error in its place if the broker refuses it. */
+  void write(AMQP.BasicProperties request, byte[] reply, @Nullable String type) throws IOException {
+    try {
+      publish(request.getReplyTo(), request.getCorrelationId(), type, reply);
+    } catch (IllegalArgumentException tooLarge) {
+      try {
+        publish(
+            request.getReplyTo(),
+            request.getCorrelationId(),
+            null,
+            errorForRefusal.apply(String.valueOf(tooLarge.getMessage())));
+      } catch (IllegalArgumentException e) {
+        log.warn(
+            "A request's reply address or correlation id cannot be sent back: {}", e.getMessage());
+      }
+    }
+  }
+
+  /** Throws {@link IllegalArgumentException} if the broker refuses the message. */
+  void publish(String replyTo, @Nullable String correlationId, @Nullable String type, byte[] reply)
+      throws IOException {
+    AMQP.BasicProperties properties =
+        new AMQP.BasicProperties.Builder()
+            .contentType(WireHeaders.JSON)
+            .correlationId(correlationId)
+            .type(type)
+            .build();
+    SafePublisher.Message message = on -> on.basicPublish("", replyTo, properties, reply);
+    try {
+      connection.safePublisher().publish(channel, reply.length, message);
+    } catch (AlreadyClosedException e) {
+      // The broker has closed this one channel. The caller is still waiting.
+      connection.safePublisher().publishAlone(reply.length, message);
+    }
+  }
+
+  private void add(Item item) {
+    if (connection.isOpen()) {
+      toWriterThread.accept(item);
+    }
+  }
+
+  /**
+   * Writes for all channels of a connection. A channel that has closed does not affect the rest.
+   */
+  static final class Sink implements BatchWriter.Sink<Item> {
+    private final ReplyPacker packer = new ReplyPacker();
+    private final List<Ack> acksOfBatch = new ArrayList<>();
+    private final Set<AckBatcher> waitingAcks = new HashSet<>();
+
+    @Override
+    public void write(Item item) throws IOException {
+      if (item instanceof Answer answer) {
+        packer.add(answer);
+      } else if (item instanceof Series series) {
+        for (byte[] reply : series.replies().get()) {
+          series
+              .writer()
+              .connection
+              .safePublisher()
+              .keepOrder(series.writer().channel, reply.length);
+          series.writer().write(series.request(), reply, null);
+        }
+      } else {
+        acksOfBatch.add((Ack) item);
+      }
+    }
+
+    @Override
+    public long endBatch(boolean last) throws IOException {
+      packer.flush();
+      for (Ack ack : acksOfBatch) {
+        ack.acks().add(ack.tag());
+        waitingAcks.add(ack.acks());
+      }
+      acksOfBatch.clear();
+      long soonest = Long.MAX_VALUE;
+      for (Iterator<AckBatcher> each = waitingAcks.iterator(); each.hasNext(); ) {
+        long wait;
+        try {
+          wait = each.next().flush(last);
+        } catch (ShutdownSignalException e) {
+          wait = 0; // The broker has taken those requests back.
+        }
+        if (wait == 0) {
+          each.remove();
+        } else {
+          soonest = Math.min(soonest, wait);
+        }
+      }
+      return soonest;
+    }
+  }
+}

@@ -1,0 +1,196 @@
+package dev.podrpc.internal.transport.amqp.consume;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.ShutdownSignalException;
+import dev.podrpc.internal.thread.Scheduler;
+import dev.podrpc.internal.transport.Address;
+import dev.podrpc.internal.transport.amqp.AmqpConnection;
+import dev.podrpc.internal.transport.amqp.BrokerQuirks;
+import dev.podrpc.internal.transport.amqp.DelayChain;
+import dev.podrpc.internal.transport.amqp.WireHeaders;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Gives copies of requests back to the broker, with a count of their deliveries. A redelivered
+ * request goes to the back of its queue, and one that came early goes to the delay queues. A
+ * request is acknowledged only once the broker has confirmed its copy.
+ *
+ * <p>A request that crashes pods takes its neighbours with it, and their counts rise too. So from
+ * the second time on, requests are put back one by one, which separates them.
+ */
+final class Requeuer {
+  private static final Logger log = LoggerFactory.getLogger(Requeuer.class);
+  private static final long SPACING_NANOS = MILLISECONDS.toNanos(50);
+  private static final long CONFIRM_MILLIS = 5000;
+
+  private record Waiting(DeliveredRequest request, Duration delay, Runnable ifRefused) {}
+
+  private final String queue;
+  private final Address target;
+  private final Scheduler scheduler;
+  private final Runnable wake;
+
+  // The prefetch bounds these.
+  private final Queue<Waiting> together = new ConcurrentLinkedQueue<>();
+  private final Queue<Waiting> oneByOne = new ConcurrentLinkedQueue<>();
+  private final Queue<Runnable> arrivedCopies = new ConcurrentLinkedQueue<>();
+  private long nextAt = System.nanoTime();
+  private volatile boolean canDelay = true;
+
+  /** {@code wake} asks for a call of {@link #run}. */
+  Requeuer(QueueSpec spec, Scheduler scheduler, Runnable wake) {
+    queue = spec.name();
+    target = spec.acceptor().address();
+    this.scheduler = scheduler;
+    this.wake = wake;
+  }
+
+  /** False if the broker refused the delay queues last time, so that a copy comes straight back. */
+  boolean canDelay() {
+    return canDelay;
+  }
+
+  void add(DeliveredRequest request, Duration delay, Runnable ifRefused) {
+    (request.earlierDeliveries() > 1 ? oneByOne : together)
+        .add(new Waiting(request, delay, ifRefused));
+    wake.run();
+  }
+
+  /**
+   * Starts a copy that has arrived, once no original is waiting for its ack. If the copy crashed
+   * this pod before that, the original would be delivered again too, and the request would
+   * multiply.
+   */
+  void startCopy(Runnable start) {
+    arrivedCopies.add(start);
+    wake.run();
+  }
+
+  boolean hasWork() {
+    return !together.isEmpty() || !oneByOne.isEmpty() || !arrivedCopies.isEmpty();
+  }
+
+  /** Puts back the requests whose turn has come. It runs on the reconnect loop's thread. */
+  void run(AmqpConnection connection) throws IOException {
+    for (Runnable start = arrivedCopies.poll(); start != null; start = arrivedCopies.poll()) {
+      start.run();
+    }
+    List<Waiting> due = new ArrayList<>();
+    for (Waiting next = together.poll(); next != null; next = together.poll()) {
+      due.add(next);
+    }
+    if (!oneByOne.isEmpty() && System.nanoTime() - nextAt >= 0) {
+      due.add(oneByOne.remove());
+      nextAt = System.nanoTime() + SPACING_NANOS;
+    }
+    if (!oneByOne.isEmpty()) {
+      Future<?> unused = scheduler.at(nextAt, wake);
+    }
+    // The broker has taken back the requests of a lost connection by itself.
+    due.removeIf(each -> each.request().isOrphaned() && finish(each));
+    if (due.isEmpty()) {
+      return;
+    }
+    boolean confirmed = false;
+    try {
+      confirmed = publishCopies(connection, due);
+    } finally {
+      for (Waiting each : due) {
+        if (confirmed || each.request().isOrphaned()) {
+          finish(each);
+        } else {
+          each.ifRefused().run();
+        }
+      }
+    }
+  }
+
+  private static boolean finish(Waiting waiting) {
+    waiting.request().givenBack();
+    return true;
+  }
+
+  private boolean publishCopies(AmqpConnection connection, List<Waiting> due) throws IOException {
+    Channel channel = connection.openChannel();
+    try {
+      channel.confirmSelect();
+      for (Waiting each : due) {
+        DeliveredRequest request = each.request();
+        Map<String, Object> headers =
+            new HashMap<>(Objects.requireNonNullElse(request.properties().getHeaders(), Map.of()));
+        String exchange =
+            each.delay().isZero() ? "" : delayExchange(connection, each.delay(), headers);
+        channel.basicPublish(
+            exchange,
+            queue,
+            copyProperties(request, headers, connection.quirks()),
+            request.request());
+      }
+      boolean confirmed = channel.waitForConfirms(CONFIRM_MILLIS);
+      if (confirmed) {
+        for (Waiting each : due) {
+          each.request().ackNow(); // Closing the channel below waits until the broker has these.
+        }
+      }
+      return confirmed;
+    } catch (TimeoutException | ShutdownSignalException | IllegalArgumentException e) {
+      log.warn("Requests could not be put back in queue \"{}\": {}", queue, e.toString());
+      return false;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    } finally {
+      channel.abort();
+    }
+  }
+
+  private String delayExchange(
+      AmqpConnection connection, Duration delay, Map<String, Object> headers) throws IOException {
+    try {
+      connection.delayChain().prepare(target, delay);
+      canDelay = true;
+      return connection.delayChain().route(delay, headers);
+    } catch (DelayChain.Refused e) {
+      canDelay = false;
+      connection
+          .warnings()
+          .set(
+              "delayed requests",
+              "early ones go round in their queue until they are due, because " + e.getMessage());
+      return "";
+    }
+  }
+
+  private static AMQP.BasicProperties copyProperties(
+      DeliveredRequest request, Map<String, Object> headers, BrokerQuirks quirks) {
+    headers.remove("CC"); // The broker would send copies to those queues again.
+    headers.put(WireHeaders.DELIVERIES, request.earlierDeliveries());
+    // The broker refuses a user id that is not the publisher's own.
+    AMQP.BasicProperties.Builder copy =
+        request.properties().builder().userId(null).headers(headers);
+    request
+        .deadline()
+        .ifPresent(
+            deadline -> {
+              long left = Math.max(1, NANOSECONDS.toMillis(deadline - System.nanoTime()));
+              copy.expiration(quirks.expiration(System.currentTimeMillis(), left));
+            });
+    return copy.build();
+  }
+}

@@ -1,0 +1,211 @@
+package dev.podrpc.internal.transport.amqp.publish;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Return;
+import dev.podrpc.internal.transport.Address;
+import dev.podrpc.internal.transport.BrokerProblem;
+import dev.podrpc.internal.transport.ClientTransport;
+import dev.podrpc.internal.transport.Ending;
+import dev.podrpc.internal.transport.amqp.AmqpConnection;
+import dev.podrpc.internal.transport.amqp.BrokerQuirks;
+import dev.podrpc.internal.transport.amqp.PodExchange;
+import dev.podrpc.internal.transport.amqp.WireHeaders;
+import dev.podrpc.internal.transport.amqp.pack.Pack;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Publishes requests that expect a reply. All replies come to one queue, and are matched by id. */
+final class CallChannel implements RequestChannel, RequestPacker.Output {
+  private final AmqpConnection connection;
+  private final PendingRequests pending;
+  private final ClientTransport.Listener listener;
+  private final Channel replies;
+  private final BrokerQuirks quirks;
+  private final String replyQueue;
+  private final ControlChannel control;
+  private final RequestPacker packer;
+  private Channel requests;
+
+  CallChannel(
+      AmqpConnection connection,
+      Channel channel,
+      PendingRequests pending,
+      ClientTransport.Listener listener)
+      throws IOException {
+    this.connection = connection;
+    this.pending = pending;
+    this.listener = listener;
+    replies = channel;
+    requests = channel;
+    control = new ControlChannel(connection, this::returned);
+    packer = new RequestPacker(this, pending, connection.maxPackBytes());
+    quirks = connection.quirks();
+    replyQueue = channel.queueDeclare().getQueue();
+    channel.addReturnListener(this::returned);
+    channel.basicConsume(
+        replyQueue,
+        true,
+        (tag, reply) -> receive(reply.getProperties(), reply.getBody()),
+        cancelled -> connection.abort(new BrokerProblem("the reply queue was deleted", false)));
+  }
+
+  @Override
+  public void publish(PendingRequest request, OutboundRequest content, boolean mayPack)
+      throws IOException {
+    if (content.to().kind() == Address.Kind.EVERY_POD) {
+      BrokerProblem refusal =
+          control.publish(
+              content.queue(), controlMessage(PodExchange.FIND, request.id(), Map.of()));
+      if (refusal != null) {
+        request.end(new Ending.NoBroker(refusal.text(), false));
+      }
+    } else if (!mayPack || !packer.add(request, content)) {
+      single(request, content);
+    }
+  }
+
+  @Override
+  public void endBatch() throws IOException {
+    packer.flush();
+  }
+
+  @Override
+  public void followUp(Outgoing item) throws IOException {
+    if (item instanceof Outgoing.Again again && !again.request().hasEnded()) {
+      single(again.request(), again.content());
+    } else if (item instanceof Outgoing.Signal signal) {
+      AMQP.BasicProperties message =
+          controlMessage(signal.type(), signal.correlationId(), signal.headers());
+      if (signal.toAllPods()) {
+        control.publish(signal.queue(), message);
+      } else {
+        requests.basicPublish("", signal.queue(), message, new byte[0]);
+      }
+    }
+  }
+
+  @Override
+  public void single(PendingRequest request, OutboundRequest content) throws IOException {
+    try {
+      write(
+          content.queue(),
+          properties(request.id(), content.deadline(), content.amqpHeaders()).build(),
+          content.body());
+    } catch (IllegalArgumentException e) {
+      request.end(new Ending.Unsendable(String.valueOf(e.getMessage())));
+    }
+  }
+
+  @Override
+  public void pack(String queue, String id, long deadline, byte[] pack) throws IOException {
+    write(queue, properties(id, deadline, new HashMap<>()).type(Pack.TYPE).build(), pack);
+  }
+
+  /**
+   * If a quorum queue is deleted and declared again while a member lags, a channel that used it in
+   * the meantime drops its messages for that queue from then on, with no error.
+   */
+  @Override
+  public void renew() throws IOException {
+    connection.betweenBatches(
+        () -> {
+          Channel old = requests;
+          requests = connection.openChannel();
+          requests.addReturnListener(this::returned);
+          requests.addShutdownListener(
+              cause -> {
+                if (!cause.isInitiatedByApplication()) {
+                  connection.channelClosed(cause);
+                }
+              });
+          if (!old.equals(replies)) {
+            old.basicQos(0); // Any returned requests arrive before its answer.
+            old.abort();
+          }
+        });
+  }
+
+  private void write(String queue, AMQP.BasicProperties properties, byte[] body)
+      throws IOException {
+    connection
+        .safePublisher()
+        .publish(
+            requests,
+            body.length,
+            channel -> {
+              if (!channel.equals(requests)) {
+                channel.addReturnListener(this::returned);
+              }
+              channel.basicPublish("", queue, true, properties, body);
+            });
+  }
+
+  private AMQP.BasicProperties.Builder properties(
+      String id, long deadline, Map<String, Object> headers) {
+    long millisLeft = OutboundRequest.millisUntil(deadline);
+    long now = System.currentTimeMillis();
+    headers.put(WireHeaders.TIME_LEFT, millisLeft);
+    headers.put(WireHeaders.SENT_AT, now);
+    if (connection.maxPackBytes() > 0) {
+      headers.put(WireHeaders.PACK_BYTES, connection.maxPackBytes());
+    }
+    return new AMQP.BasicProperties.Builder()
+        .contentType(WireHeaders.JSON)
+        .correlationId(id)
+        .replyTo(replyQueue)
+        .expiration(quirks.expiration(now, millisLeft))
+        .headers(headers);
+  }
+
+  private AMQP.BasicProperties controlMessage(
+      String type, String correlationId, Map<String, Object> headers) {
+    return new AMQP.BasicProperties.Builder()
+        .type(type)
+        .replyTo(replyQueue)
+        .correlationId(correlationId)
+        .headers(headers)
+        .build();
+  }
+
+  private void receive(AMQP.BasicProperties properties, byte[] body) {
+    List<Pack.Member> members = Pack.TYPE.equals(properties.getType()) ? Pack.read(body) : null;
+    if (members == null) {
+      receive(
+          properties.getCorrelationId(),
+          body,
+          Pack.QUICK.equals(properties.getType()),
+          WireHeaders.unreadable(properties));
+    } else {
+      members.forEach(
+          member ->
+              receive(
+                  member.id(), member.message(), member.headers().containsKey(Pack.QUICK), null));
+    }
+  }
+
+  private void receive(
+      @Nullable String id, byte[] reply, boolean isQuick, @Nullable String unreadable) {
+    PendingRequest request = pending.find(id);
+    if (request != null && unreadable != null) {
+      request.end(new Ending.Unreadable(unreadable));
+    } else if (request != null) {
+      request.replied(reply, isQuick);
+    } else if (!packer.refused(id)) {
+      listener.onStrayReply(id, reply);
+    }
+  }
+
+  private void returned(Return returned) {
+    String id = returned.getProperties().getCorrelationId();
+    PendingRequest request = pending.find(id);
+    if (request != null) {
+      request.end(Ending.Plain.NO_QUEUE);
+    } else {
+      packer.returned(id);
+    }
+  }
+}

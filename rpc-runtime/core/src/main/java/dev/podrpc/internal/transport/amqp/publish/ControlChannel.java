@@ -1,0 +1,75 @@
+package dev.podrpc.internal.transport.amqp.publish;
+
+import static java.util.Objects.requireNonNull;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.AlreadyClosedException;
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.ReturnCallback;
+import dev.podrpc.internal.transport.BrokerProblem;
+import dev.podrpc.internal.transport.amqp.AmqpConnection;
+import dev.podrpc.internal.transport.amqp.BrokerErrors;
+import dev.podrpc.internal.transport.amqp.PodExchange;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Publishes to the {@link PodExchange}. The broker closes a channel that lacks the permission, so
+ * this has a channel of its own, which is opened when it is first needed. Only the writer's thread
+ * uses it.
+ */
+final class ControlChannel {
+  private static final byte[] NO_BODY = new byte[0];
+
+  private final AmqpConnection connection;
+  private @Nullable Channel channel;
+  private @Nullable BrokerProblem refusal;
+  private final ReturnCallback returned;
+
+  ControlChannel(AmqpConnection connection, ReturnCallback returned) {
+    this.returned = returned;
+    this.connection = connection;
+  }
+
+  /** Returns why the exchange cannot be used, or null if the message has been written. */
+  @Nullable BrokerProblem publish(String queue, AMQP.BasicProperties properties)
+      throws IOException {
+    if (refusal == null && (channel == null || !channel.isOpen())) {
+      connection.betweenBatches(this::open);
+    }
+    try {
+      if (refusal == null) {
+        requireNonNull(channel)
+            .basicPublish(
+                PodExchange.NAME,
+                queue,
+                PodExchange.FIND.equals(properties.getType()),
+                properties,
+                NO_BODY);
+      }
+      return refusal;
+    } catch (AlreadyClosedException e) {
+      return BrokerErrors.describe(e);
+    }
+  }
+
+  private void open() throws IOException {
+    refusal =
+        connection.attempt(
+            spare -> {
+              PodExchange.declare(spare);
+              spare.basicPublish(
+                  PodExchange.NAME,
+                  "",
+                  null,
+                  NO_BODY); // It reaches nobody, and tests the permission to write.
+              spare.basicQos(0);
+            });
+    if (refusal != null) {
+      PodExchange.warn(connection, refusal);
+    } else {
+      channel = connection.openChannel();
+      channel.addReturnListener(returned);
+    }
+  }
+}

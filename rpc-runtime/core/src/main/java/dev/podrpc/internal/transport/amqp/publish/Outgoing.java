@@ -1,0 +1,23 @@
+package dev.podrpc.internal.transport.amqp.publish;
+
+import java.util.Map;
+
+/** Something that waits for a publisher's writer thread. */
+sealed interface Outgoing permits PendingRequest, Outgoing.Again, Outgoing.Signal {
+  /** A request whose pack was refused. It goes by itself, under the permit that it has. */
+  record Again(PendingRequest request, OutboundRequest content) implements Outgoing {}
+
+  /**
+   * A control message about a request that has been sent. It goes under that request's permit.
+   *
+   * @param queue a pod's control queue, or with {@code toAllPods} the queue whose pods are to get
+   *     it
+   */
+  record Signal(
+      String type,
+      String queue,
+      boolean toAllPods,
+      String correlationId,
+      Map<String, Object> headers)
+      implements Outgoing {}
+}

@@ -1,0 +1,228 @@
+package dev.podrpc.internal.transport.amqp.publish;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.podrpc.internal.transport.Address;
+import dev.podrpc.internal.transport.BrokerProblem;
+import dev.podrpc.internal.transport.ClientExchange;
+import dev.podrpc.internal.transport.Credit;
+import dev.podrpc.internal.transport.Ending;
+import dev.podrpc.internal.transport.Frame;
+import dev.podrpc.internal.transport.Head;
+import dev.podrpc.internal.transport.amqp.PodExchange;
+import dev.podrpc.internal.transport.amqp.WireHeaders;
+import dev.podrpc.internal.wire.StreamPart;
+import dev.podrpc.internal.wire.WireFormat;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** The caller's side of an exchange. Its request is written at most once, and it ends once. */
+final class PendingRequest implements ClientExchange, Outgoing {
+  private final RequestPublisher publisher;
+  private final WireFormat format;
+  private final Address to;
+  private final Head head;
+  private final String id;
+  private final long slowAt;
+  private volatile Listener listener = why -> {};
+
+  /** It is let go once it is written, since a reply can take long. */
+  @GuardedBy("this")
+  private @Nullable OutboundRequest content;
+
+  @GuardedBy("this")
+  private boolean ended;
+
+  @GuardedBy("this")
+  private Runnable whenEnded = () -> {};
+
+  /** The control queue of the pod that is sending a stream, until that is whole or cancelled. */
+  private final AtomicReference<@Nullable String> control = new AtomicReference<>();
+
+  private volatile boolean isAnswered;
+  private volatile @Nullable AtomicBoolean packTimedOut;
+
+  PendingRequest(RequestPublisher publisher, WireFormat format, OutboundRequest content) {
+    this.publisher = publisher;
+    this.format = format;
+    this.content = content;
+    to = content.to();
+    head = content.head();
+    id = publisher.pending().nextId();
+    long now = System.nanoTime();
+    slowAt = now + (head.deadline() - now) / 3;
+  }
+
+  @Override
+  public void start(Listener listener) {
+    this.listener = listener;
+    int bytes;
+    synchronized (this) {
+      bytes = requireNonNull(content).body().length;
+    }
+    publisher.send(this, bytes);
+  }
+
+  /** The correlation id. */
+  @Override
+  public String id() {
+    return id;
+  }
+
+  @Override
+  public void credit(Credit credit) {
+    String pod = control.get();
+    if (pod != null) {
+      Map<String, Object> limits =
+          Map.of(
+              WireHeaders.STREAM_ITEMS, credit.items(), WireHeaders.STREAM_BYTES, credit.bytes());
+      publisher.signal(new Signal(PodExchange.CREDIT, pod, false, id, limits));
+    }
+  }
+
+  @Override
+  public void close() {
+    Progress progress = finish();
+    String pod = control.getAndSet(null);
+    if (pod != null) {
+      publisher.signal(new Signal(PodExchange.CANCEL, pod, false, id, Map.of()));
+    } else if (progress == Progress.SENT && to.kind() != Address.Kind.EVERY_POD) {
+      long millisLeft = Math.max(0, NANOSECONDS.toMillis(head.deadline() - System.nanoTime()));
+      publisher.signal(
+          new Signal(
+              PodExchange.CANCEL, to.queue(), true, id, Map.of(WireHeaders.TIME_LEFT, millisLeft)));
+    }
+  }
+
+  @Override
+  public void expire() {
+    BrokerProblem problem = publisher.problem();
+    if (problem != null) {
+      fail(problem.text());
+      return;
+    }
+    publisher.checkLinkAfterTimeout();
+    Progress progress = finish();
+    if (progress == Progress.SENT) {
+      // The next calls go singly, so each of their timeouts counts.
+      publisher.quickMethods().set(head.method(), false);
+      listener.onClosed(Ending.Plain.TIMED_OUT);
+    } else if (progress == Progress.UNSENT) {
+      listener.onClosed(new Ending.NoBroker("the broker did not take the request in time", false));
+    }
+  }
+
+  /** A pack goes to one pod, so its timeouts count as one. */
+  @Override
+  public boolean isTimeoutExcused(long sentAt) {
+    AtomicBoolean pack = packTimedOut;
+    return publisher.wasStalledSince(sentAt) || (pack != null && pack.getAndSet(true));
+  }
+
+  @Override
+  public void suspectLoss() {
+    publisher.renewChannel();
+  }
+
+  /** Gives the request the flag that its pack shares, or null if it now travels by itself. */
+  void packed(@Nullable AtomicBoolean timedOut) {
+    packTimedOut = timedOut;
+  }
+
+  /** Sets what to run when the request ends. It runs now if the request has ended. */
+  synchronized void whenEnded(Runnable action) {
+    if (ended) {
+      action.run();
+    } else {
+      whenEnded = action;
+    }
+  }
+
+  /** Takes a message that has this request's correlation id. */
+  void replied(byte[] message, boolean isQuick) {
+    isAnswered = true;
+    StreamPart part = head.credit() == null ? null : format.readPart(message);
+    if (part != null) {
+      received(part);
+    } else if (to.kind() == Address.Kind.EVERY_POD || finish() != Progress.ENDED) {
+      publisher.quickMethods().set(head.method(), isQuick);
+      listener.onFrame(new Frame.Message(message));
+    }
+  }
+
+  synchronized boolean hasEnded() {
+    return ended;
+  }
+
+  /** Whether it has used up a third of its time. */
+  boolean isSlow(long now) {
+    return !isAnswered && now - slowAt > 0;
+  }
+
+  /** Ends the request because there is no usable connection. */
+  void fail(String cause) {
+    Progress progress = finish();
+    if (progress != Progress.ENDED) {
+      listener.onClosed(new Ending.NoBroker(cause, progress == Progress.SENT));
+    }
+  }
+
+  void end(Ending why) {
+    if (finish() != Progress.ENDED) {
+      listener.onClosed(why);
+    }
+  }
+
+  /** Hands the content to the writer. Returns null if the request has ended, or its time is up. */
+  synchronized @Nullable OutboundRequest takeContent() {
+    return head.deadline() - System.nanoTime() <= 0 ? null : dropContent();
+  }
+
+  private void received(StreamPart part) {
+    control.compareAndSet(null, part.control());
+    if (!part.control().equals(control.get())) {
+      return; // It is from a second run of the request.
+    }
+    if (part.end()) {
+      control.set(null);
+      finish();
+    }
+    listener.onFrame(new Frame.Items(part.first(), part.items(), part.end()));
+  }
+
+  @GuardedBy("this")
+  private @Nullable OutboundRequest dropContent() {
+    OutboundRequest dropped = content;
+    content = null;
+    if (dropped != null) {
+      publisher.pending().releaseBytes(dropped);
+    }
+    return dropped;
+  }
+
+  private enum Progress {
+    UNSENT,
+    SENT,
+    ENDED
+  }
+
+  /** Ends the request, and says how far it had come. */
+  private Progress finish() {
+    boolean sent;
+    synchronized (this) {
+      if (ended) {
+        return Progress.ENDED;
+      }
+      ended = true;
+      sent = dropContent() == null;
+      whenEnded.run();
+      whenEnded = () -> {};
+    }
+    publisher.pending().remove(this, sent);
+    return sent ? Progress.SENT : Progress.UNSENT;
+  }
+}

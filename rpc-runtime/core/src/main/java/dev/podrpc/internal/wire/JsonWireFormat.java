@@ -1,0 +1,262 @@
+package dev.podrpc.internal.wire;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.util.ByteArrayBuilder;
+import tools.jackson.databind.json.JsonMapper;
+
+/** VoIPbin's format: each message is a JSON object, called its envelope. */
+public final class JsonWireFormat implements WireFormat {
+  /** Any broker and any other runtime takes a message of this size. */
+  private static final int PART_BYTES = 32 * 1024;
+
+  private static final String JSON = "application/json";
+
+  private final JsonMapper mapper;
+  private final int maxBytes;
+
+  public JsonWireFormat(JsonMapper mapper, int maxBytes) {
+    this.mapper = mapper;
+    this.maxBytes = maxBytes;
+  }
+
+  @Override
+  public JsonMapper mapper() {
+    return mapper;
+  }
+
+  /** Loads Jackson's classes now, so that the first call does not spend its timeout on that. */
+  public void warmUp() {
+    readError(readReply(error(500, ErrorBody.of(500, "", ""))));
+  }
+
+  @Override
+  public byte[] request(
+      String verb, String uri, String publisher, String requestId, @Nullable Data data) {
+    return write(
+        json -> {
+          json.writeStringProperty("uri", uri);
+          json.writeStringProperty("method", verb);
+          json.writeStringProperty("publisher", publisher);
+          writeData(json, JSON, data);
+          json.writeStringProperty("request_id", requestId);
+        });
+  }
+
+  @Override
+  public byte[] reply(int statusCode, @Nullable Data data) {
+    return reply(statusCode, JSON, data);
+  }
+
+  @Override
+  public byte[] error(int statusCode, ErrorBody error) {
+    return reply(statusCode, ErrorBody.DATA_TYPE, json -> json.writePOJO(error));
+  }
+
+  @Override
+  public Slice item(Data value) {
+    byte[] item = writeValue(value);
+    if (item.length > maxBytes - StreamPart.OVERHEAD_BYTES) {
+      throw new IllegalArgumentException(overLimit());
+    }
+    return new Slice(item, 0, item.length);
+  }
+
+  @Override
+  public List<byte[]> parts(StreamPart part) {
+    return part.divide(Math.min(PART_BYTES, maxBytes - StreamPart.OVERHEAD_BYTES)).stream()
+        .map(StreamPart::toJson)
+        .toList();
+  }
+
+  @Override
+  public @Nullable StreamPart readPart(byte[] message) {
+    try {
+      Reply reply = readReply(message);
+      return reply.dataType().equals(StreamPart.DATA_TYPE) && reply.data() != null
+          ? StreamPart.read(mapper, reply.data())
+          : null;
+    } catch (WireException | JacksonException e) {
+      return null;
+    }
+  }
+
+  @Override
+  public Data verbatim(String text) {
+    return json -> {
+      try (JsonParser parser = mapper.createParser(text)) {
+        if (parser.nextToken() == null) {
+          throw new IllegalArgumentException("the JSON text is empty");
+        }
+        json.copyCurrentStructureExact(parser);
+        if (parser.nextToken() != null) {
+          throw new IllegalArgumentException("the JSON text holds more than one value");
+        }
+      }
+    };
+  }
+
+  @Override
+  public Request readRequest(byte[] message) {
+    Fields fields = read(message);
+    if (fields.uri.isEmpty() || fields.method.isEmpty()) {
+      throw new WireException(
+          "field \"" + (fields.uri.isEmpty() ? "uri" : "method") + "\" is missing");
+    }
+    return new Request(fields.method, fields.uri, fields.publisher, fields.requestId, fields.data);
+  }
+
+  @Override
+  public Reply readReply(byte[] message) {
+    Fields fields = read(message);
+    if (fields.statusCode < 100) {
+      throw new WireException("field \"status_code\" is missing or is no status");
+    }
+    return new Reply(fields.statusCode, fields.dataType, fields.data);
+  }
+
+  @Override
+  public ErrorBody readError(Reply reply) {
+    ErrorBody bare = ErrorBody.of(reply.statusCode(), "", "");
+    if (!reply.dataType().equals(ErrorBody.DATA_TYPE)) {
+      return bare;
+    }
+    return tryRead(reply, ErrorBody.class).orElse(bare);
+  }
+
+  @Override
+  public <T> Optional<T> tryRead(Reply reply, Class<T> type) {
+    if (reply.data() == null) {
+      return Optional.empty();
+    }
+    try (JsonParser parser = reply.data().parser(mapper)) {
+      return Optional.ofNullable(mapper.readValue(parser, type));
+    } catch (JacksonException e) {
+      return Optional.empty();
+    }
+  }
+
+  private byte[] reply(int statusCode, String dataType, @Nullable Data data) {
+    return write(
+        json -> {
+          json.writeNumberProperty("status_code", statusCode);
+          writeData(json, dataType, data);
+        });
+  }
+
+  private static void writeData(JsonGenerator json, String dataType, @Nullable Data data) {
+    json.writeStringProperty("data_type", data == null ? "" : dataType);
+    if (data != null) {
+      json.writeName("data");
+      data.write(json);
+    }
+  }
+
+  private byte[] write(Data fields) {
+    return writeValue(
+        json -> {
+          json.writeStartObject();
+          fields.write(json);
+          json.writeEndObject();
+        });
+  }
+
+  private byte[] writeValue(Data value) {
+    BoundedOutput out = new BoundedOutput();
+    try (JsonGenerator json = mapper.createGenerator(out)) {
+      value.write(json);
+    } catch (JacksonException e) {
+      throw new IllegalArgumentException(
+          out.size > maxBytes
+              ? overLimit()
+              : "cannot write JSON: " + WireException.at("", e).getMessage(),
+          e);
+    }
+    return out.bytes.toByteArray();
+  }
+
+  private Fields read(byte[] message) {
+
+    Fields fields = new Fields();
+    try (JsonParser parser = mapper.createParser(message)) {
+      // Only Jackson's UTF-8 parser counts bytes.
+      if (parser.nextToken() != JsonToken.START_OBJECT
+          || parser.currentLocation().getByteOffset() < 0) {
+        throw new WireException("the message is not a JSON object in UTF-8");
+      }
+      for (String name = parser.nextName(); name != null; name = parser.nextName()) {
+        if (parser.nextToken() != JsonToken.VALUE_NULL) {
+          fields.read(name, parser, message);
+        }
+      }
+      if (parser.nextToken() != null) {
+        throw new WireException("the message goes on after its envelope");
+      }
+      return fields;
+    } catch (JacksonException e) {
+      throw new WireException("the message is not valid JSON: " + e.getOriginalMessage());
+    }
+  }
+
+  private String overLimit() {
+    return "the message is over the limit of " + maxBytes + " bytes (maxMessageBytes)";
+  }
+
+  /** The fields of either kind of envelope. */
+  private static final class Fields {
+    String uri = "";
+    String method = "";
+    String publisher = "";
+    String requestId = "";
+    String dataType = "";
+    int statusCode;
+    @Nullable Slice data;
+
+    void read(String name, JsonParser parser, byte[] message) {
+      switch (name) {
+        case "uri" -> uri = text(name, parser);
+        case "method" -> method = text(name, parser);
+        case "publisher" -> publisher = text(name, parser);
+        case "request_id" -> requestId = text(name, parser);
+        case "data_type" -> dataType = text(name, parser);
+        case "status_code" -> statusCode = parser.getIntValue();
+        case "data" -> data = new Slice(message, 0, message.length).valueAt(parser);
+        default -> parser.skipChildren();
+      }
+    }
+
+    private static String text(String name, JsonParser parser) {
+      if (!parser.hasToken(JsonToken.VALUE_STRING)) {
+        throw new WireException("field \"" + name + "\" is not a string");
+      }
+      return parser.getString();
+    }
+  }
+
+  /** Stops at the limit, so that a huge value is refused before it fills the heap. */
+  private final class BoundedOutput extends OutputStream {
+    final ByteArrayBuilder bytes = new ByteArrayBuilder();
+    long size;
+
+    @Override
+    public void write(int value) throws IOException {
+      write(new byte[] {(byte) value}, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] source, int offset, int length) throws IOException {
+      size += length;
+      if (size > maxBytes) {
+        throw new IOException(overLimit());
+      }
+      bytes.write(source, offset, length);
+    }
+  }
+}

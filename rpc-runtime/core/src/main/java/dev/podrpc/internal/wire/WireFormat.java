@@ -1,0 +1,43 @@
+package dev.podrpc.internal.wire;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * How messages are encoded. Writing throws {@link IllegalArgumentException}, and reading {@link
+ * WireException}.
+ */
+public interface WireFormat {
+  /** What writes and reads the users' values in this format. */
+  JsonMapper mapper();
+
+  byte[] request(String verb, String uri, String publisher, String requestId, @Nullable Data data);
+
+  byte[] reply(int statusCode, @Nullable Data data);
+
+  byte[] error(int statusCode, ErrorBody error);
+
+  /** One item of a stream, which leaves room for its envelope. */
+  Slice item(Data value);
+
+  /** Writes a part of a stream as one message, or as several if it is large. */
+  List<byte[]> parts(StreamPart part);
+
+  /** Data that is JSON text already. It is parsed as it is copied, so that no junk is sent. */
+  Data verbatim(String text);
+
+  Request readRequest(byte[] message);
+
+  Reply readReply(byte[] message);
+
+  /** Returns null for any other message, including one that cannot be read. */
+  @Nullable StreamPart readPart(byte[] message);
+
+  /** The error that a reply holds. One that is untyped or unreadable still has its status. */
+  ErrorBody readError(Reply reply);
+
+  /** The data as {@code type}, or empty if there is none or it is something else. */
+  <T> Optional<T> tryRead(Reply reply, Class<T> type);
+}
