@@ -250,6 +250,11 @@ public final class RpcRuntime implements AutoCloseable {
     return client.caller();
   }
 
+  /** The queues that its servers take requests from, for tests to delete. */
+  List<String> queuesInUse() {
+    return servers.queuesInUse();
+  }
+
   /** How much of each limited thing the runtime holds, for tests. */
   Map<String, Long> holdings() {
     Map<String, Long> all = new TreeMap<>(client.holdings());
@@ -563,10 +568,11 @@ public final class RpcRuntime implements AutoCloseable {
     }
 
     /**
-     * The memory for messages that are waiting; by default an eighth of the JVM's heap. A caller
-     * counts the requests that it has not written yet and the replies that it has not read yet, and
-     * at the limit throws {@link TooManyCallsException}. A pod separately counts the large requests
-     * that it has not finished, and at the limit takes no more until one has finished.
+     * The memory for messages, for the calling side and again for the serving side; by default an
+     * eighth of the JVM's heap. A caller counts unwritten requests, and unread replies and items.
+     * As it nears the limit its streams slow down, and at the limit it throws {@link
+     * TooManyCallsException}. A pod counts the requests that it holds, and unwritten replies and
+     * items. At the limit, further requests wait in the broker.
      */
     public Builder maxBufferedBytes(long bytes) {
       Require.that(bytes >= 1, "maxBufferedBytes must be at least 1, not " + bytes);
@@ -614,8 +620,9 @@ public final class RpcRuntime implements AutoCloseable {
     }
 
     /**
-     * How many requests a pod takes from a queue at once; by default a quarter more than its
-     * handlers. It also bounds the handlers that have returned a future and not yet completed it.
+     * How many requests a pod takes from a queue at once; by default three eighths more than its
+     * handlers. It also bounds the handlers that have returned a future and not yet completed it,
+     * which by default are a quarter more than the handlers.
      */
     public Builder prefetch(int count) {
       Require.that(count >= 1 && count <= 65_535, "prefetch is from 1 to 65,535, not " + count);

@@ -34,9 +34,10 @@ public final class RpcServer implements AutoCloseable {
   }
 
   /**
-   * Stops taking requests from all queues, finishes those that the pod has taken and sends their
-   * replies, all within the close timeout. Handlers that are still running then are interrupted,
-   * and the broker takes their requests back. Open streams end with an error.
+   * Stops taking requests, and gives those from shared queues that it has not started to other
+   * pods. The others, and the streams that began on a shared queue, have the close timeout in which
+   * to finish. Handlers that are still running then are interrupted, and the broker takes their
+   * requests back. Streams that are still open end with an error.
    */
   @Override
   public void close() {

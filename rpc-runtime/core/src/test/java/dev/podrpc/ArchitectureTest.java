@@ -33,7 +33,8 @@ class ArchitectureTest {
 
   @Test
   void onlySendRequestCanPublishARequest() {
-    // ReplyWriter publishes to a request's own reply address, and Requeuer to its own queue.
+    // ReplyWriter publishes to a request's own reply address, and Requeuer and HandBack to its own
+    // queues.
     // ClaimLog publishes only the ids of requests, and control messages have no body.
     assertThat(callers(access -> access.getName().equals("basicPublish")))
         .containsOnly(
@@ -42,7 +43,9 @@ class ArchitectureTest {
             "CallChannel.followUp",
             "ControlChannel.open",
             "ControlChannel.publish",
+            "ControlQueue.announce",
             "DelayChannel.publish",
+            "HandBack.publish",
             "ReplyWriter.publish",
             "Requeuer.publishCopies");
     assertThat(callersOf("RequestChannel", "publish")).containsOnly("ConnectionListener.publish");

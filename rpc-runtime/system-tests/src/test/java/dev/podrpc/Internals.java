@@ -5,6 +5,7 @@ import dev.podrpc.internal.breaker.Permit;
 import dev.podrpc.internal.breaker.Purpose;
 import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.transport.Transport;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -22,6 +23,10 @@ public final class Internals {
     Map<String, Long> held = new TreeMap<>(runtime.holdings());
     held.values().removeIf(count -> count == 0);
     return held;
+  }
+
+  public static List<String> queuesInUse(RpcRuntime runtime) {
+    return runtime.queuesInUse();
   }
 
   public static Permit newPermit() {

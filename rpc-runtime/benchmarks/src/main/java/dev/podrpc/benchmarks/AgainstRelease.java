@@ -10,6 +10,9 @@ import java.util.Map;
 final class AgainstRelease {
   private static final String VERSION = "0.2.0";
 
+  /** The machine's speed varies from second to second, so many short turns compare best. */
+  private static final int SHORT_TRIALS = 3;
+
   private AgainstRelease() {}
 
   static void measure(Plan plan, Results results) throws IOException {
@@ -22,11 +25,11 @@ final class AgainstRelease {
                       "podrpc " + VERSION,
                       release.create(Trial.class, SpeedTrial.class, plan.uri()))));
       both.forEach(each -> each.getValue().run(RoundTrips.CALLERS, plan.warmUp()));
-      for (int run = 0; run < plan.runs(); run++) {
+      for (int run = 0; run < plan.runs() * SHORT_TRIALS; run++) {
         Collections.reverse(both);
         for (Map.Entry<String, Trial> each : both) {
           each.getValue()
-              .run(RoundTrips.CALLERS, plan.trial())
+              .run(RoundTrips.CALLERS, plan.trial().dividedBy(SHORT_TRIALS * 2))
               .forEach((measure, value) -> results.add(measure, each.getKey(), value));
         }
       }

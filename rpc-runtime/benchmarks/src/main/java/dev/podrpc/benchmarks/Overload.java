@@ -10,7 +10,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
-/** Offers a pod more calls than it can answer, for a minute, and measures how many succeed. */
+/** Offers a pod more calls than it can answer, for 21 seconds, and measures how many succeed. */
 final class Overload {
   /** The last release that did not shed load. */
   private static final String BASELINE_VERSION = "0.1.0";
@@ -85,7 +85,7 @@ final class Overload {
 
   private void run(String setup, List<Double> loads, Trial trial) {
     for (double load : plan.isQuick() ? loads.subList(1, 2) : loads) {
-      Map<String, Double> figures = trial.run(load, plan.trial().multipliedBy(20));
+      Map<String, Double> figures = trial.run(load, plan.trial().multipliedBy(7));
       synchronized (results) {
         figures.forEach((measure, value) -> results.add(measure, subject(setup, load), value));
       }

@@ -51,7 +51,10 @@ final class Podrpc implements Contender {
     try {
       factory.setUri(uri);
       try (Connection connection = factory.newConnection()) {
-        connection.createChannel().queueDelete(queue);
+        // The side queues are those of calls with the default timeout.
+        for (String suffix : List.of("", ".podrpc-wait", ".podrpc-wait.4s")) {
+          connection.createChannel().queueDelete(queue + suffix);
+        }
       }
     } catch (GeneralSecurityException | URISyntaxException | IOException | TimeoutException e) {
       throw new IllegalStateException(e);

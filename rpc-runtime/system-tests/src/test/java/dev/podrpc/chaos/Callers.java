@@ -2,6 +2,7 @@ package dev.podrpc.chaos;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
@@ -13,6 +14,7 @@ final class Callers implements AutoCloseable {
 
   private static final int THREADS = 32;
   private static final int READERS = 2;
+  private static final String PADDING = "x".repeat(100_000);
   private static final int STREAM_LENGTH = 1000;
 
   private final Fleet fleet;
@@ -39,7 +41,9 @@ final class Callers implements AutoCloseable {
 
   /** Whether each kind of call, started after a {@link System#nanoTime} instant, has succeeded. */
   boolean haveAllSucceededSince(long instant) {
-    return Stream.concat(Stream.of("read", "write"), fleet.hostIds().stream())
+    return Stream.concat(
+            Stream.of("read", "write", "limited", "large", Ledger.ONE_WAY, Ledger.DELAYED),
+            fleet.hostIds().stream())
         .allMatch(kind -> ledger.hasSucceededSince(instant, kind));
   }
 
@@ -63,9 +67,13 @@ final class Callers implements AutoCloseable {
     while (calling) {
       String hostId = fleet.hostIds().get(random.nextInt(Fleet.SIZE));
       boolean succeeded =
-          switch (random.nextInt(3)) {
+          switch (random.nextInt(50) == 0 ? random.nextInt(3, 7) : random.nextInt(3)) {
             case 0 -> ledger.call("read", client::read);
             case 1 -> ledger.call("write", client::write);
+            case 3 -> ledger.call("limited", client::writeLimited);
+            case 4 -> ledger.call("large", number -> client.writeLarge(number, PADDING));
+            case 5 -> ledger.store(Ledger.ONE_WAY, client.after(Duration.ZERO)::write);
+            case 6 -> ledger.store(Ledger.DELAYED, client.after(Duration.ofMillis(500))::write);
             default -> ledger.call(hostId, number -> client.writeOnPod(hostId, number).join());
           };
       if (!succeeded) {

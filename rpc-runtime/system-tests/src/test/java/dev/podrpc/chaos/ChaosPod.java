@@ -2,6 +2,7 @@ package dev.podrpc.chaos;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.podrpc.MethodPolicy;
 import dev.podrpc.RpcRuntime;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -30,6 +31,7 @@ final class ChaosPod implements Numbered {
         RpcRuntime.builder("chaos")
             .uri(Arrays.copyOfRange(arguments, 1, arguments.length))
             .quorumQueues(true)
+            .method("Numbered.writeLimited", MethodPolicy.builder().maxConcurrency(2).build())
             .startTimeout(Duration.ofMinutes(1))
             .build();
     runtime.serve(NumberedServer.bind(new ChaosPod(new FileOutputStream(arguments[0]))));
@@ -46,6 +48,18 @@ final class ChaosPod implements Numbered {
   public String write(int number) {
     sleepUntil(hangsUntil);
     return run("write", number);
+  }
+
+  @Override
+  public String writeLimited(int number) {
+    sleepUntil(hangsUntil);
+    return run("limited", number);
+  }
+
+  @Override
+  public String writeLarge(int number, String padding) {
+    sleepUntil(hangsUntil);
+    return run("large", number);
   }
 
   @Override

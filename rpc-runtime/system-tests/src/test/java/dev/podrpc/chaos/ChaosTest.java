@@ -68,7 +68,7 @@ class ChaosTest {
     }
     Footprint caller = Footprint.whenIdle(Footprint::take);
     Footprint pod = Footprint.whenIdle(() -> client.footprint(fleet.hostIds().get(0)));
-    long channels = fleet.channels();
+    long channels = fleet.channels() - fleet.sideConsumers();
     try (Callers callers = new Callers(fleet, client, ledger, seed)) {
       strike(fleet, client, callers);
       await()
@@ -80,8 +80,12 @@ class ChaosTest {
         .untilAsserted(
             () -> {
               // The caller opens a channel for its first cancellation, and another after its
-              // breaker has opened.
-              assertThat(fleet.channels()).as("channels").isBetween(channels, channels + 2);
+              // breaker has
+              // opened. A pod has one for each side queue, one for announcing those, and one for
+              // claims once it has had a delayed request.
+              assertThat(fleet.channels() - fleet.sideConsumers())
+                  .as("channels")
+                  .isBetween(channels - 2 * Fleet.SIZE - 1, channels + 2 + 2 * Fleet.SIZE);
               assertThat(Footprint.take())
                   .matches(now -> now.isBackAt(caller), "back at " + caller);
               assertThat(fleet.hostIds().stream().map(client::footprint))
@@ -91,7 +95,11 @@ class ChaosTest {
     report.add(
         "a pod before: %s; pods after: %s"
             .formatted(pod, fleet.hostIds().stream().map(client::footprint).toList()));
-    report.add("channels before: " + channels + "; after: " + fleet.channels());
+    report.add(
+        "channels before: "
+            + channels
+            + "; after, without side queues: "
+            + (fleet.channels() - fleet.sideConsumers()));
   }
 
   private void noteOpening(BreakerTransition change) {

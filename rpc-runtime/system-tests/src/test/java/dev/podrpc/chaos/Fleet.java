@@ -95,6 +95,15 @@ final class Fleet implements AutoCloseable {
         .awaitOutput("Calling");
   }
 
+  long sideConsumers() {
+    return cluster
+        .node(0)
+        .ctl("list_consumers", "--no-table-headers", "queue_name")
+        .lines()
+        .filter(line -> line.contains(".podrpc-wait"))
+        .count();
+  }
+
   long channels() {
     return cluster.node(0).ctl("list_channels", "--no-table-headers", "number").lines().count();
   }

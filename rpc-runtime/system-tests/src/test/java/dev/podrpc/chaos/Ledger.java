@@ -21,6 +21,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -30,6 +31,9 @@ final class Ledger {
   private static final int CAPACITY = 8_000_000;
   private static final byte SUCCEEDED = 1;
   private static final byte IDEMPOTENT = 2;
+  private static final byte STORED = 4;
+  static final String ONE_WAY = "one-way";
+  static final String DELAYED = "delayed";
 
   final AtomicInteger idempotentFailures = new AtomicInteger();
 
@@ -66,9 +70,23 @@ final class Ledger {
     boolean succeeded = ending.equals("success");
     worstOverrun.accumulateAndGet(
         System.nanoTime() - start - MILLISECONDS.toNanos(Numbered.TIMEOUT_MILLIS), Math::max);
-    calls[number] = (byte) ((succeeded ? SUCCEEDED : 0) | (idempotent ? IDEMPOTENT : 0));
+    boolean isStored = kind.equals(ONE_WAY) || kind.equals(DELAYED);
+    calls[number] =
+        (byte) ((succeeded ? (isStored ? STORED : SUCCEEDED) : 0) | (idempotent ? IDEMPOTENT : 0));
     endings.computeIfAbsent(ending, absent -> new LongAdder()).increment();
     return succeeded;
+  }
+
+  /**
+   * As {@link #call}, for a request that is not idempotent and gets no answer. A fault may drop it.
+   */
+  boolean store(String kind, IntConsumer send) {
+    return call(
+        kind,
+        number -> {
+          send.accept(number);
+          return kind + " " + number;
+        });
   }
 
   /**
@@ -113,6 +131,8 @@ final class Ledger {
       }
     }
     int runAgain = 0;
+    int stored = 0;
+    int dropped = 0;
     for (int number = 0; number < runs.length; number++) {
       if (runs[number] == 0 && (calls[number] & SUCCEEDED) != 0) {
         violations.offer("call " + number + " succeeded without a run");
@@ -121,12 +141,15 @@ final class Ledger {
             "call " + number + " is not idempotent, and ran " + runs[number] + " times");
       }
       runAgain += runs[number] > 1 ? 1 : 0;
+      stored += calls[number] == STORED ? 1 : 0;
+      dropped += calls[number] == STORED && runs[number] == 0 ? 1 : 0;
     }
     assertThat(violations).isEmpty();
     assertThat(endings).containsKey("whole streams");
+    assertThat(dropped).as("stored requests that did not run").isLessThan(stored / 10);
     Duration overrun = Duration.ofNanos(worstOverrun.get());
     assertThat(overrun).as("the latest end past a deadline").isLessThan(Duration.ofSeconds(1));
-    return "%,d calls: %s%n%d idempotent calls ran again; the latest end was %d ms past its deadline"
-        .formatted(size(), endings, runAgain, overrun.toMillis());
+    return "%,d calls: %s%n%d idempotent calls ran again; %d of %d stored requests did not run; the latest end was %d ms past its deadline"
+        .formatted(size(), endings, runAgain, dropped, stored, overrun.toMillis());
   }
 }

@@ -23,6 +23,11 @@ interface Numbered {
   @Rpc(timeoutMillis = TIMEOUT_MILLIS)
   CompletableFuture<String> writeOnPod(@HostId String hostId, int number);
 
+  /** It has a limit of two in each pod. */
+  String writeLimited(int number);
+
+  String writeLarge(int number, String padding);
+
   /** Streams the numbers from {@code first} on. It is not written down. */
   Stream<Integer> count(int first, int count);
 

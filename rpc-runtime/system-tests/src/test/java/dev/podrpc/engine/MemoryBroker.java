@@ -11,6 +11,7 @@ import dev.podrpc.internal.transport.ClientExchange;
 import dev.podrpc.internal.transport.ClientTransport;
 import dev.podrpc.internal.transport.Ending;
 import dev.podrpc.internal.transport.Head;
+import dev.podrpc.internal.transport.PodMemory;
 import dev.podrpc.internal.transport.Subscription;
 import dev.podrpc.internal.transport.Transport;
 import java.util.ArrayDeque;
@@ -48,7 +49,8 @@ final class MemoryBroker implements Transport {
   }
 
   @Override
-  public Subscription serve(List<Acceptor> acceptors, Set<String> names, Supplier<byte[]> report) {
+  public Subscription serve(
+      List<Acceptor> acceptors, Set<String> names, Supplier<byte[]> report, PodMemory memory) {
     acceptors.forEach(each -> queues.putIfAbsent(each.address().queue(), new ArrayDeque<>()));
     MemoryServer server = new MemoryServer(this, acceptors, names, report);
     servers.add(server);
@@ -61,12 +63,15 @@ final class MemoryBroker implements Transport {
     wire.submit(
         () -> {
           task.run();
-          queues.forEach(this::deliver);
+          queues.values().forEach(this::deliver);
         });
   }
 
   void enqueue(MemoryCall call) {
-    Deque<MemoryCall> queue = queues.get(call.to.queue());
+    Deque<MemoryCall> queue =
+        call.side == null
+            ? queues.get(call.to.queue())
+            : queues.computeIfAbsent(call.queue(), absent -> new ArrayDeque<>());
     if (call.to.kind() == Address.Kind.EVERY_POD) {
       servers.forEach(server -> server.report(call));
     } else if (queue == null) {
@@ -74,6 +79,12 @@ final class MemoryBroker implements Transport {
     } else {
       queue.add(call);
     }
+  }
+
+  /** Whether a request's queue is empty, and another server takes from it. */
+  boolean isWantedBeyond(MemoryServer server, MemoryCall call) {
+    return queues.get(call.queue()).isEmpty()
+        && servers.stream().anyMatch(other -> !other.equals(server) && other.takes(call));
   }
 
   void remove(MemoryServer server, List<Acceptor> acceptors) {
@@ -85,10 +96,10 @@ final class MemoryBroker implements Transport {
         .forEach(queues::remove);
   }
 
-  private void deliver(String name, Deque<MemoryCall> queue) {
+  private void deliver(Deque<MemoryCall> queue) {
     while (!queue.isEmpty()) {
       MemoryServer server =
-          servers.stream().filter(each -> each.hasRoom(name)).findFirst().orElse(null);
+          servers.stream().filter(each -> each.hasRoom(queue.peek())).findFirst().orElse(null);
       if (server == null) {
         return;
       }

@@ -6,11 +6,14 @@ import dev.podrpc.internal.transport.Credit;
 import dev.podrpc.internal.transport.Ending;
 import dev.podrpc.internal.transport.Frame;
 import dev.podrpc.internal.transport.Head;
+import dev.podrpc.internal.transport.Urgency;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** The caller's side of an exchange on a {@link MemoryBroker}, and the request in its queue. */
 final class MemoryCall implements ClientExchange {
+  record Side(String line, Urgency urgency) {}
+
   final Address to;
   final Head head;
   final byte[] request;
@@ -23,6 +26,8 @@ final class MemoryCall implements ClientExchange {
   // Only the broker's executor changes these.
   volatile Listener pod;
   volatile boolean isCancelled;
+  volatile Side side;
+  volatile int moves;
   final AtomicInteger lostDeliveries = new AtomicInteger();
 
   MemoryCall(
@@ -93,6 +98,10 @@ final class MemoryCall implements ClientExchange {
 
   @Override
   public void suspectLoss() {}
+
+  String queue() {
+    return side == null ? to.queue() : to.queue() + " " + side;
+  }
 
   void end(Ending why) {
     if (caller.open.remove(this)) {

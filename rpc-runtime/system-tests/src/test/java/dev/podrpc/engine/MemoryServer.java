@@ -8,9 +8,11 @@ import dev.podrpc.internal.transport.Ending;
 import dev.podrpc.internal.transport.Frame;
 import dev.podrpc.internal.transport.ServerExchange;
 import dev.podrpc.internal.transport.Subscription;
+import dev.podrpc.internal.transport.Urgency;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -44,12 +46,28 @@ final class MemoryServer implements Subscription {
     polling = broker.scheduler.every(Duration.ofMillis(500), this::refresh);
   }
 
-  boolean hasRoom(String queue) {
+  boolean takes(MemoryCall call) {
+    return acceptorOf(call).isPresent();
+  }
+
+  boolean hasRoom(MemoryCall call) {
+    long held = unsettled.stream().filter(taken -> taken.queue.equals(call.queue())).count();
+    return acceptorOf(call)
+        .filter(
+            each ->
+                held
+                    < each.lines()
+                        .getOrDefault(call.side == null ? "" : call.side.line(), each.prefetch()))
+        .isPresent();
+  }
+
+  private Optional<Acceptor> acceptorOf(MemoryCall call) {
     return acceptors.stream()
         .filter(
-            each -> each.address().queue().equals(queue) && each.demand() == Acceptor.Demand.TAKING)
-        .anyMatch(
-            each -> unsettled.stream().filter(taken -> taken.isOf(each)).count() < each.prefetch());
+            each ->
+                each.address().queue().equals(call.to.queue())
+                    && each.demand() == Acceptor.Demand.TAKING)
+        .findAny();
   }
 
   void deliver(MemoryCall call) {
@@ -84,6 +102,11 @@ final class MemoryServer implements Subscription {
 
   @Override
   public List<String> warnings() {
+    return List.of();
+  }
+
+  @Override
+  public List<String> queuesInUse() {
     return List.of();
   }
 
@@ -140,8 +163,13 @@ final class MemoryServer implements Subscription {
 
   private final class Taken implements ServerExchange {
     final MemoryCall call;
+    final String queue;
+    private final int moves;
+    private Listener listener;
 
     Taken(MemoryCall call) {
+      queue = call.queue();
+      moves = call.moves;
       this.call = call;
     }
 
@@ -151,6 +179,7 @@ final class MemoryServer implements Subscription {
 
     @Override
     public void start(Listener listener) {
+      this.listener = listener;
       call.pod = listener;
       if (call.isCancelled) {
         listener.onClosed(Ending.Plain.CANCELLED);
@@ -159,7 +188,7 @@ final class MemoryServer implements Subscription {
 
     @Override
     public void close() {
-      whileOpen(() -> call.pod = null);
+      whileOpen(() -> call.pod = listener != null && listener.equals(call.pod) ? null : call.pod);
       beginStream();
     }
 
@@ -173,9 +202,53 @@ final class MemoryServer implements Subscription {
     }
 
     @Override
-    public boolean stepAside() {
-      whileOpen(() -> unsettled.remove(this));
+    public void started() {}
+
+    @Override
+    public int moves() {
+      return moves;
+    }
+
+    @Override
+    public boolean wasAside() {
+      return !queue.equals(call.to.queue());
+    }
+
+    @Override
+    public boolean isWantedElsewhere() {
+      return broker.isWantedBeyond(MemoryServer.this, call);
+    }
+
+    @Override
+    public boolean isHeldTooLong() {
+      return false;
+    }
+
+    @Override
+    public boolean canMoveAside(String line) {
       return true;
+    }
+
+    @Override
+    public void giveBack(Runnable ifKept) {
+      handBack(call.side);
+    }
+
+    @Override
+    public void moveAside(String line, Runnable ifKept) {
+      handBack(new MemoryCall.Side(line, Urgency.of(this)));
+    }
+
+    private void handBack(MemoryCall.Side side) {
+      whileOpen(
+          () -> {
+            unsettled.remove(this);
+            call.pod = null;
+            call.side = side;
+            call.moves = moves + 1;
+            broker.enqueue(call);
+            listener.onClosed(Ending.Plain.GIVEN_BACK);
+          });
     }
 
     @Override

@@ -20,6 +20,7 @@ import dev.podrpc.internal.transport.Ending;
 import dev.podrpc.internal.transport.Exchange;
 import dev.podrpc.internal.transport.Frame;
 import dev.podrpc.internal.transport.Head;
+import dev.podrpc.internal.transport.PodMemory;
 import dev.podrpc.internal.transport.ServerExchange;
 import dev.podrpc.internal.transport.Subscription;
 import dev.podrpc.internal.transport.Transport;
@@ -34,6 +35,8 @@ import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
+import org.assertj.core.api.Assertions;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -193,6 +196,30 @@ abstract class TransportSuite {
   }
 
   @Test
+  void aRequestThatIsGivenBackOrMovedAsideIsNotTakenForOneThatMayHaveRun() {
+    Pod pod = new Pod(1);
+    send(QUEUE, null, null);
+    ServerExchange first = next(pod.requests);
+    first.start(why -> first.close());
+    first.giveBack(() -> {});
+    ServerExchange second = next(pod.requests);
+    second.start(why -> second.close());
+    Awaitility.await().until(() -> second.canMoveAside("limited"));
+    second.moveAside("limited", () -> {});
+    ServerExchange third = next(pod.requests);
+
+    assertThat(List.of(first, second, third))
+        .extracting(
+            ServerExchange::moves, ServerExchange::wasAside, ServerExchange::earlierDeliveries)
+        .containsExactly(
+            Assertions.tuple(0, false, 0L),
+            Assertions.tuple(1, false, 0L),
+            Assertions.tuple(2, true, 0L));
+    send(QUEUE, null, null);
+    assertThat(next(pod.requests).wasAside()).as("the served queue has room again").isFalse();
+  }
+
+  @Test
   void everyPodAnswersASearch() {
     List<Pod> pods = List.of(new Pod(1), new Pod(1));
     Events caller = send(new Address(QUEUE.queue(), Address.Kind.EVERY_POD), null, null);
@@ -280,8 +307,11 @@ abstract class TransportSuite {
 
     Pod(int prefetch) {
       this.prefetch = prefetch;
-      subscription = transport.serve(List.of(this), Set.of(QUEUE.queue()), () -> REPLY);
+      subscription =
+          transport.serve(
+              List.of(this), Set.of(QUEUE.queue()), () -> REPLY, new PodMemory(1 << 20));
       rig.own(() -> subscription.close(soon()));
+      rig.own(() -> rig.deleteLater(subscription.queuesInUse()));
       assertThat(subscription.awaitServing(soon())).isNull();
     }
 
@@ -298,6 +328,11 @@ abstract class TransportSuite {
     @Override
     public int prefetch() {
       return prefetch;
+    }
+
+    @Override
+    public Map<String, Integer> lines() {
+      return Map.of("limited", 1);
     }
 
     @Override

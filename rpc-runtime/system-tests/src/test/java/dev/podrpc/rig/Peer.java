@@ -66,6 +66,29 @@ public final class Peer implements AutoCloseable {
     return consume(queue);
   }
 
+  /**
+   * As {@link #listen}, but it is sent no more than so many that it has not {@link #replyAndAck}ed.
+   */
+  public Requests listenWithAcks(String queue, int prefetch) throws IOException {
+    declare(queue);
+    Requests requests = new Requests();
+    channel.basicQos(prefetch);
+    channel.basicConsume(queue, false, (tag, request) -> requests.arrived.add(request), tag -> {});
+    return requests;
+  }
+
+  public void replyAndAck(Delivery request, String reply) throws IOException {
+    reply(request, reply);
+    channel.basicAck(request.getEnvelope().getDeliveryTag(), false);
+  }
+
+  /** Takes the control messages for the pods of a queue, as each of them does. */
+  public Requests listenToPods(String queue) {
+    String control = unchecked(() -> channel.queueDeclare().getQueue());
+    unchecked(() -> channel.queueBind(control, "podrpc.pods.v1", queue));
+    return consume(control);
+  }
+
   /** Declares a queue, and answers each request with the same text. */
   public void answerAll(String queue, String reply) {
     declare(queue);

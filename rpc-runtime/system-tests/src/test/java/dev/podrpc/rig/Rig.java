@@ -13,6 +13,7 @@ import dev.podrpc.testing.TestBroker;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
@@ -82,6 +83,11 @@ public final class Rig implements AfterEachCallback, AutoCloseable {
     return server;
   }
 
+  /** Has these queues deleted when the test ends. */
+  public void deleteLater(Collection<String> queues) {
+    durableQueues.addAll(queues);
+  }
+
   /** A bare AMQP connection, to play a peer that is not podrpc. */
   public Peer peer() {
     return own(new Peer(uri(), durableQueues::add));
@@ -107,6 +113,7 @@ public final class Rig implements AfterEachCallback, AutoCloseable {
     boolean outlivesTest = owned.stream().noneMatch(TestBroker.class::isInstance);
     List<RpcRuntime> runtimes =
         owned.stream().filter(RpcRuntime.class::isInstance).map(RpcRuntime.class::cast).toList();
+    runtimes.forEach(runtime -> durableQueues.addAll(Internals.queuesInUse(runtime)));
     try {
       while (!owned.isEmpty()) {
         owned.pop().close();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.podrpc.BrokerUnavailableException;
+import dev.podrpc.Internals;
 import dev.podrpc.RpcRuntime;
 import dev.podrpc.rig.Certificate;
 import dev.podrpc.rig.Peer;
@@ -95,12 +96,13 @@ class PrivateNodeTest extends PrivateNodeFixture {
   }
 
   @Test
-  void fiveHundredCallsAtOnceOpenNoChannelAndConnectionsAreNamed() {
-    pod("a", gate::pass);
+  void fiveHundredCallsAtOnceOpenNoChannelOfTheirOwnAndConnectionsAreNamed() {
+    Pod pod = pod("a", gate::pass);
     LabClient lab = client().withTimeout(LONG);
 
     List<CompletableFuture<String>> calls = many(500, i -> lab.workLater("x"));
     gate.awaitArrivals(64);
+    eventually().until(() -> Internals.queuesInUse(pod.runtime()).size() == 4);
     List<String> connections =
         node.ctl("list_connections", "--no-table-headers", "channels", "client_properties")
             .lines()
@@ -110,7 +112,10 @@ class PrivateNodeTest extends PrivateNodeFixture {
     assertThat(connections)
         .map(line -> line.replaceAll("\t.*\"connection_name\",\"([^\"]*)\".*", " $1"))
         .containsExactlyInAnyOrder(
-            "1 lab-caller calls", "1 lab@a calls", "3 lab@a serves lab.request");
+            "1 lab-caller calls",
+            "1 lab@a calls", // Control, copies, two served queues, two side queues, and
+            // announcements of those.
+            "7 lab@a serves lab.request");
     assertThat(calls.stream().map(CompletableFuture::join)).containsOnly("x");
   }
 

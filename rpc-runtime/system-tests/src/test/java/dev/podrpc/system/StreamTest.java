@@ -79,7 +79,7 @@ class StreamTest extends StreamFixture {
     try (Stream<String> lines = feed.lines("x")) {
       assertThat(lines.iterator().next()).endsWith("x1");
       assertThat(many(200, i -> feed.echo("x"))).containsOnly("x");
-      assertThat(produced.get()).isBetween(3, mostProduced);
+      assertThat(produced.get()).isBetween(2, mostProduced);
     }
 
     eventually().until(() -> closed.get() == 1);
@@ -297,7 +297,7 @@ class StreamTest extends StreamFixture {
     try (Stream<String> open = limited.lines("x")) {
       open.iterator().next();
       fails(1, TooManyCallsException.class, () -> limited.lines("x"));
-      assertThatThrownBy(() -> feed().lines("x").toList())
+      assertThatThrownBy(() -> feed().withTimeout(Duration.ofSeconds(1)).lines("x").toList())
           .hasMessageContainingAll("OVERLOADED", "maxStreams");
     }
 

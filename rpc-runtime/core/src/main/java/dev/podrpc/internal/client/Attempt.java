@@ -3,6 +3,7 @@ package dev.podrpc.internal.client;
 import static java.util.Objects.requireNonNull;
 
 import dev.podrpc.internal.breaker.Permit;
+import dev.podrpc.internal.flow.ReceiveWindows;
 import dev.podrpc.internal.targets.Target;
 import dev.podrpc.internal.telemetry.Telemetry;
 import dev.podrpc.internal.thread.ByteBudget;
@@ -46,6 +47,7 @@ final class Attempt<R extends @Nullable Object> implements CallStep.Running {
       ReconnectGrace reconnectGrace,
       TimeoutJudge timeouts,
       ByteBudget memory,
+      ReceiveWindows windows,
       Semaphore streamPlaces,
       AtomicLong order,
       LongAdder permits) {}

@@ -4,6 +4,7 @@ import dev.podrpc.internal.contract.ContractDescriptor;
 import dev.podrpc.internal.contract.Flaws;
 import dev.podrpc.internal.contract.MethodCodec;
 import dev.podrpc.internal.contract.MethodDescriptor;
+import dev.podrpc.internal.flow.ReceiveWindows;
 import dev.podrpc.internal.targets.Targets;
 import dev.podrpc.internal.telemetry.Telemetry;
 import dev.podrpc.internal.thread.ByteBudget;
@@ -54,6 +55,7 @@ public final class Client {
     metrics = new ClientMetrics(telemetry);
     callbacks = new CallbackPool(scheduler, options.callbackExecutor());
     lateReplies = new LateReplies(scheduler);
+    ByteBudget memory = new ByteBudget(options.maxBufferedBytes());
     attempts =
         new Attempt.Shared(
             format,
@@ -62,7 +64,8 @@ public final class Client {
             exceptions,
             new ReconnectGrace(options.clock()),
             new TimeoutJudge(scheduler, lateReplies, format),
-            new ByteBudget(options.maxBufferedBytes()),
+            memory,
+            new ReceiveWindows(memory),
             new Semaphore(options.maxStreams()),
             new AtomicLong(),
             new LongAdder());
@@ -126,6 +129,7 @@ public final class Client {
     retries.close();
     transport.close(deadline);
     lateReplies.close();
+    attempts.windows().close();
     callbacks.close();
   }
 

@@ -74,7 +74,9 @@ public final class InterceptingCaller {
       return interceptAndWait(
               invocation,
               context -> {
-                Stream<T> stream = BlockingReader.of(launcher.callAsync(invocation, context));
+                Stream<T> stream =
+                    BlockingReader.of(
+                        launcher.callAsync(invocation, context), invocation.method.name().full());
                 opened.add(stream);
                 return stream;
               })

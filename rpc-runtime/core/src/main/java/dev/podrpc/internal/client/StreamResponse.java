@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * before that fails the attempt, and a later one goes to the stream's reader.
  */
 final class StreamResponse<T extends @Nullable Object> implements Response, ItemReceiver.Owner<T> {
+  private static final String NO_MEMORY =
+      "streams' unread items have used up their memory (maxBufferedBytes)";
+
   private final Attempt<ItemSource<T>> attempt;
   private final Function<Slice, T> decoder;
   private final ItemReceiver<T> receiver;
@@ -32,11 +35,17 @@ final class StreamResponse<T extends @Nullable Object> implements Response, Item
     this.decoder = decoder;
     receiver =
         new ItemReceiver<>(
-            this, credit -> attempt.exchange().credit(credit), attempt.shared().scheduler());
+            this,
+            credit -> attempt.exchange().credit(credit),
+            attempt.shared().windows(),
+            attempt.shared().scheduler());
   }
 
   @Override
   public @Nullable Failure reserve() {
+    if (attempt.shared().windows().isFull()) {
+      return new Failure.TooManyCalls(NO_MEMORY);
+    }
     Semaphore places = attempt.shared().streamPlaces();
     if (!places.tryAcquire()) {
       return new Failure.TooManyCalls("too many streams are open already (maxStreams)");
@@ -47,7 +56,7 @@ final class StreamResponse<T extends @Nullable Object> implements Response, Item
 
   @Override
   public Credit firstCredit() {
-    return ItemReceiver.WINDOW;
+    return receiver.credit();
   }
 
   @Override
@@ -93,6 +102,11 @@ final class StreamResponse<T extends @Nullable Object> implements Response, Item
   @Override
   public void onBroken(String cause) {
     onClosed(new Ending.Unreadable(cause));
+  }
+
+  @Override
+  public void onNoMemory() {
+    onClosed(new Ending.Unreadable(NO_MEMORY));
   }
 
   @Override

@@ -21,11 +21,8 @@ import org.jspecify.annotations.Nullable;
  * gives the sender credit, and notices when the sender has gone.
  */
 public final class ItemReceiver<T extends @Nullable Object> implements ItemSource<T> {
-  /** How far the sender may be ahead of the reader. */
-  public static final Credit WINDOW = new Credit(256, 256 * 1024);
+  private static final int WINDOW_ITEMS = 256;
 
-  private static final Supplier<RuntimeException> CLOSED =
-      () -> new CancellationException("the stream was closed");
   private static final Duration KEEP_ALIVE = Duration.ofSeconds(3);
   private static final long MAX_SILENCE_NANOS = SECONDS.toNanos(10);
 
@@ -40,6 +37,9 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
     /** The sender has not been heard from for too long. The owner must {@link #fail} the stream. */
     void onSenderGone();
 
+    /** Unread items have filled the memory. The owner must {@link #fail} the stream. */
+    void onNoMemory();
+
     /** No more frames are wanted, for whatever reason. This is called once. */
     void onOver();
   }
@@ -47,6 +47,7 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
   private final Owner<T> owner;
   private final Exchange.ItemInlet inlet;
   private final Scheduler scheduler;
+  private final ReceiveWindows.Window window;
   private volatile Runnable changed = () -> {};
 
   // The credit bounds the items.
@@ -63,7 +64,13 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
   private long readBytes;
 
   @GuardedBy("this")
-  private Credit granted = WINDOW;
+  private Credit granted;
+
+  @GuardedBy("this")
+  private boolean readerWaits;
+
+  @GuardedBy("this")
+  private boolean readerHasWaited;
 
   @GuardedBy("this")
   private long heardAt;
@@ -77,14 +84,30 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
   @GuardedBy("this")
   private @Nullable Future<?> timer;
 
-  /** The sender must have been given {@link #WINDOW} as its first credit. */
-  public ItemReceiver(Owner<T> owner, Exchange.ItemInlet inlet, Scheduler scheduler) {
+  public ItemReceiver(
+      Owner<T> owner, Exchange.ItemInlet inlet, ReceiveWindows windows, Scheduler scheduler) {
+    window = windows.open();
+    granted = new Credit(WINDOW_ITEMS, window.bytes());
     this.owner = owner;
     this.inlet = inlet;
     this.scheduler = scheduler;
   }
 
+  /** What the sender has been given. At first, the owner has to tell it. */
+  public synchronized Credit credit() {
+    return granted;
+  }
+
+  @Override
+  public synchronized boolean isLive() {
+    return !isOver;
+  }
+
   public void onItems(Frame.Items frame) {
+    if (!frame.items().isEmpty() && window.isFull() && !readerWaits()) {
+      owner.onNoMemory();
+      return;
+    }
     String fault = add(frame);
     if (fault != null) {
       owner.onBroken(fault);
@@ -102,12 +125,13 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
 
   @Override
   public void cancel() {
-    end(CLOSED);
+    end(ItemReceiver::closed);
     synchronized (this) {
       if (!items.isEmpty()) {
         items.clear();
-        failure = CLOSED;
+        failure = ItemReceiver::closed;
       }
+      window.close();
     }
     changed.run();
   }
@@ -123,6 +147,11 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
     synchronized (this) {
       if (!items.isEmpty()) {
         return wantsItem ? Next.ITEM : Next.NOT_YET;
+      }
+      if (wantsItem && !isOver) {
+        readerWaits = true;
+        readerHasWaited = true;
+        grantIfDue();
       }
       if (failure == null) {
         return isOver ? Next.END : Next.NOT_YET;
@@ -140,16 +169,26 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
   private synchronized Slice remove() {
     Slice item = items.poll();
     if (item == null) { // It was cancelled after the peek.
-      throw CLOSED.get();
+      throw closed();
     }
     readItems++;
     readBytes += item.length();
-    if (!isOver
-        && (granted.items() - readItems <= WINDOW.items() / 2
-            || granted.bytes() - readBytes <= WINDOW.bytes() / 2)) {
-      grant();
+    readerWaits = false;
+    window.add(-item.length());
+    if (!isOver) {
+      grantIfDue();
+    } else if (items.isEmpty()) {
+      window.close();
     }
     return item;
+  }
+
+  private static RuntimeException closed() {
+    return new CancellationException("the stream was closed");
+  }
+
+  private synchronized boolean readerWaits() {
+    return readerWaits;
   }
 
   /** Returns what is wrong with the frame, or null. */
@@ -166,6 +205,7 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
     }
     received += frame.items().size();
     items.addAll(frame.items());
+    window.add(frame.items().stream().mapToLong(Slice::length).sum());
     if (timer == null) {
       timer = scheduler.every(KEEP_ALIVE, this::keepAlive);
     }
@@ -187,8 +227,27 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
   }
 
   @GuardedBy("this")
+  private void grantIfDue() {
+    boolean isHalfUsed =
+        granted.items() - readItems <= WINDOW_ITEMS / 2
+            || granted.bytes() - readBytes <= window.bytes() / 2;
+    // Credit cannot reach a sender that has not been heard from.
+    if (isHalfUsed && timer != null && (readerWaits || !window.isTight())) {
+      grant();
+    }
+  }
+
+  @GuardedBy("this")
   private void grant() {
-    granted = new Credit(readItems + WINDOW.items(), readBytes + WINDOW.bytes());
+    if (readerHasWaited) {
+      window.grow();
+    }
+    readerHasWaited = false;
+    if (readerWaits || !window.isTight()) {
+      granted =
+          new Credit(
+              readItems + WINDOW_ITEMS, Math.max(granted.bytes(), readBytes + window.bytes()));
+    }
     inlet.credit(granted);
   }
 
@@ -201,6 +260,11 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
       failure = error;
       if (timer != null) {
         timer.cancel(false);
+      }
+      if (items.isEmpty()) {
+        window.close();
+      } else {
+        Abandonment.watch(this, window::close);
       }
     }
     owner.onOver();

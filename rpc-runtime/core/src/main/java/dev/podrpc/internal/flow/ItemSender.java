@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.podrpc.internal.thread.ByteBudget;
 import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.transport.Credit;
 import dev.podrpc.internal.transport.Exchange;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,12 +44,16 @@ public final class ItemSender<T extends @Nullable Object> {
     void onReceiverGone();
   }
 
-  /** What a sender is joined to. {@code threads} run the user's source. */
+  /**
+   * What a sender is joined to. Its unwritten items count against {@code memory}, and {@code
+   * threads} run the user's source.
+   */
   public record Wiring<T extends @Nullable Object>(
       Owner<T> owner,
       Exchange.ItemOutlet outlet,
       Credit credit,
       Scheduler scheduler,
+      ByteBudget memory,
       Executor threads) {}
 
   /** Takes items from one kind of source. */
@@ -98,6 +104,8 @@ public final class ItemSender<T extends @Nullable Object> {
 
   @GuardedBy("this")
   private boolean writeIsDue;
+
+  private final AtomicBoolean waitsForMemory = new AtomicBoolean();
 
   @GuardedBy("this")
   private Frame.@Nullable Message error;
@@ -152,14 +160,36 @@ public final class ItemSender<T extends @Nullable Object> {
   }
 
   /** How many more items to ask the source for. Until one has shown their size, that is one. */
-  synchronized long room() {
+  long room() {
+    long memory = wiring.memory().spare();
+    long room = room(memory);
+    // If it has unwritten items, the writer will wake it.
+    if (memory <= 0 && isWrittenAndHasCredit() && !waitsForMemory.getAndSet(true)) {
+      wiring.memory().whenSpare(() -> scheduler.inBackground(this::memoryIsSpare));
+    }
+    return room;
+  }
+
+  private synchronized long room(long memory) {
     long spareBytes =
         Math.min(
-            MAX_UNWRITTEN_BYTES - unwrittenBytes,
+            Math.min(memory, MAX_UNWRITTEN_BYTES - unwrittenBytes),
             credit.bytes() < 0 ? Long.MAX_VALUE : credit.bytes() - bytes);
     return state != State.SENDING || spareBytes <= 0
         ? 0
         : Math.min(credit.items() - items, lastItemBytes == 0 ? 1 : 1 + spareBytes / lastItemBytes);
+  }
+
+  private synchronized boolean isWrittenAndHasCredit() {
+    return unwritten.isEmpty() && room(1) > 0;
+  }
+
+  private void memoryIsSpare() {
+    waitsForMemory.set(false);
+    synchronized (this) {
+      notifyAll();
+    }
+    producer.resume();
   }
 
   /** Waits until there is room for an item. Returns false if the stream has ended. */
@@ -181,6 +211,7 @@ public final class ItemSender<T extends @Nullable Object> {
     if (state == State.SENDING) {
       unwritten.add(item);
       unwrittenBytes += item.length();
+      wiring.memory().acquire(item.length());
       bytes += item.length();
       lastItemBytes = item.length();
       items++;
@@ -199,7 +230,7 @@ public final class ItemSender<T extends @Nullable Object> {
         timer.cancel(false);
       }
       if (last == State.ABORTED) {
-        unwritten.clear();
+        dropUnwritten();
       } else {
         write();
       }
@@ -231,10 +262,16 @@ public final class ItemSender<T extends @Nullable Object> {
     Frame ready =
         new Frame.Items(
             items - unwritten.size(), unwritten, state == State.FINISHED && error == null);
-    unwritten = new ArrayList<>();
-    unwrittenBytes = 0;
+    dropUnwritten();
     notifyAll();
     return error == null ? List.of(ready) : List.of(ready, error);
+  }
+
+  @GuardedBy("this")
+  private void dropUnwritten() {
+    wiring.memory().release(unwrittenBytes);
+    unwritten = new ArrayList<>();
+    unwrittenBytes = 0;
   }
 
   private synchronized void schedule(long nanos) {

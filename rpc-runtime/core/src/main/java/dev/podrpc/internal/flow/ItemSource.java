@@ -25,6 +25,11 @@ public interface ItemSource<T extends @Nullable Object> {
   /** Sets what to run when {@link #peek} may have something new. It must not block. */
   void onChange(Runnable action);
 
+  /** Whether a sender in another process still works for it. */
+  default boolean isLive() {
+    return false;
+  }
+
   /** Stops the sender. What has not been read is dropped. */
   void cancel();
 

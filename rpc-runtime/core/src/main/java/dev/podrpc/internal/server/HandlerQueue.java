@@ -1,12 +1,10 @@
 package dev.podrpc.internal.server;
 
-import dev.podrpc.internal.contract.MethodDescriptor;
 import dev.podrpc.internal.thread.BoundedExecutor;
 import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.transport.Address;
 import dev.podrpc.internal.transport.ServerExchange;
 import dev.podrpc.internal.wire.ErrorReason;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -16,31 +14,43 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gets the calls of one queue to a handler's thread, and keeps their time. It refuses those that
- * wait too long, and tells those that have started when they are overdue. It changes a call only by
- * asking the call.
+ * have waited too long, and tells those that have started when they are overdue. It changes a call
+ * only by asking the call.
  */
 final class HandlerQueue {
   private final Scheduler scheduler;
-  private final int prefetch;
+  private final boolean isShared;
   private final HandlerPlaces places;
+  private final WaitingCalls waiting;
+  private final Spillway spillway;
   private final BoundedExecutor<Start> threads;
-  private final LoadShedder shedder;
   private final StuckWatch stuck;
   private final AtomicBoolean checking = new AtomicBoolean();
-
-  // The contracts bound this map. A method that has a limit has its own view of overload.
-  private final Map<MethodDescriptor, LoadShedder> methodShedders = new ConcurrentHashMap<>();
+  private final Runnable startNext = this::startNext;
 
   /** The calls that have not ended, apart from streams that have had an item. */
   private final Set<ServerCall> timed = ConcurrentHashMap.newKeySet();
 
-  private final Set<ServerCall> onThreads = ConcurrentHashMap.newKeySet();
+  private volatile boolean isClosing;
+  private volatile boolean isClosed;
 
-  HandlerQueue(Address queue, ServerOptions options, Executor executor, Scheduler scheduler) {
-    this.scheduler = scheduler;
-    prefetch = options.prefetch(queue.isPerPod());
-    // The prefetch alone does not limit unfinished futures, as some requests step aside.
-    places = new HandlerPlaces(options.handlers(), prefetch, this::submit);
+  HandlerQueue(Address queue, ServedQueue.Shared shared, Executor executor) {
+    ServerOptions options = shared.calls().options();
+    scheduler = shared.calls().scheduler();
+    isShared = !queue.isPerPod();
+    int maxUnfinished = options.maxUnfinished(queue.isPerPod());
+    places =
+        new HandlerPlaces(
+            options.handlers(), maxUnfinished, shared.calls().memory(), shared.streamPlaces());
+    waiting = new WaitingCalls(places, scheduler);
+    spillway =
+        new Spillway(
+            waiting,
+            places,
+            options.handlers(),
+            options.prefetch(queue.isPerPod()),
+            scheduler.now(),
+            this::startOrWait);
     threads =
         new BoundedExecutor<>(
             options.handlers(),
@@ -53,34 +63,31 @@ final class HandlerQueue {
                             ErrorReason.OVERLOADED,
                             "the pod has no thread for the request, which did not run")),
             options.handlerExecutor() == null);
-    shedder = new LoadShedder(scheduler.now());
     stuck =
         new StuckWatch(
             queue.queue(),
-            Math.min(options.handlers(), prefetch),
+            Math.min(options.handlers(), maxUnfinished),
             options.giveUpAfter(),
-            scheduler.now());
+            scheduler);
   }
 
   void add(ServerCall call) {
-    if (shedIfLate(call, scheduler.now())) {
+    long now = scheduler.now();
+    if (shedIfLate(call, false, now)) {
       return;
     }
     timed.add(call);
-    call.hold(Holds.Until.CALL_ENDS, () -> timed.remove(call));
-    // A few may wait for their method's limit. The rest step aside, so that other methods get
-    // requests.
-    if (places.add(call)
-        && call.exchange().wantsReply()
-        && places.heldBack() > prefetch / 8
-        && !call.exchange().stepAside()) {
-      refuse(
-          call,
-          ErrorReason.OVERLOADED,
-          "the method is at its limit (maxConcurrency), so the request did not run");
-    }
-    if (places.isFull()) {
-      shedder.sawBusy(scheduler.now());
+    call.hold(
+        Holds.Until.CALL_ENDS,
+        () -> {
+          timed.remove(call);
+          stuck.ended(call);
+        });
+    spillway.count(call);
+    if (isClosing && isShared) {
+      spillway.giveBack(call);
+    } else if (!startOrWait(call) && !call.method().isQuick()) {
+      spillway.relieve(now);
     }
     startChecking();
   }
@@ -94,14 +101,44 @@ final class HandlerQueue {
     return stuck.reason();
   }
 
-  private void submit(ServerCall call) {
+  /** Gives back the calls that another pod could run. The others still start. */
+  void beginClosing() {
+    isClosing = true;
+    if (isShared) {
+      spillway.giveBackAll(scheduler.now());
+    }
+  }
+
+  /** Starts no more calls. */
+  void close() {
+    isClosed = true;
+  }
+
+  private boolean startOrWait(ServerCall call) {
+    if (!isClosed && waiting.takePlacesOrWait(call)) {
+      start(call);
+      return true;
+    }
+    call.hold(Holds.Until.CALL_ENDS, () -> waiting.remove(call));
+    startNext();
+    return false;
+  }
+
+  private void startNext() {
+    for (ServerCall call; !isClosed && (call = waiting.takeNext()) != null; ) {
+      start(call);
+    }
+  }
+
+  private void start(ServerCall call) {
+    places.handTo(call, startNext);
     Start start = new Start(call);
     threads.submit(start);
     call.hold(Holds.Until.THREAD_IS_FREE, start::withdraw);
   }
 
   private void startChecking() {
-    if (!checking.get() && checking.compareAndSet(false, true)) {
+    if (!checking.get() && !isClosed && checking.compareAndSet(false, true)) {
       Future<?> unused =
           scheduler.at(
               scheduler.now() + LoadShedder.CHECK_NANOS, () -> scheduler.inBackground(this::check));
@@ -115,52 +152,61 @@ final class HandlerQueue {
   private void check() {
     try {
       long now = scheduler.now();
-      if (places.isFull()) {
-        shedder.sawBusy(now);
-      }
+      startNext(); // Memory and the places of streams are also freed by other queues.
       timed.forEach(call -> check(call, now));
-      stuck.update(onThreads.stream().filter(call -> isStuck(call, now)).count());
+      stuck.update(now);
+      if (isShared && (isClosing || stuck.reason() != null)) {
+        spillway.giveBackAll(now);
+      }
+      spillway.relieve(now);
     } finally {
       checking.set(false);
-      if (stuck.reason() != null || !timed.isEmpty() || !onThreads.isEmpty()) {
+      if (!timed.isEmpty() || !stuck.isIdle()) {
         startChecking();
       }
     }
   }
 
   private void check(ServerCall call, long now) {
-    ServerCall.State state = call.state();
-    if (state == ServerCall.State.WAITING) {
-      if (call.method().maxConcurrency() > 0 && places.isAtLimit(call.method())) {
-        shedderOf(call.method()).sawBusy(now);
+    switch (call.state()) {
+      case WAITING -> {
+        if (!shedIfLate(call, true, now)) {
+          spillway.offer(call, now);
+        }
       }
-      shedIfLate(call, now);
-    } else if (state == ServerCall.State.STREAMING && call.lifetime().remaining().isEmpty()) {
-      timed.remove(call);
-    } else if (call.exchange().wantsReply() && now - call.givesUpAt() > 0) {
-      call.onOverdue();
+      case RUNNING, AWAITING_RESULT, STREAMING -> {
+        if (call.hasResult()) {
+          timed.remove(call);
+          stuck.succeeded(call.method());
+        } else if (call.exchange().wantsReply() && now - call.givesUpAt() > 0) {
+          call.onOverdue();
+        }
+      }
+      case LEAVING, ENDED -> {}
     }
   }
 
-  private boolean isStuck(ServerCall call, long now) {
-    return call.state() != ServerCall.State.WAITING
-        && (call.exchange().wantsReply()
-            ? stuck.isOverdue(call.givesUpAt(), now)
-            : stuck.holdsUpOthers(call.startedAt(), now));
-  }
-
   /** Refuses a call if it should not be started any more, and returns whether it should not. */
-  private boolean shedIfLate(ServerCall call, long now) {
-    LoadShedder.Decision decision = decide(call, now);
+  private boolean shedIfLate(ServerCall call, boolean mustWait, long now) {
+    LoadShedder.Decision decision = decide(call, mustWait, now);
     if (decision == LoadShedder.Decision.EXPIRED) {
       refuse(call, ErrorReason.REQUEST_EXPIRED, "the request's time ran out before it was started");
     } else if (decision == LoadShedder.Decision.REFUSE) {
-      refuse(call, ErrorReason.OVERLOADED, "the pod is overloaded, so the request did not run");
+      String limit =
+          call.method().descriptor().streams()
+              ? " (maxStreams or maxConcurrency)"
+              : " (maxConcurrency)";
+      refuse(
+          call,
+          ErrorReason.OVERLOADED,
+          "no pod had room in time"
+              + (places.isAtOwnLimit(call.method()) ? limit : "")
+              + ", so the request did not run");
     }
     return decision != LoadShedder.Decision.RUN;
   }
 
-  private LoadShedder.Decision decide(ServerCall call, long now) {
+  private LoadShedder.Decision decide(ServerCall call, boolean mustWait, long now) {
     ServerExchange exchange = call.exchange();
     if (!exchange.wantsReply() && exchange.deadline().isEmpty()) {
       return LoadShedder.Decision.RUN;
@@ -172,20 +218,15 @@ final class HandlerQueue {
     if (exchange.deadline().isEmpty() || stuck.reason() != null) {
       return now - call.givesUpAt() >= 0 ? LoadShedder.Decision.EXPIRED : LoadShedder.Decision.RUN;
     }
-    return shedderOf(call.method())
-        .decide(exchange.sentAt(), call.givesUpAt(), call.method().typical().nanos(), now);
-  }
-
-  private LoadShedder shedderOf(ServerMethod method) {
-    return method.maxConcurrency() == 0
-        ? shedder
-        : methodShedders.computeIfAbsent(
-            method.descriptor(), absent -> new LoadShedder(scheduler.now()));
+    return waiting
+        .shedderOf(call)
+        .decide(
+            exchange.sentAt(), call.givesUpAt(), call.method().typical().nanos(), mustWait, now);
   }
 
   private void refuse(ServerCall call, ErrorReason reason, String message) {
     if (call.refuse(reason, message)) {
-      stuck.requestRefused(scheduler.now());
+      stuck.requestRefused();
     }
   }
 
@@ -201,13 +242,8 @@ final class HandlerQueue {
     @Override
     public void run() {
       hasThread = true;
-      if (!shedIfLate(call, scheduler.now())) {
-        onThreads.add(call);
-        try {
-          call.run();
-        } finally {
-          onThreads.remove(call);
-        }
+      if (!shedIfLate(call, false, scheduler.now())) {
+        stuck.run(call);
       }
     }
 

@@ -3,24 +3,23 @@ package dev.podrpc.internal.server;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import com.google.errorprone.annotations.concurrent.GuardedBy;
-
 /**
- * Decides which of one queue's waiting requests to refuse, so that an overloaded pod spends its
- * time on requests that will succeed.
+ * Decides when waiting would no longer help the requests of one line. That is when a request has
+ * less time left than its method usually takes.
  *
- * <p>A request is refused once it has less time left than its method usually takes. If that happens
- * at a busy pod, the pod is overloaded: a queue has built up that is as long as the timeouts. Until
- * a second passes with no refusal, it then also refuses new requests after only a short wait. A
- * burst that can finish in time never starts this, and the requests that were queued before it are
- * not affected.
+ * <p>While that keeps happening, the line is overloaded. If it then went on in order, every request
+ * would wait for nearly its whole timeout, and many would just miss it. So it starts its newest
+ * requests first, and the older ones wait for the load to ease. Only a request that runs out of
+ * time causes that state, so it cannot keep itself alive.
  */
 final class LoadShedder {
   /** How often waiting requests are looked at. */
   static final long CHECK_NANOS = MILLISECONDS.toNanos(25);
 
+  /** A refusal needs this long to be sure of reaching its caller. */
+  private static final long NOTICE_NANOS = MILLISECONDS.toNanos(100);
+
   private static final long MEMORY_NANOS = SECONDS.toNanos(1);
-  private static final int SHORT_WAITS_PER_TIMEOUT = 20;
 
   enum Decision {
     RUN,
@@ -28,73 +27,36 @@ final class LoadShedder {
     EXPIRED
   }
 
-  private volatile long lastBusy;
-
-  @GuardedBy("this")
-  private long lastRefusal;
-
-  @GuardedBy("this")
-  private long overloadedSince;
-
-  @GuardedBy("this")
-  private long shortWait;
-
-  private volatile boolean overloaded;
+  private volatile long overloadedUntil;
 
   LoadShedder(long now) {
-    lastBusy = now - 2 * MEMORY_NANOS;
+    overloadedUntil = now;
   }
 
-  /** Notes that the pod has no free handler. */
-  void sawBusy(long now) {
-    lastBusy = now;
+  boolean isOverloaded(long now) {
+    return overloadedUntil - now > 0;
   }
 
-  /** {@code usual} is how long the request's method usually takes, or zero if that is unknown. */
-  Decision decide(long sentAt, long deadline, long usual, long now) {
+  /**
+   * Judges one request.
+   *
+   * @param usual how long its method usually takes, or zero if that is unknown
+   * @param mustWait whether there is no place for it now
+   */
+  Decision decide(long sentAt, long deadline, long usual, boolean mustWait, long now) {
     long timeout = deadline - sentAt;
     long left = deadline - now;
-    boolean hasWaited = now - sentAt > Math.max(CHECK_NANOS, timeout / SHORT_WAITS_PER_TIMEOUT);
+    long needed = usual > 0 ? usual + CHECK_NANOS : 0;
+    long margin =
+        Math.max(isOverloaded(now) ? needed + timeout / 20 : 0, mustWait ? NOTICE_NANOS : 0);
     // A request that never had enough time is the caller's mistake, and no sign of overload.
-    boolean hadTime = usual + CHECK_NANOS < timeout;
-    if (hasWaited && hadTime && (left <= 0 || (usual > 0 && left < usual + CHECK_NANOS))) {
-      tooLate(timeout, now);
-      return left <= 0 ? Decision.EXPIRED : Decision.REFUSE;
+    boolean isLate =
+        left < Math.max(needed, Math.min(margin, (timeout + needed) / 2))
+            && needed < timeout
+            && now - sentAt > Math.max(CHECK_NANOS, timeout / 20);
+    if (isLate) {
+      overloadedUntil = now + MEMORY_NANOS;
     }
-    if (left <= 0) {
-      return Decision.EXPIRED;
-    }
-    return overloaded && waitedTooLong(sentAt, timeout, now) ? Decision.REFUSE : Decision.RUN;
-  }
-
-  private synchronized void tooLate(long timeout, long now) {
-    if (!isStillOverloaded(now) && now - lastBusy < MEMORY_NANOS) {
-      overloaded = true;
-      overloadedSince = now;
-      shortWait = timeout / SHORT_WAITS_PER_TIMEOUT;
-    }
-    lastRefusal = now;
-  }
-
-  private synchronized boolean waitedTooLong(long sentAt, long timeout, long now) {
-    if (!isStillOverloaded(now)) {
-      return false;
-    }
-    // All methods share the queue, so its wait must suit the one with the shortest timeout.
-    shortWait = Math.max(CHECK_NANOS, Math.min(shortWait, timeout / SHORT_WAITS_PER_TIMEOUT));
-    // If the pod has had room since a request was sent, its delay was not a wait for a handler.
-    if (sentAt - overloadedSince < 0 || lastBusy - sentAt < 0 || now - sentAt <= shortWait) {
-      return false;
-    }
-    lastRefusal = now;
-    return true;
-  }
-
-  @GuardedBy("this")
-  private boolean isStillOverloaded(long now) {
-    if (now - lastRefusal > MEMORY_NANOS) {
-      overloaded = false;
-    }
-    return overloaded;
+    return left <= 0 ? Decision.EXPIRED : isLate ? Decision.REFUSE : Decision.RUN;
   }
 }

@@ -23,6 +23,7 @@ record ResultStream(ServerCall call, ServerCall.Shared shared)
             call.exchange(),
             requireNonNull(call.exchange().firstCredit()),
             shared.scheduler(),
+            shared.memory().unwritten(),
             task -> shared.streamThreads().execute(() -> inContext.execute(task)));
     if (result instanceof Stream<?> stream) {
       return ItemSender.of(stream, wiring);
@@ -36,6 +37,7 @@ record ResultStream(ServerCall call, ServerCall.Shared shared)
     try {
       Slice encoded = shared.answers().format().item(call.method().codec().itemData(item));
       if (call.lifetime().clearDeadline()) {
+        call.onProgress();
         return encoded;
       }
       call.expireStream();
@@ -51,6 +53,7 @@ record ResultStream(ServerCall call, ServerCall.Shared shared)
    */
   @Override
   public void onSourceEnded(@Nullable Throwable failure) {
+    call.onProgress();
     call.lifetime().answered();
     if (failure != null) {
       call.fail(failure);

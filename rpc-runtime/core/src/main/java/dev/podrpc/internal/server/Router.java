@@ -7,9 +7,11 @@ import dev.podrpc.internal.contract.MethodDescriptor;
 import dev.podrpc.internal.contract.QueueNames;
 import dev.podrpc.internal.telemetry.TypicalDuration;
 import dev.podrpc.internal.transport.Address;
+import dev.podrpc.internal.transport.ServerExchange;
 import dev.podrpc.internal.wire.Request;
 import dev.podrpc.internal.wire.Route;
 import dev.podrpc.internal.wire.RouteTable;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +31,7 @@ final class Router {
 
   private final Address address;
   private final RouteTable<Destination> table = new RouteTable<>();
+  private final List<ServerMethod> methods = new ArrayList<>();
 
   private Router(String queue, boolean perPod) {
     address = new Address(queue, perPod ? Address.Kind.POD : Address.Kind.SHARED);
@@ -58,6 +61,7 @@ final class Router {
       }
       MethodCodec codec = new MethodCodec(mapper, descriptor);
       Object hostArgument = perPod ? codec.hostArgument(options.requireHostId()) : null;
+      int limit = options.methods().of(descriptor).maxConcurrency();
       router.add(
           new ServerMethod(
               descriptor,
@@ -65,7 +69,10 @@ final class Router {
               method.handler(),
               hostArgument,
               flaws.report(descriptor.name(), codec.flawForPod()),
-              options.methods().of(descriptor).maxConcurrency(),
+              limit,
+              limit > 0 || descriptor.streams()
+                  ? descriptor.route().toString()
+                  : ServerExchange.GENERAL_LINE,
               new TypicalDuration(),
               metrics.queuedTimer(descriptor.name())));
     }
@@ -73,6 +80,10 @@ final class Router {
       throw new IllegalArgumentException("serve needs a binding that has at least one method");
     }
     return List.copyOf(byQueue.values());
+  }
+
+  List<ServerMethod> methods() {
+    return methods;
   }
 
   Address address() {
@@ -85,6 +96,7 @@ final class Router {
 
   private void add(ServerMethod method) {
     MethodDescriptor descriptor = method.descriptor();
+    methods.add(method);
     Destination earlier = table.add(descriptor.route(), method);
     if (earlier != null) {
       String other =

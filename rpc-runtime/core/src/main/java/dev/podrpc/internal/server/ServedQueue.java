@@ -14,6 +14,8 @@ import dev.podrpc.internal.wire.RouteTable;
 import dev.podrpc.internal.wire.Text;
 import dev.podrpc.internal.wire.WireException;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -33,11 +35,7 @@ final class ServedQueue implements Acceptor {
    * What the queues of one runtime share. {@code streamPlaces} has a permit for each further
    * stream.
    */
-  record Shared(
-      ServerCall.Shared calls,
-      BuiltInRoutes builtIn,
-      RequestMemory memory,
-      Semaphore streamPlaces) {}
+  record Shared(ServerCall.Shared calls, BuiltInRoutes builtIn, Semaphore streamPlaces) {}
 
   private record Warning(String text, long at) {}
 
@@ -60,7 +58,7 @@ final class ServedQueue implements Acceptor {
     this.demand = demand;
     options = shared.calls().options();
     scheduler = shared.calls().scheduler();
-    handlers = new HandlerQueue(router.address(), options, threads, scheduler);
+    handlers = new HandlerQueue(router.address(), shared, threads);
   }
 
   @Override
@@ -76,6 +74,19 @@ final class ServedQueue implements Acceptor {
   @Override
   public int prefetch() {
     return options.prefetch(address().isPerPod());
+  }
+
+  /** Every method is listed, since its requests may have been moved aside when it had a limit. */
+  @Override
+  public Map<String, Integer> lines() {
+    Map<String, Integer> lines = new HashMap<>();
+    for (ServerMethod method : router.methods()) {
+      long limit = method.maxConcurrency();
+      lines.put(
+          method.descriptor().route().toString(),
+          limit == 0 ? prefetch() : (int) Math.min(prefetch(), limit + 1 + limit / 4));
+    }
+    return lines;
   }
 
   @Override
@@ -109,8 +120,8 @@ final class ServedQueue implements Acceptor {
     return handlers.stuck();
   }
 
-  HandlerPlaces places() {
-    return handlers.places();
+  HandlerQueue handlerQueue() {
+    return handlers;
   }
 
   Collection<ServerCall> calls() {
@@ -178,15 +189,14 @@ final class ServedQueue implements Acceptor {
           ErrorReason.STREAM_NOT_ACCEPTED,
           "the pod cannot send streams, because " + exchange.whyNoStreams());
     } else {
-      // The reader of a stream that is delivered again may have had items already.
-      exchange.checkHistory(
-          method.idempotent() && !method.streams(), history -> admit(call, history));
+
+      exchange.checkHistory(call.method().mayRunAgain(), history -> admit(call, history));
     }
   }
 
   private void admit(ServerCall call, ServerExchange.History history) {
     switch (history) {
-      case CLEAR -> admit(call);
+      case CLEAR -> handlers.add(call);
       case MAY_HAVE_RUN ->
           call.refuse(
               ErrorReason.OUTCOME_UNKNOWN,
@@ -203,28 +213,6 @@ final class ServedQueue implements Acceptor {
         call.end(null, () -> call.answers().loggedRefusal(ErrorReason.TOO_MANY_DELIVERIES, why));
       }
     }
-  }
-
-  private void admit(ServerCall call) {
-    int bytes = call.exchange().request().length;
-    // Nobody would hear that a request with no reply address was refused.
-    if (!shared.memory().acquire(bytes, !call.exchange().wantsReply())) {
-      call.refuse(
-          ErrorReason.OVERLOADED,
-          "the pod has no memory for the request (maxBufferedBytes), which did not run");
-      return;
-    }
-    call.hold(Holds.Until.CALL_ENDS, () -> shared.memory().release(bytes));
-    if (call.method().descriptor().streams()) {
-      if (!shared.streamPlaces().tryAcquire()) {
-        call.refuse(
-            ErrorReason.OVERLOADED,
-            "the pod has too many open streams (maxStreams), so the request did not run");
-        return;
-      }
-      call.hold(Holds.Until.WORK_STOPS, shared.streamPlaces()::release);
-    }
-    handlers.add(call);
   }
 
   private Answers answers(ServerExchange exchange) {

@@ -86,7 +86,7 @@ public final class Server {
                         .metrics()
                         .watchHandlers(
                             queue.address().queue(),
-                            queue.places()::activeHandlers,
+                            queue.handlerQueue().places()::activeHandlers,
                             options.handlers()))
             .toList();
     // A contract that has only per-pod methods is still looked for under its shared queue's name.
@@ -110,7 +110,8 @@ public final class Server {
                     .report(
                         methods,
                         isDraining(),
-                        queues.stream().anyMatch(queue -> queue.stuck() != null)));
+                        queues.stream().anyMatch(queue -> queue.stuck() != null)),
+            shared.calls().memory());
   }
 
   public List<String> queues() {
@@ -149,25 +150,32 @@ public final class Server {
     subscription.awaitLeaving(scheduler.now() + closeTimeout.toNanos());
   }
 
-  /** Leaves all queues, finishes the requests that were taken, and disconnects. */
+  /** Leaves all queues, gives back what has not started, finishes the rest, and disconnects. */
   public void close() {
     close(scheduler.now() + closeTimeout.toNanos());
   }
 
   void beginClosing() {
     advance(Stage.CLOSING);
+    queues.forEach(queue -> queue.handlerQueue().beginClosing());
   }
 
   void close(long deadline) {
     beginClosing();
-    // The last tenth of the time is kept for sending the replies.
-    long lastStart = deadline - closeTimeout.toNanos() / 10;
-    subscription.awaitLeaving(lastStart);
-    int unfinished = subscription.awaitFinished(lastStart);
+    // The last tenth of the time is kept for giving back what is unfinished, and for the last
+    // replies.
+    long reserve = closeTimeout.toNanos() / 10;
+    subscription.awaitLeaving(deadline - reserve);
+    int unfinished = subscription.awaitFinished(deadline - reserve);
+    scheduler.await(
+        this,
+        () -> sharedCalls().noneMatch(call -> call.state() == ServerCall.State.STREAMING),
+        deadline - reserve);
+    queues.forEach(queue -> queue.handlerQueue().close());
     if (unfinished > 0) {
       log.warn("Closing {} with {} requests unfinished (closeTimeout)", queues(), unfinished);
+      giveBackWhatMayRunAgain(deadline - reserve / 2);
     }
-    queues.forEach(queue -> queue.places().close());
     calls()
         .forEach(
             call ->
@@ -191,7 +199,32 @@ public final class Server {
 
   /** How many places and calls it holds. */
   long held() {
-    return queues.stream().mapToLong(queue -> queue.places().taken() + queue.calls().size()).sum();
+    return queues.stream()
+        .mapToLong(queue -> queue.handlerQueue().places().taken() + queue.calls().size())
+        .sum();
+  }
+
+  /** If the broker took these back by itself, it would count them as lost with their pod. */
+  private void giveBackWhatMayRunAgain(long deadline) {
+    List<ServerCall> running =
+        sharedCalls()
+            .filter(call -> call.method().mayRunAgain())
+            .filter(
+                call ->
+                    call.state() == ServerCall.State.RUNNING
+                        || call.state() == ServerCall.State.AWAITING_RESULT)
+            .toList();
+    running.forEach(call -> call.exchange().giveBack(() -> {}));
+    scheduler.await(
+        this,
+        () -> running.stream().allMatch(call -> call.state() == ServerCall.State.ENDED),
+        deadline);
+  }
+
+  private Stream<ServerCall> sharedCalls() {
+    return queues.stream()
+        .filter(queue -> !queue.address().isPerPod())
+        .flatMap(queue -> queue.calls().stream());
   }
 
   private Stream<ServerCall> calls() {

@@ -1,5 +1,7 @@
 package dev.podrpc.internal.server;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.podrpc.internal.context.CallContext;
 import dev.podrpc.internal.context.RequestLifetime;
@@ -10,6 +12,7 @@ import dev.podrpc.internal.transport.Credit;
 import dev.podrpc.internal.transport.Ending;
 import dev.podrpc.internal.transport.Exchange;
 import dev.podrpc.internal.transport.Frame;
+import dev.podrpc.internal.transport.PodMemory;
 import dev.podrpc.internal.transport.ServerExchange;
 import dev.podrpc.internal.wire.ErrorReason;
 import dev.podrpc.internal.wire.Request;
@@ -39,11 +42,14 @@ final class ServerCall implements Exchange.Listener {
       Scheduler scheduler,
       Answers.Shared answers,
       Executor actionThreads,
-      Executor streamThreads) {}
+      Executor streamThreads,
+      PodMemory memory) {}
 
-  /** A call only moves down this list. */
+  /** A call only moves down this list, unless the broker will not take it when it is leaving. */
   enum State {
     WAITING,
+    /** It is on its way back to the broker. */
+    LEAVING,
     /** The handler is on a thread. */
     RUNNING,
     /** The handler has returned a future. */
@@ -51,6 +57,8 @@ final class ServerCall implements Exchange.Listener {
     STREAMING,
     ENDED
   }
+
+  private static final long STAY_NANOS = SECONDS.toNanos(1);
 
   private final Shared shared;
   private final ServerExchange exchange;
@@ -73,6 +81,12 @@ final class ServerCall implements Exchange.Listener {
   @GuardedBy("this")
   private @Nullable ItemSender<?> stream;
 
+  /** The state that it was in when it ended. */
+  @GuardedBy("this")
+  private State lastState = State.WAITING;
+
+  private volatile boolean hasResult;
+  private volatile long staysUntil;
   private volatile long startedAt;
   private volatile Observation observation = Observation.NOOP;
 
@@ -91,6 +105,7 @@ final class ServerCall implements Exchange.Listener {
     lifetime =
         new RequestLifetime(exchange.deadline(), shared.scheduler()::now, shared.actionThreads());
     arrivedAt = shared.scheduler().now();
+    staysUntil = arrivedAt;
   }
 
   ServerExchange exchange() {
@@ -111,6 +126,59 @@ final class ServerCall implements Exchange.Listener {
 
   synchronized State state() {
     return state;
+  }
+
+  long arrivedAt() {
+    return arrivedAt;
+  }
+
+  /** Whether its handler has answered, or its stream has had an item or has ended, in time. */
+  boolean hasResult() {
+    return hasResult;
+  }
+
+  /** Whether it ended while its future or its stream was still at work. */
+  synchronized boolean isAbandoned() {
+    return lastState == State.AWAITING_RESULT || lastState == State.STREAMING;
+  }
+
+  boolean returnedBlockingStream() {
+    return handler.returnedStream() != null;
+  }
+
+  synchronized boolean hasLeft() {
+    return lastState == State.LEAVING;
+  }
+
+  boolean mayLeave(long now) {
+    return now - staysUntil >= 0;
+  }
+
+  /** Returns true if the call was waiting. It now cannot start, and must be given to the broker. */
+  synchronized boolean leave() {
+    boolean leaves = state == State.WAITING && !isCancelled;
+    state = leaves ? State.LEAVING : state;
+    return leaves;
+  }
+
+  /** The broker did not take the call. Returns true if it waits again. */
+  boolean stay() {
+    staysUntil = shared.scheduler().now() + STAY_NANOS;
+    synchronized (this) {
+      if (state != State.LEAVING) {
+        return false;
+      }
+      state = State.WAITING;
+    }
+    shared.scheduler().inBackground(this::dropIfCancelled);
+    return true;
+  }
+
+  /** Notes that the user's code has produced something, unless that is too late. */
+  void onProgress() {
+    if (!hasResult && !lifetime.isCancelled()) {
+      hasResult = true;
+    }
   }
 
   long startedAt() {
@@ -137,7 +205,7 @@ final class ServerCall implements Exchange.Listener {
   @Override
   public void onClosed(Ending why) {
     if (why != Ending.Plain.CANCELLED) {
-      end(State.WAITING, () -> Answer.DROPPED);
+      end(null, () -> Answer.DROPPED);
       return;
     }
     synchronized (this) {
@@ -163,6 +231,7 @@ final class ServerCall implements Exchange.Listener {
       state = State.RUNNING;
     }
     try {
+      exchange.started();
       method.queued().accept(startedAt - exchange.sentAt());
       observation = shared.answers().metrics().startHandler(method.descriptor().name(), exchange);
       CallContext context = handler.newContext(exchange.headers(), lifetime);
@@ -248,7 +317,8 @@ final class ServerCall implements Exchange.Listener {
       if (state == State.ENDED || (from != null && state != from)) {
         return false;
       }
-      hadStarted = state != State.WAITING;
+      hadStarted = state != State.WAITING && state != State.LEAVING;
+      lastState = state;
       state = State.ENDED;
     }
     Answer answer = Answer.DROPPED;
@@ -275,6 +345,7 @@ final class ServerCall implements Exchange.Listener {
       beginStream(sender);
       return;
     }
+    onProgress();
     lifetime.answered();
     onWorkStopped();
     Stream<?> unsent = handler.returnedStream();
@@ -327,6 +398,7 @@ final class ServerCall implements Exchange.Listener {
     State now = state();
     if (isCancelled()
         && now != State.RUNNING
+        && now != State.LEAVING
         && now != State.ENDED
         && !end(now, () -> Answer.DROPPED)) {
       dropIfCancelled(); // It has moved on meanwhile.

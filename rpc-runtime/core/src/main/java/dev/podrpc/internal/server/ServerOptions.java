@@ -47,6 +47,13 @@ public record ServerOptions(
   int prefetch(boolean perPod) {
     return prefetch > 0
         ? prefetch
+        : Math.min(65_535, maxUnfinished(perPod) + Math.max(1, handlers / 8));
+  }
+
+  /** How many handlers may be running, or have returned a future that has not completed. */
+  int maxUnfinished(boolean perPod) {
+    return prefetch > 0
+        ? prefetch
         : Math.min(65_535, handlers + Math.max(handlers / 4, perPod ? 16 : 1));
   }
 }

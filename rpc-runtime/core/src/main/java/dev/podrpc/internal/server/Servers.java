@@ -8,6 +8,7 @@ import dev.podrpc.internal.telemetry.Telemetry;
 import dev.podrpc.internal.thread.BoundedExecutor;
 import dev.podrpc.internal.thread.CallbackPool;
 import dev.podrpc.internal.thread.Scheduler;
+import dev.podrpc.internal.transport.PodMemory;
 import dev.podrpc.internal.transport.Transport;
 import dev.podrpc.internal.wire.WireFormat;
 import java.util.List;
@@ -51,9 +52,14 @@ public final class Servers {
         new Answers.Shared(options.serviceName(), format, errors, new ServerMetrics(telemetry));
     shared =
         new ServedQueue.Shared(
-            new ServerCall.Shared(options, scheduler, answers, actions::submit, producers::submit),
+            new ServerCall.Shared(
+                options,
+                scheduler,
+                answers,
+                actions::submit,
+                producers::submit,
+                new PodMemory(options.maxBufferedBytes())),
             new BuiltInRoutes(options, format, checks::results),
-            new RequestMemory(options.maxBufferedBytes(), scheduler),
             new Semaphore(options.maxStreams()));
   }
 
@@ -80,11 +86,17 @@ public final class Servers {
   /** How much of each limited thing the requests hold. All are zero when none is under way. */
   public Map<String, Long> holdings() {
     return Map.of(
-        "bytes of requests", shared.memory().used(),
+        "bytes of requests", shared.calls().memory().counted(),
         "places of requests", servers.stream().mapToLong(Server::held).sum(),
         "streams being sent",
             (long) shared.calls().options().maxStreams()
                 - shared.streamPlaces().availablePermits());
+  }
+
+  public List<String> queuesInUse() {
+    return servers.stream()
+        .flatMap(server -> server.subscription().queuesInUse().stream())
+        .toList();
   }
 
   /** All servers stop taking requests first, so that none takes work while another is finishing. */

@@ -1,11 +1,16 @@
 package dev.podrpc.internal.thread;
 
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A limit on the bytes that several threads hold between them. */
 public final class ByteBudget {
   private final long limit;
   private final AtomicLong used = new AtomicLong();
+
+  // Each user waits at most once.
+  private final Queue<Runnable> waiting = new ConcurrentLinkedQueue<>();
 
   public ByteBudget(long limit) {
     this.limit = limit;
@@ -34,7 +39,31 @@ public final class ByteBudget {
     used.addAndGet(bytes);
   }
 
-  public void release(int bytes) {
+  public void release(long bytes) {
     used.addAndGet(-bytes);
+    wakeWaiting();
+  }
+
+  /** How many more bytes fit. It is at least one while none are used. */
+  public long spare() {
+    return Math.max(1, limit) - used.get();
+  }
+
+  /** Runs an action, which must not block, once some bytes are spare. That may be now. */
+  public void whenSpare(Runnable action) {
+    waiting.add(action);
+    wakeWaiting();
+  }
+
+  /** Each that is woken will soon take some, so one release wakes only a few. */
+  private void wakeWaiting() {
+    for (int woken = 0;
+        !waiting.isEmpty() && spare() > 0 && (woken < 4 || used.get() == 0);
+        woken++) {
+      Runnable action = waiting.poll();
+      if (action != null) {
+        action.run();
+      }
+    }
   }
 }

@@ -1,5 +1,7 @@
 package dev.podrpc.internal.transport;
 
+import java.util.Map;
+
 /** What takes the requests of one queue in a pod. */
 public interface Acceptor {
   /** Whether a pod wants a queue's requests. */
@@ -18,6 +20,12 @@ public interface Acceptor {
 
   /** How many unfinished requests to give it at most. */
   int prefetch();
+
+  /**
+   * The lines that a request can be {@linkplain ServerExchange#moveAside moved aside} into, apart
+   * from the general one. Each has the number of its requests to give this acceptor at most.
+   */
+  Map<String, Integer> lines();
 
   /** It is asked from time to time, and after {@link Subscription#refresh}. */
   Demand demand();

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  * a request from a shared queue goes to another pod.
  */
 public interface ServerExchange extends Exchange, Exchange.ItemOutlet {
+  /** The line of the requests that wait only for a handler. */
+  String GENERAL_LINE = "";
+
   /** What is known of earlier runs of a request. */
   enum History {
     /** Nothing speaks against running it. */
@@ -61,11 +64,33 @@ public interface ServerExchange extends Exchange, Exchange.ItemOutlet {
    */
   void checkHistory(boolean mayRunAgain, Consumer<History> found);
 
+  /** Says that the handler is starting. Until then the transport never acknowledges the request. */
+  void started();
+
+  /** How many times a pod has given it back or moved it aside. */
+  int moves();
+
+  /** Whether it came from a side queue, and so does not keep new requests from arriving. */
+  boolean wasAside();
+
+  /** Whether another pod might start it sooner, since its queue has other takers and no backlog. */
+  boolean isWantedElsewhere();
+
+  /** Whether the broker will not let this pod keep it waiting much longer. */
+  boolean isHeldTooLong();
+
   /**
-   * Lets the broker send other requests while this one waits. It is then not delivered again after
-   * a crash. Returns false, and does nothing, if the pod holds too much already.
+   * Puts the request back in the queue that it came from. That does not count as a delivery. The
+   * listener is then told {@link Ending.Plain#GIVEN_BACK}, or else {@code ifKept} runs, and the pod
+   * still has the only copy.
    */
-  boolean stepAside();
+  void giveBack(Runnable ifKept);
+
+  /** Whether {@link #moveAside} is possible now. If not, asking may make it possible soon. */
+  boolean canMoveAside(String line);
+
+  /** As {@link #giveBack}, to a side queue that pods take from only as far as they have room. */
+  void moveAside(String line, Runnable ifKept);
 
   /**
    * Sends the reply, even if the exchange has been closed. {@code isQuick} says that the method

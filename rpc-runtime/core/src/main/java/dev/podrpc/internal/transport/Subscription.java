@@ -24,6 +24,9 @@ public interface Subscription {
   /** What works less well than it could. */
   List<String> warnings();
 
+  /** The queues in the broker that it takes requests from, side queues included. */
+  List<String> queuesInUse();
+
   /** Acts on a change of {@link Acceptor#demand}. */
   void refresh();
 

@@ -19,6 +19,8 @@ public interface Transport {
    *
    * @param names the queues under whose names a search for pods finds this server
    * @param report its answer to such a search
+   * @param memory what the requests that it takes, and its unwritten replies, count against
    */
-  Subscription serve(List<Acceptor> queues, Set<String> names, Supplier<byte[]> report);
+  Subscription serve(
+      List<Acceptor> queues, Set<String> names, Supplier<byte[]> report, PodMemory memory);
 }

@@ -17,6 +17,7 @@ import dev.podrpc.internal.thread.SystemScheduler;
 import dev.podrpc.internal.transport.Acceptor;
 import dev.podrpc.internal.transport.Credit;
 import dev.podrpc.internal.transport.Frame;
+import dev.podrpc.internal.transport.PodMemory;
 import dev.podrpc.internal.transport.ServerExchange;
 import dev.podrpc.internal.transport.amqp.WireHeaders;
 import dev.podrpc.internal.transport.amqp.consume.OpenExchanges;
@@ -85,9 +86,9 @@ public final class FuzzedServer {
                   SCHEDULER,
                   new Answers.Shared("fuzzed", ENVELOPES, failure -> null, METRICS),
                   Runnable::run,
-                  Runnable::run),
+                  Runnable::run,
+                  new PodMemory(1 << 30)),
               new BuiltInRoutes(OPTIONS, ENVELOPES, Map::of),
-              new RequestMemory(OPTIONS.maxBufferedBytes(), SCHEDULER),
               new Semaphore(1)),
           router(),
           Runnable::run,
@@ -258,8 +259,41 @@ public final class FuzzedServer {
     }
 
     @Override
-    public boolean stepAside() {
+    public void started() {}
+
+    @Override
+    public int moves() {
+      return 0;
+    }
+
+    @Override
+    public boolean wasAside() {
       return false;
+    }
+
+    @Override
+    public boolean isWantedElsewhere() {
+      return false;
+    }
+
+    @Override
+    public boolean isHeldTooLong() {
+      return false;
+    }
+
+    @Override
+    public void giveBack(Runnable ifKept) {
+      ifKept.run();
+    }
+
+    @Override
+    public boolean canMoveAside(String line) {
+      return false;
+    }
+
+    @Override
+    public void moveAside(String line, Runnable ifKept) {
+      ifKept.run();
     }
 
     @Override

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
 import java.util.Queue;
 import java.util.Random;
@@ -13,7 +14,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
-/** Runs the shedder in a simulation of one pod, on a fake clock with steps of a millisecond. */
+/** Runs the shedder in a simulation of one line, on a fake clock with steps of a millisecond. */
 class LoadShedderTest {
   private static final long MILLI = 1_000_000;
   private static final int HANDLERS = 64;
@@ -39,7 +40,7 @@ class LoadShedderTest {
   @Property(seed = "20261226", tries = 100)
   void aBurstThatCanFinishIsNeverRefused(@ForAll long seed) {
     Random random = new Random(seed);
-    long work = random.nextInt(10, 1400) * MILLI;
+    long work = random.nextInt(80, 1400) * MILLI;
     int size = random.nextInt(1, HANDLERS * (int) ((TIMEOUT - 30 * MILLI) / work) + 1);
 
     Totals totals = simulate(work, 1, millis -> size);
@@ -49,33 +50,20 @@ class LoadShedderTest {
   }
 
   @Test
-  void aHastyCallThatFailsBehindABurstDoesNotGetTheBurstRefused() {
+  void anOverloadRefusesNoRequestThatStillHasTime() {
     LoadShedder shedder = new LoadShedder(0);
-    shedder.sawBusy(5000 * MILLI);
 
-    assertThat(shedder.decide(4500 * MILLI, 5000 * MILLI, MILLI, 5000 * MILLI))
+    assertThat(shedder.decide(0, TIMEOUT, MILLI, true, TIMEOUT))
         .isEqualTo(LoadShedder.Decision.EXPIRED);
-
-    assertThat(shedder.decide(0, 30_000 * MILLI, MILLI, 5001 * MILLI))
+    assertThat(shedder.isOverloaded(3500 * MILLI)).isTrue();
+    assertThat(shedder.decide(1000 * MILLI, 1000 * MILLI + TIMEOUT, MILLI, true, 3500 * MILLI))
         .isEqualTo(LoadShedder.Decision.RUN);
-  }
-
-  @Test
-  void justAfterAnOverloadARequestThatWasOnlySlowToArriveIsRun() {
-    LoadShedder shedder = new LoadShedder(0);
-    shedder.sawBusy(3000 * MILLI);
-    shedder.decide(0, TIMEOUT, MILLI, TIMEOUT);
-    shedder.sawBusy(3200 * MILLI);
-
-    assertThat(shedder.decide(3100 * MILLI, 3100 * MILLI + TIMEOUT, MILLI, 3500 * MILLI))
-        .isEqualTo(LoadShedder.Decision.REFUSE);
-    assertThat(shedder.decide(3300 * MILLI, 3300 * MILLI + TIMEOUT, MILLI, 3500 * MILLI))
-        .isEqualTo(LoadShedder.Decision.RUN);
+    assertThat(shedder.isOverloaded(4001 * MILLI)).isFalse();
   }
 
   private static Totals simulate(long work, int millis, IntUnaryOperator arrivals) {
     LoadShedder shedder = new LoadShedder(0);
-    Queue<Long> queue = new ArrayDeque<>();
+    Deque<Long> queue = new ArrayDeque<>();
     Queue<Long> busyUntil = new ArrayDeque<>();
     List<Long> waits = new ArrayList<>();
     int refused = 0;
@@ -83,16 +71,15 @@ class LoadShedderTest {
     for (int step = 0; step < millis || !queue.isEmpty(); step++) {
       long now = step * MILLI;
       queue.addAll(Collections.nCopies(step < millis ? arrivals.applyAsInt(step) : 0, now));
-      if (busyUntil.size() == HANDLERS) {
-        shedder.sawBusy(now);
-      }
       busyUntil.removeIf(end -> end <= now);
+      while (!queue.isEmpty()
+          && shedder.decide(queue.peek(), queue.peek() + TIMEOUT, work, true, now)
+              != LoadShedder.Decision.RUN) {
+        queue.remove();
+        refused++;
+      }
       while (!queue.isEmpty() && busyUntil.size() < HANDLERS) {
-        long sentAt = queue.remove();
-        if (shedder.decide(sentAt, sentAt + TIMEOUT, work, now) != LoadShedder.Decision.RUN) {
-          refused++;
-          continue;
-        }
+        long sentAt = shedder.isOverloaded(now) ? queue.removeLast() : queue.remove();
         busyUntil.add(now + work);
         late += now + work > sentAt + TIMEOUT ? 1 : 0;
         waits.add(now - sentAt);

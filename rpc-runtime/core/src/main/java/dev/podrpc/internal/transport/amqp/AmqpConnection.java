@@ -224,7 +224,7 @@ public final class AmqpConnection {
   }
 
   /** Ends the connection because a channel that it cannot do without has closed. */
-  public void channelClosed(ShutdownSignalException cause) {
+  public void channelClosed(Exception cause) {
     if (!closing) {
       fail(cause);
     }

@@ -4,21 +4,30 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.podrpc.internal.thread.Threads;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.ArrayDeque;
+import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
 
 /**
  * The one thread that writes a connection's messages, so that no caller or handler ever waits on a
- * socket. It takes everything that is waiting, writes it, and flushes once.
+ * socket. It takes everything that is waiting, writes it, and flushes once. Large items are put
+ * off, and written a few in each batch, so that small ones never wait behind many of them.
  */
 public final class BatchWriter<T> {
   private static final int MAX_BATCH = 256;
   private static final int MAX_YIELDS = 2;
+  private static final int BULK_BYTES_PER_BATCH = 128 * 1024;
 
   /** Writes the items. It is always called on the writer's thread. */
   public interface Sink<T> {
-    void write(T item) throws IOException;
+    /** Returns about how many bytes it wrote, if the item is {@linkplain #isBulk bulk}. */
+    int write(T item) throws IOException;
+
+    /** Whether later items may pass this one. Such items keep their order among themselves. */
+    boolean isBulk(T item);
+
+    /** Is given each item that was taken and will never be written. */
+    default void discard(T item) {}
 
     /**
      * Ends a batch, which may be empty.
@@ -52,27 +61,38 @@ public final class BatchWriter<T> {
   }
 
   private void run() {
-    List<T> batch = new ArrayList<>();
+    Queue<T> batch = new ArrayDeque<>();
+    Queue<T> bulk = new ArrayDeque<>();
     long maxWait = Long.MAX_VALUE;
     try {
-      for (boolean last = false; !last && connection.isOpen(); batch.clear()) {
-        last = !take(batch, maxWait);
+      for (boolean last = false; !last && connection.isOpen(); ) {
+        last = !take(batch, bulk.isEmpty() ? maxWait : 0);
         connection.socket().pauseFlushes();
-        for (T item : batch) {
-          sink.write(item);
+        for (T item = batch.poll(); item != null; item = batch.poll()) {
+          if (sink.isBulk(item)) {
+            bulk.add(item);
+          } else {
+            sink.write(item);
+          }
+        }
+        for (long bytes = 0; !bulk.isEmpty() && (last || bytes < BULK_BYTES_PER_BATCH); ) {
+          bytes += sink.write(bulk.remove());
         }
         maxWait = sink.endBatch(last);
         connection.socket().flush();
       }
     } catch (IOException | RuntimeException | Error e) {
       connection.fail(e);
+    } finally {
+      batch.forEach(sink::discard);
+      bulk.forEach(sink::discard);
     }
   }
 
   /**
    * Fills the batch. Returns false if the writer must stop, with all that was left in the batch.
    */
-  private boolean take(List<T> batch, long maxWait) {
+  private boolean take(Queue<T> batch, long maxWait) {
     try {
       T first = queue.poll(maxWait, NANOSECONDS);
       if (first != null) {
@@ -91,7 +111,7 @@ public final class BatchWriter<T> {
    * system calls here and in the broker. On an idle machine a yield returns at once.
    */
   @SuppressWarnings("ThreadPriorityCheck")
-  private void gather(List<T> batch) {
+  private void gather(Queue<T> batch) {
     int rounds = 0;
     do {
       Thread.yield();

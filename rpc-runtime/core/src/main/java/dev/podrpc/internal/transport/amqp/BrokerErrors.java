@@ -12,6 +12,8 @@ import java.util.regex.Pattern;
 public final class BrokerErrors {
   private static final Pattern CONSUMER_TIMEOUT =
       Pattern.compile("Timeout value used: (\\d{1,12}) ms");
+  private static final Pattern QUEUE_DOWN =
+      Pattern.compile("is down or inaccessible|process is stopped|has crashed|due to timeout");
   private static final Pattern TRUE_TYPE =
       Pattern.compile("arg 'x-queue-type'.*current is (?:the value )?'?(none|classic|quorum)");
   private static final Pattern LOCKED = Pattern.compile("(?i)RESOURCE_LOCKED|exclusiv");
@@ -48,6 +50,11 @@ public final class BrokerErrors {
     }
 
     return new BrokerProblem(detail, false);
+  }
+
+  /** Whether a queue exists, and cannot be reached because its node or its process is down. */
+  public static boolean isQueueDown(BrokerProblem problem) {
+    return QUEUE_DOWN.matcher(problem.text()).find();
   }
 
   public static boolean lacksPermission(BrokerProblem problem) {

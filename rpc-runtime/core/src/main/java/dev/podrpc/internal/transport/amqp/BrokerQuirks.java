@@ -14,12 +14,16 @@ import java.util.Map;
  *     exchanges
  * @param nacksUnroutable whether the broker answers a message that has no queue with a nack, before
  *     it returns the message
+ * @param countsTakenMessages whether a queue's count includes the messages that consumers hold
+ * @param readsWhileWriting whether the broker goes on reading a connection that it cannot write to
  */
 public record BrokerQuirks(
     boolean expiresAtInstant,
     boolean hidesDeletedQueues,
     boolean deadLetters,
-    boolean nacksUnroutable) {
+    boolean nacksUnroutable,
+    boolean countsTakenMessages,
+    boolean readsWhileWriting) {
   static BrokerQuirks of(Connection connection) {
     Map<String, Object> server = connection.getServerProperties();
     boolean qpid = server.containsKey("qpid.instance_name");
@@ -28,7 +32,9 @@ public record BrokerQuirks(
         !(server.get("capabilities") instanceof Map<?, ?> offered
             && offered.containsKey("consumer_cancel_notify")),
         !qpid,
-        qpid);
+        qpid,
+        qpid,
+        !qpid);
   }
 
   /** The {@code expiration} property of a message that is worth delivering for this much longer. */

@@ -25,6 +25,11 @@ public final class PodExchange {
   /** Each pod is to send a report of itself. */
   public static final String FIND = "podrpc.find";
 
+  /**
+   * A pod has begun to use the side queue that the message's id names, and the others should too.
+   */
+  public static final String SIDE_QUEUE = "podrpc.side-queue";
+
   private PodExchange() {}
 
   public static void declare(Channel channel) throws IOException {

@@ -18,6 +18,15 @@ public final class WireHeaders {
   /** How many times a request was delivered before a pod put this copy back in its queue. */
   public static final String DELIVERIES = "podrpc-deliveries";
 
+  /**
+   * How many times a pod has given a request back, or moved it to a side queue, without starting
+   * it.
+   */
+  public static final String MOVES = "podrpc-moves";
+
+  /** Tells a pod which of its copies the broker has returned. */
+  public static final String COPY = "podrpc-copy";
+
   /** What tells two copies of one delayed request from two requests. */
   public static final String DELAYED_ID = "podrpc-delayed-id";
 

@@ -56,6 +56,21 @@ final class AckBatcher {
     finished.add(tag);
   }
 
+  /** Has the next {@link #flush} send the acks, although their batch is not full. */
+  synchronized void hurry() {
+    ackBy = System.nanoTime();
+  }
+
+  /** See {@link ReplyWriter#reject}. */
+  synchronized void reject(long tag) throws IOException {
+    add(tag);
+    finished.remove(finished.size() - 1);
+    acked++;
+    if (channel.isOpen()) {
+      channel.basicReject(tag, true);
+    }
+  }
+
   /** Sends no acks until {@link #resume}. Returns how many requests have been acknowledged. */
   synchronized long pause() {
     paused = true;

@@ -1,5 +1,7 @@
 package dev.podrpc.internal.transport.amqp.consume;
 
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.AlreadyClosedException;
 import com.rabbitmq.client.Channel;
 import dev.podrpc.internal.transport.BrokerProblem;
 import dev.podrpc.internal.transport.amqp.AmqpConnection;
@@ -21,13 +23,21 @@ final class ControlQueue {
   private final Collection<String> keys;
   private final OpenExchanges exchanges;
   private final Supplier<byte[]> report;
+  private final Consumer<String> sideQueues;
   private volatile @Nullable String name;
+  private @Nullable Channel announcements;
+  private boolean mayAnnounce;
 
   /**
    * {@code keys} are the queues under whose names the server is reached, and {@code report} is its
-   * answer to a search for pods.
+   * answer to a search for pods. {@code sideQueues} is given the names that other pods announce.
    */
-  ControlQueue(Collection<String> keys, OpenExchanges exchanges, Supplier<byte[]> report) {
+  ControlQueue(
+      Collection<String> keys,
+      OpenExchanges exchanges,
+      Supplier<byte[]> report,
+      Consumer<String> sideQueues) {
+    this.sideQueues = sideQueues;
     this.report = report;
     this.keys = keys;
     this.exchanges = exchanges;
@@ -43,14 +53,14 @@ final class ControlQueue {
   }
 
   /** Sets up a new connection. If the broker refuses a part, the server works without it. */
-  void open(AmqpConnection connection, Consumer<ReplyWriter.Item> toWriterThread)
-      throws IOException {
+  void open(ServerLink link) throws IOException {
+    AmqpConnection connection = link.connection;
     String[] declared = new String[1];
     BrokerProblem refusal =
         connection.attempt(
             spare -> declared[0] = spare.queueDeclare("", false, true, false, Map.of()).getQueue());
     if (refusal == null) {
-      refusal = consume(connection, declared[0], toWriterThread);
+      refusal = consume(link, declared[0]);
     }
     name = refusal == null ? declared[0] : null;
     if (refusal == null) {
@@ -63,29 +73,52 @@ final class ControlQueue {
                 }
               });
     }
+    announcements = null;
+    mayAnnounce = refusal == null;
     if (refusal != null) {
       PodExchange.warn(connection, refusal);
     }
   }
 
-  private @Nullable BrokerProblem consume(
-      AmqpConnection connection, String queue, Consumer<ReplyWriter.Item> toWriterThread)
-      throws IOException {
-    Channel channel = connection.openChannel();
+  /** Tells all the pods of a queue about a side queue. It runs on the reconnect loop's thread. */
+  void announce(AmqpConnection connection, String queue, String sideQueue) throws IOException {
+    if (mayAnnounce && announcements == null) {
+      announcements = connection.openChannel();
+    }
+    try {
+      if (announcements != null) {
+        AMQP.BasicProperties message =
+            new AMQP.BasicProperties.Builder()
+                .type(PodExchange.SIDE_QUEUE)
+                .messageId(sideQueue)
+                .build();
+        announcements.basicPublish(PodExchange.NAME, queue, message, new byte[0]);
+      }
+    } catch (AlreadyClosedException e) {
+      PodExchange.warn(connection, BrokerErrors.describe(e));
+    }
+  }
+
+  private void receive(AMQP.BasicProperties message, ReplyWriter replies) {
+    if (PodExchange.SIDE_QUEUE.equals(message.getType())) {
+      sideQueues.accept(String.valueOf(message.getMessageId()));
+    } else {
+      exchanges.dispatch(
+          message, () -> replies.sendWhenWriting(message, () -> List.of(report.get())));
+    }
+  }
+
+  private @Nullable BrokerProblem consume(ServerLink link, String queue) throws IOException {
+    Channel channel = link.connection.openChannel();
     ReplyWriter replies =
-        new ReplyWriter(
-            connection, channel, new AckBatcher(channel, 1), cause -> new byte[0], toWriterThread);
+        new ReplyWriter(link, channel, new AckBatcher(channel, 1), cause -> new byte[0]);
     try {
       channel.basicConsume(
           queue,
           true,
-          (tag, message) ->
-              exchanges.dispatch(
-                  message.getProperties(),
-                  () ->
-                      replies.sendWhenWriting(
-                          message.getProperties(), () -> List.of(report.get()))),
-          cancelled -> connection.abort(new BrokerProblem("the control queue was deleted", false)));
+          (tag, message) -> receive(message.getProperties(), replies),
+          cancelled ->
+              link.connection.abort(new BrokerProblem("the control queue was deleted", false)));
       return null;
     } catch (IOException e) {
       return BrokerErrors.describe(e);

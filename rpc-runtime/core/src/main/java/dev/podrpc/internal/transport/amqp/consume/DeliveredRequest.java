@@ -5,14 +5,18 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Envelope;
+import dev.podrpc.internal.thread.ByteBudget;
 import dev.podrpc.internal.transport.Credit;
 import dev.podrpc.internal.transport.Ending;
 import dev.podrpc.internal.transport.Frame;
 import dev.podrpc.internal.transport.ServerExchange;
 import dev.podrpc.internal.transport.amqp.WireHeaders;
+import dev.podrpc.internal.transport.amqp.pack.Pack;
 import dev.podrpc.internal.wire.StreamPart;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,7 +32,15 @@ final class DeliveredRequest implements ServerExchange {
   private final Deliveries channel;
   private final long tag;
   private final AtomicInteger unreleased;
-  private final AtomicBoolean isTaken = new AtomicBoolean(true);
+  private final QueueSpec.Shared shared;
+  private final AtomicBoolean isOpen = new AtomicBoolean(true);
+
+  /** The ack waits for the exchange to close, and for a large reply to be written. */
+  private final AtomicInteger ackWaitsFor = new AtomicInteger(1);
+
+  private volatile boolean hasStarted;
+  private volatile boolean isClaimed;
+  private volatile boolean mayRunAgain;
   private final @Nullable CallId id;
   private volatile @Nullable Listener listener;
   private final AMQP.BasicProperties properties;
@@ -50,6 +62,7 @@ final class DeliveredRequest implements ServerExchange {
       QueueWait.Arrival arrival,
       QueueWait wait) {
     this.channel = channel;
+    shared = channel.queue.spec().shared();
     this.tag = envelope.getDeliveryTag();
     this.redelivered = envelope.isRedeliver();
     this.properties = properties;
@@ -66,7 +79,7 @@ final class DeliveredRequest implements ServerExchange {
                 sentMillis,
                 System.currentTimeMillis(),
                 timeoutMillis,
-                earlierDeliveries() > 0 ? QueueWait.Arrival.AGAIN : arrival);
+                earlierDeliveries() + moves() > 0 ? QueueWait.Arrival.AGAIN : arrival);
     sentAt = arrivedAt - MILLISECONDS.toNanos(waitedMillis);
     deadline =
         timeoutMillis < 0
@@ -133,9 +146,7 @@ final class DeliveredRequest implements ServerExchange {
 
   @Override
   public @Nullable String whyNoStreams() {
-    return channel.spec().control().name() == null
-        ? "the broker has refused its control queue"
-        : null;
+    return shared.control().name() == null ? "the broker has refused its control queue" : null;
   }
 
   @Override
@@ -144,41 +155,98 @@ final class DeliveredRequest implements ServerExchange {
   }
 
   @Override
-  public void checkHistory(boolean mayRunAgain, Consumer<History> told) {
-    // A cancellation is for the copy that runs, so this one listens only once that is known.
-    Consumer<History> found =
-        history -> {
-          Listener call = requireNonNull(listener);
-          if (history == History.CLEAR
-              && id != null
-              && !channel.spec().control().exchanges().add(id, call)) {
-            call.onClosed(Ending.Plain.CANCELLED);
-          }
-          told.accept(history);
+  public void checkHistory(boolean mayRunAgain, Consumer<History> found) {
+    this.mayRunAgain = mayRunAgain;
+    Intake intake = channel.queue.intake();
+    Runnable clear =
+        () -> {
+          listenForControl(); // A cancellation is for the copy that runs, and now that is this one.
+          found.accept(History.CLEAR);
         };
-    if (!mayRunAgain && earlierDeliveries() > 0) {
-      found.accept(History.MAY_HAVE_RUN);
+    if (earlierDeliveries() >= (mayRunAgain ? shared.options().maxDeliveries() : 1)) {
+      found.accept(mayRunAgain ? History.LOST_TOO_OFTEN : History.MAY_HAVE_RUN);
     } else if (!mayRunAgain) {
-      channel.claim(this, first -> found.accept(first ? History.CLEAR : History.DUPLICATE));
-    } else if (!redelivered) {
-      found.accept(History.CLEAR);
-    } else if (earlierDeliveries() >= channel.spec().options().maxDeliveries()) {
-      found.accept(History.LOST_TOO_OFTEN);
-    } else {
+      intake
+          .claims()
+          .claim(
+              this,
+              isFirst -> {
+                isClaimed = isFirst;
+                if (isFirst) {
+                  clear.run();
+                } else {
+                  found.accept(History.DUPLICATE);
+                }
+              });
+    } else if (redelivered) {
       // A classic queue does not count deliveries, so a copy with the count takes its place.
-      channel.requeue(this, () -> found.accept(History.CLEAR));
+      intake.requeuer().add(this, Duration.ZERO, clear);
+    } else {
+      clear.run();
     }
   }
 
   @Override
-  public boolean stepAside() {
-    return channel.ackIfRoom(this);
+  public void started() {
+    hasStarted = true;
+  }
+
+  @Override
+  public int moves() {
+    return (int) Math.min(1_000_000, Math.max(0, number(WireHeaders.MOVES)));
+  }
+
+  @Override
+  public boolean wasAside() {
+    return channel.queue.spec().isSide();
+  }
+
+  @Override
+  public boolean isWantedElsewhere() {
+    return channel.queue.hasOtherTakersAndNoBacklog();
+  }
+
+  @Override
+  public boolean isHeldTooLong() {
+    return System.nanoTime() - arrivedAt > channel.queue.intake().ackAfterNanos();
+  }
+
+  @Override
+  public void giveBack(Runnable ifKept) {
+    handBack(channel.queue.spec().name(), ifKept);
+  }
+
+  @Override
+  public boolean canMoveAside(String line) {
+    SideQueues sides = channel.queue.intake().sides();
+    return sides.queueFor(line, this) != null && sides.areKnownToAll();
+  }
+
+  @Override
+  public void moveAside(String line, Runnable ifKept) {
+    handBack(
+        Objects.requireNonNullElse(
+            channel.queue.intake().sides().queueFor(line, this), channel.queue.spec().name()),
+        ifKept);
   }
 
   @Override
   public void reply(byte[] message, boolean isQuick) {
-    if (wantsReply()) {
-      channel.replies().answer(properties, message, isQuick);
+    if (wantsReply() && message.length <= Pack.MAX_MEMBER_BYTES) {
+      channel.replies.answer(properties, message, isQuick);
+    } else if (wantsReply()) {
+      ByteBudget unwritten = shared.memory().unwritten();
+      unwritten.acquire(message.length);
+      boolean delaysAck = ackWaitsFor.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0;
+      channel.replies.answerLarge(
+          properties,
+          message,
+          () -> {
+            unwritten.release(message.length);
+            if (delaysAck) {
+              ackIfLast();
+            }
+          });
     }
   }
 
@@ -189,16 +257,13 @@ final class DeliveredRequest implements ServerExchange {
 
   @Override
   public void sendWhenReady(Supplier<List<Frame>> frames) {
-    String control = Objects.toString(channel.spec().control().name(), "");
-    channel.replies().sendWhenWriting(properties, () -> messagesOf(frames.get(), control));
+    String control = Objects.toString(shared.control().name(), "");
+    channel.replies.sendWhenWriting(properties, () -> messagesOf(frames.get(), control));
   }
 
   @Override
   public void close() {
-    Listener started = listener;
-    if (id != null && started != null) {
-      channel.spec().control().exchanges().remove(id, started);
-    }
+    stopListening();
     release();
   }
 
@@ -211,8 +276,59 @@ final class DeliveredRequest implements ServerExchange {
     close();
   }
 
+  boolean hasStarted() {
+    return hasStarted;
+  }
+
+  boolean isRedelivered() {
+    return redelivered;
+  }
+
+  boolean mayRunAgain() {
+    return mayRunAgain;
+  }
+
+  boolean isClaimed() {
+    return isClaimed;
+  }
+
+  Map<String, Object> copyOfHeaders() {
+    return new HashMap<>(Objects.requireNonNullElse(properties.getHeaders(), Map.of()));
+  }
+
+  private void handBack(String queue, Runnable ifKept) {
+    stopListening(); // A cancellation that comes now is kept for the copy.
+    channel.handBack(
+        this,
+        queue,
+        () -> {
+          listenForControl();
+          ifKept.run();
+        });
+  }
+
+  private void listenForControl() {
+    Listener call = requireNonNull(listener);
+    if (id != null && isOpen.get() && !shared.control().exchanges().add(id, call)) {
+      call.onClosed(Ending.Plain.CANCELLED);
+    }
+  }
+
+  private void stopListening() {
+    Listener started = listener;
+    if (id != null && started != null) {
+      shared.control().exchanges().remove(id, started);
+    }
+  }
+
   private void release() {
-    if (isTaken.getAndSet(false)) {
+    if (isOpen.getAndSet(false)) {
+      ackIfLast();
+    }
+  }
+
+  private void ackIfLast() {
+    if (ackWaitsFor.decrementAndGet() == 0) {
       channel.finish(this);
     }
   }
@@ -222,7 +338,7 @@ final class DeliveredRequest implements ServerExchange {
     for (Frame frame : frames) {
       if (frame instanceof Frame.Items items) {
         StreamPart part = new StreamPart(control, items.first(), items.items(), items.isLast());
-        messages.addAll(channel.spec().format().parts(part));
+        messages.addAll(shared.format().parts(part));
       } else {
         messages.add(((Frame.Message) frame).bytes());
       }

@@ -6,21 +6,25 @@ import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Envelope;
 import com.rabbitmq.client.ShutdownSignalException;
 import dev.podrpc.internal.thread.Scheduler;
+import dev.podrpc.internal.transport.amqp.AmqpConnection;
 import dev.podrpc.internal.transport.amqp.pack.Pack;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 
 /**
- * Turns the messages of one queue into requests for its acceptor. It outlives the queue's channels,
- * so it holds what has to be remembered from one channel to the next.
+ * Turns the messages of one served queue, and of its side queues, into requests for its acceptor.
+ * It outlives their channels, so it holds what has to be remembered from one channel to the next.
  */
 final class Intake {
   /**
-   * A pod's own queue cannot deliver a request again, so there is no reason to wait with its ack.
+   * A pod's own queue cannot deliver a request again, so one that has started need not keep its
+   * place in the prefetch.
    */
   private static final long PER_POD_ACK_NANOS = MILLISECONDS.toNanos(500);
 
@@ -31,17 +35,20 @@ final class Intake {
 
   private final QueueSpec spec;
   private final Scheduler scheduler;
-  private final TakenRequests taken;
+  private final QueueSubscription main;
+  private final SideQueues sides;
   private final QueueWait wait = new QueueWait();
   private final ConsumerTimeout consumerTimeout;
   private final Requeuer requeuer;
   private final ClaimLog claims;
 
-  Intake(QueueSpec spec, Scheduler scheduler, Runnable wake) {
+  Intake(QueueSpec spec) {
     this.spec = spec;
-    taken = new TakenRequests(spec, scheduler);
+    main = new QueueSubscription(spec, this);
+    sides = new SideQueues(spec, this);
+    Runnable wake = spec.shared().wake();
     consumerTimeout = new ConsumerTimeout(spec.options().consumerTimeout());
-    this.scheduler = scheduler;
+    scheduler = spec.shared().scheduler();
     requeuer = new Requeuer(spec, scheduler, wake);
     claims =
         new ClaimLog(
@@ -55,8 +62,31 @@ final class Intake {
     return spec;
   }
 
-  TakenRequests taken() {
-    return taken;
+  QueueSubscription main() {
+    return main;
+  }
+
+  SideQueues sides() {
+    return sides;
+  }
+
+  /** The served queue, and then its side queues. */
+  Stream<QueueSubscription> subscriptions() {
+    return Stream.concat(Stream.of(main), sides.subscriptions().stream());
+  }
+
+  /** How long a request may go without its ack. */
+  long ackAfterNanos() {
+    return consumerTimeout.ackAfterNanos();
+  }
+
+  /** Does the work that goes on even after the pod has left the queue. */
+  void tendTakenRequests(AmqpConnection connection) throws IOException {
+    subscriptions().forEach(QueueSubscription::ackSlowRequests);
+    claims.run(connection);
+    if (requeuer.hasWork()) {
+      requeuer.run(connection);
+    }
   }
 
   Requeuer requeuer() {
@@ -99,25 +129,34 @@ final class Intake {
       AtomicInteger unreleased,
       AMQP.BasicProperties properties,
       byte[] body) {
-    QueueWait.Arrival arrival = taken.add(body);
+    if (!channel.queue.spec().isSide() && !spec.shared().memory().hasRoomFor(body.length)) {
+      channel.overflow(
+          new DeliveredRequest(
+              channel, envelope, unreleased, properties, body, QueueWait.Arrival.AGAIN, wait));
+      return;
+    }
+    QueueWait.Arrival arrival = channel.queue.taken().add(body.length);
     DeliveredRequest request;
     try {
       request =
           new DeliveredRequest(channel, envelope, unreleased, properties, body, arrival, wait);
       channel.add(request);
     } catch (OutOfMemoryError e) {
-      taken.remove(body);
+      channel.queue.taken().remove(body.length);
       throw e;
     }
-    if (envelope.isRedeliver() && consumerTimeout.isDuplicate(properties, body)) {
+    admit(request);
+  }
+
+  /** Takes a request that its channel has counted. */
+  void admit(DeliveredRequest request) {
+    if (request.isRedelivered()
+        && consumerTimeout.isDuplicate(request.properties(), request.request())) {
       request.close();
       return;
     }
-    // A busy pod takes its own backlog in, so that a ping does not wait behind it in the broker.
-    if (spec.isPerPod() && taken.count() > spec.prefetch() / 2) {
-      channel.ackIfRoom(request);
-    }
-    if (request.earlierDeliveries() > 0 && !envelope.isRedeliver()) {
+
+    if (request.earlierDeliveries() > 0 && !request.isRedelivered()) {
       requeuer.startCopy(() -> receiveWhenDue(request));
     } else {
       receiveWhenDue(request);
@@ -153,14 +192,13 @@ final class Intake {
             System.nanoTime() + MILLISECONDS.toNanos(millis), () -> scheduler.inBackground(step));
   }
 
-  /** Returns the requests that have gone without an ack for too long. */
+  /** Returns the requests that have started, and have gone without an ack for too long. */
   List<DeliveredRequest> dueForAck(Deliveries channel) {
-    long limit =
-        spec.isPerPod() && taken.mayReadAhead()
-            ? PER_POD_ACK_NANOS
-            : consumerTimeout.ackAfterNanos();
+    long limit = spec.isPerPod() ? PER_POD_ACK_NANOS : ackAfterNanos();
     long now = System.nanoTime();
-    return channel.unacked().stream().filter(request -> now - request.arrivedAt() > limit).toList();
+    return channel.unacked().stream()
+        .filter(request -> request.hasStarted() && now - request.arrivedAt() > limit)
+        .toList();
   }
 
   void channelClosed(Deliveries channel, ShutdownSignalException cause) {

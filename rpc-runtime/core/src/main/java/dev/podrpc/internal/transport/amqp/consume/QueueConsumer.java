@@ -1,5 +1,7 @@
 package dev.podrpc.internal.transport.amqp.consume;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.DefaultConsumer;
@@ -9,9 +11,7 @@ import dev.podrpc.internal.transport.amqp.AmqpConnection;
 import dev.podrpc.internal.transport.amqp.BrokerQuirks;
 import dev.podrpc.internal.transport.amqp.QueueType;
 import java.io.IOException;
-import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,8 +23,11 @@ import org.slf4j.LoggerFactory;
 final class QueueConsumer extends DefaultConsumer {
   private static final Logger log = LoggerFactory.getLogger(QueueConsumer.class);
 
+  private static final long POLL_NANOS = MILLISECONDS.toNanos(400);
+
   private final QueueSpec spec;
   private final AmqpConnection connection;
+  private final QueueSubscription queue;
   private final Intake intake;
   private final Runnable changed;
   private final BrokerQuirks quirks;
@@ -36,32 +39,22 @@ final class QueueConsumer extends DefaultConsumer {
   private volatile @Nullable String consumerTag;
   private volatile boolean followsFault;
   private int consumersStarted;
+  private long polledAt = System.nanoTime();
   private QueueType type = QueueType.DEFAULT;
 
-  /**
-   * @param followsFault whether this channel replaces one that was lost
-   * @param changed is called when {@link #maintain} has something to do
-   */
-  @SuppressWarnings("MissingSummary")
-  QueueConsumer(
-      QueueSpec spec,
-      AmqpConnection connection,
-      Channel channel,
-      boolean followsFault,
-      Intake intake,
-      Consumer<ReplyWriter.Item> toWriterThread,
-      Runnable changed) {
+  /** {@code followsFault} says whether this channel replaces one that was lost. */
+  QueueConsumer(QueueSubscription queue, ServerLink link, Channel channel, boolean followsFault) {
     super(channel);
-    this.spec = spec;
+    this.queue = queue;
     this.followsFault = followsFault;
-    this.connection = connection;
-    this.intake = intake;
-    this.changed = changed;
+    spec = queue.spec();
+    connection = link.connection;
+    intake = queue.intake();
+    changed = spec.shared().wake();
     quirks = connection.quirks();
     acks = new AckBatcher(channel, spec.ackBatch());
-    ReplyWriter replies =
-        new ReplyWriter(connection, channel, acks, spec.acceptor()::replyRefused, toWriterThread);
-    deliveries = new Deliveries(connection, replies, intake);
+    ReplyWriter replies = new ReplyWriter(link, channel, acks, spec.acceptor()::replyRefused);
+    deliveries = new Deliveries(queue, link, channel, replies);
     handover = new QuorumHandover(acks, spec.prefetch());
     // A request that was already on its way may arrive after its consumer is cancelled.
     channel.setDefaultConsumer(this);
@@ -69,6 +62,10 @@ final class QueueConsumer extends DefaultConsumer {
 
   boolean isOpen() {
     return connection.isUsable(getChannel());
+  }
+
+  QueueType type() {
+    return type;
   }
 
   boolean isDeclared() {
@@ -88,8 +85,11 @@ final class QueueConsumer extends DefaultConsumer {
 
   /** Starts or stops consuming, as the acceptor wants. */
   void maintain() throws IOException {
-    if (isConsuming() && quirks.hidesDeletedQueues() && declare() == 0) {
-      handleCancel("");
+    if (isConsuming() && quirks.hidesDeletedQueues() && System.nanoTime() - polledAt > POLL_NANOS) {
+      polledAt = System.nanoTime();
+      if (declare() == 0) {
+        handleCancel("");
+      }
     }
     if (!declared || (spec.isWanted() && consumerTag == null)) {
       discoverType();
@@ -100,7 +100,7 @@ final class QueueConsumer extends DefaultConsumer {
     String tag = consumerTag;
     if (tag == null) {
       // Each new consumer gets a full prefetch. A stuck pod would pile those up without end.
-      if (intake.taken().count() <= spec.prefetch()) {
+      if (queue.taken().count() <= spec.prefetch()) {
         confirmed = false;
         start(quorum);
       }
@@ -114,6 +114,9 @@ final class QueueConsumer extends DefaultConsumer {
       getChannel().basicCancel(tag);
       start(false);
     }
+    queue
+        .backlog()
+        .refresh(getChannel(), spec.name(), quirks.countsTakenMessages() ? spec.prefetch() : 0);
   }
 
   @Override
@@ -142,18 +145,8 @@ final class QueueConsumer extends DefaultConsumer {
   }
 
   /** See {@link ConsumerTimeout}. */
-  void ackSlowRequests() throws IOException {
-    List<DeliveredRequest> due = intake.dueForAck(deliveries);
-    String tag = consumerTag;
-    // Each ack lets another request in, so a pod that holds too many first stops consuming.
-    if (!due.isEmpty()
-        && tag != null
-        && !spec.isPerPod()
-        && intake.taken().count() > spec.prefetch() + spec.prefetch() / 2) {
-      getChannel().basicCancel(tag);
-      stopped();
-    }
-    due.forEach(deliveries::ackEarly);
+  void ackSlowRequests() {
+    intake.dueForAck(deliveries).forEach(deliveries::ack);
   }
 
   /** An existing queue is used with the type that it has, since it may hold requests. */
@@ -161,12 +154,13 @@ final class QueueConsumer extends DefaultConsumer {
     if (spec.isPerPod()) {
       return;
     }
-    boolean wantsQuorum = spec.options().quorumQueues();
+    boolean wantsQuorum =
+        spec.isSide() ? intake.main().type().isQuorum() : spec.options().quorumQueues();
     type =
         (wantsQuorum ? QueueType.QUORUM : QueueType.DEFAULT)
             .discover(connection, spec.name(), Map.of());
     String subject = "the type of queue \"" + spec.name() + "\"";
-    if (wantsQuorum && !type.isQuorum()) {
+    if (wantsQuorum && !type.isQuorum() && !spec.isSide()) {
       connection
           .warnings()
           .set(
@@ -179,17 +173,17 @@ final class QueueConsumer extends DefaultConsumer {
 
   /** Declares the queue, and returns how many consumers it has. */
   private int declare() throws IOException {
-    AMQP.Queue.DeclareOk queue =
+    AMQP.Queue.DeclareOk answer =
         spec.isPerPod()
             ? getChannel().queueDeclare(spec.name(), false, true, true, Map.of())
             : type.declare(getChannel(), spec.name(), Map.of());
-    if (spec.options().delayExchange() != null) {
+    if (spec.options().delayExchange() != null && !spec.isSide()) {
       getChannel().queueBind(spec.name(), spec.options().delayExchange(), spec.name());
     }
-    if (consumerTag == null && queue.getMessageCount() > 0) {
-      intake.taken().sawBacklog();
+    if (consumerTag == null && answer.getMessageCount() > 0) {
+      queue.taken().sawBacklog();
     }
-    return queue.getConsumerCount();
+    return answer.getConsumerCount();
   }
 
   private void start(boolean checkLater) throws IOException {

@@ -1,14 +1,31 @@
 package dev.podrpc.internal.transport.amqp.consume;
 
+import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.transport.Acceptor;
+import dev.podrpc.internal.transport.PodMemory;
 import dev.podrpc.internal.transport.amqp.BrokerOptions;
 import dev.podrpc.internal.wire.WireFormat;
 
-/** A queue to serve, with all that its consumers need and that outlives a connection. */
-record QueueSpec(
-    Acceptor acceptor, BrokerOptions options, WireFormat format, ControlQueue control) {
-  String name() {
-    return acceptor.address().queue();
+/**
+ * A queue to consume, with all that its consumers need and that outlives a connection. It is an
+ * acceptor's own queue, or one of that queue's {@link SideQueues}.
+ */
+record QueueSpec(Shared shared, Acceptor acceptor, String name, int prefetch) {
+  /** What the queues of one server share. {@code wake} has the reconnect loop tend them. */
+  record Shared(
+      BrokerOptions options,
+      WireFormat format,
+      Scheduler scheduler,
+      ControlQueue control,
+      PodMemory memory,
+      Runnable wake) {}
+
+  BrokerOptions options() {
+    return shared.options();
+  }
+
+  boolean isSide() {
+    return !name.equals(acceptor.address().queue());
   }
 
   /** Such a queue is exclusive and auto-delete: it is deleted when its one owner leaves. */
@@ -17,15 +34,11 @@ record QueueSpec(
   }
 
   boolean isWanted() {
-    return acceptor.demand() == Acceptor.Demand.TAKING;
+    return demand() == Acceptor.Demand.TAKING;
   }
 
   boolean hasLeft() {
-    return acceptor.demand() == Acceptor.Demand.LEFT;
-  }
-
-  int prefetch() {
-    return acceptor.prefetch();
+    return demand() == Acceptor.Demand.LEFT;
   }
 
   /**
@@ -33,6 +46,11 @@ record QueueSpec(
    * prefetch, so they must fit in the part of it that the handlers do not need.
    */
   int ackBatch() {
-    return Math.max(1, Math.min(prefetch() - acceptor.handlers(), acceptor.handlers() / 4));
+    return Math.max(1, Math.min(prefetch - acceptor.handlers(), acceptor.handlers() / 4));
+  }
+
+  /** No other pod can empty the side queues of a pod's own queue, so it never leaves those. */
+  private Acceptor.Demand demand() {
+    return isSide() && isPerPod() ? Acceptor.Demand.TAKING : acceptor.demand();
   }
 }

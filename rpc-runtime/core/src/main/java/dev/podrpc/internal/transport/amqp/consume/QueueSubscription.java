@@ -4,14 +4,14 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.ShutdownSignalException;
-import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.transport.BrokerProblem;
+import dev.podrpc.internal.transport.ServerExchange;
 import dev.podrpc.internal.transport.amqp.AmqpConnection;
 import dev.podrpc.internal.transport.amqp.BrokerErrors;
+import dev.podrpc.internal.transport.amqp.QueueType;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,21 +26,42 @@ final class QueueSubscription {
   private static final long RETRY_NANOS = MILLISECONDS.toNanos(400);
 
   private final QueueSpec spec;
-  private final Runnable changed;
+  private final TakenRequests taken;
+  private final Backlog backlog;
   private final Intake intake;
   private volatile @Nullable QueueConsumer consumer;
   private volatile @Nullable BrokerProblem failure;
   private long retryAt = System.nanoTime();
 
-  QueueSubscription(QueueSpec spec, Scheduler scheduler, Runnable changed) {
-    intake = new Intake(spec, scheduler, changed);
+  QueueSubscription(QueueSpec spec, Intake intake) {
     this.spec = spec;
-    this.changed = changed;
+    this.intake = intake;
+    taken = new TakenRequests(spec);
+    backlog = new Backlog(spec.shared().wake());
   }
 
-  /** How many requests were taken, on this channel or an earlier one, and have not finished. */
-  int unfinished() {
-    return intake.taken().count();
+  TakenRequests taken() {
+    return taken;
+  }
+
+  Intake intake() {
+    return intake;
+  }
+
+  Backlog backlog() {
+    return backlog;
+  }
+
+  /** The queue's type, as far as it is known. Only the reconnect loop's thread may ask. */
+  QueueType type() {
+    QueueConsumer current = consumer;
+    return current == null ? QueueType.DEFAULT : current.type();
+  }
+
+  /** See {@link ServerExchange#isWantedElsewhere}. */
+  boolean hasOtherTakersAndNoBacklog() {
+    Backlog.Sample sample = spec.isPerPod() ? null : backlog.sample();
+    return sample != null && sample.messages() == 0 && sample.consumers() > (mayDeliver() ? 1 : 0);
   }
 
   QueueSpec spec() {
@@ -79,8 +100,8 @@ final class QueueSubscription {
   }
 
   /** Brings the queue to the wanted state. Only the failure of the whole connection is thrown. */
-  void maintain(AmqpConnection connection, Consumer<ReplyWriter.Item> toWriterThread)
-      throws IOException {
+  void maintain(ServerLink link) throws IOException {
+    AmqpConnection connection = link.connection;
     QueueConsumer current = consumer;
     try {
       if (current == null || !current.isOpen()) {
@@ -90,9 +111,7 @@ final class QueueSubscription {
         retryAt =
             System.nanoTime() + ThreadLocalRandom.current().nextLong(RETRY_NANOS, 2 * RETRY_NANOS);
         Channel channel = connection.openChannel();
-        QueueConsumer opened =
-            new QueueConsumer(
-                spec, connection, channel, current != null, intake, toWriterThread, changed);
+        QueueConsumer opened = new QueueConsumer(this, link, channel, current != null);
         channel.addShutdownListener(cause -> channelClosed(opened, cause));
         current = opened;
         consumer = opened;
@@ -111,15 +130,10 @@ final class QueueSubscription {
     }
   }
 
-  /** Does the work that goes on even after the pod has left the queue. */
-  void tendTakenRequests(AmqpConnection connection) throws IOException {
+  void ackSlowRequests() {
     QueueConsumer current = consumer;
     if (current != null && current.isOpen()) {
       current.ackSlowRequests();
-    }
-    intake.claims().run(connection);
-    if (intake.requeuer().hasWork()) {
-      intake.requeuer().run(connection);
     }
   }
 
@@ -140,7 +154,7 @@ final class QueueSubscription {
     if (!cause.isInitiatedByApplication() && !cause.isHardError()) {
       closed.closedByBroker(cause);
       report(BrokerErrors.describe(cause));
-      changed.run();
+      spec.shared().wake().run();
     }
   }
 

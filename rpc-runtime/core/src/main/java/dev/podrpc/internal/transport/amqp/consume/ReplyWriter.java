@@ -14,7 +14,6 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -36,41 +35,81 @@ final class ReplyWriter {
   record Answer(ReplyWriter writer, AMQP.BasicProperties request, byte[] reply, boolean isQuick)
       implements Item {}
 
-  /** Replies that the writer thread asks for when it can write them. */
-  record Series(ReplyWriter writer, AMQP.BasicProperties request, Supplier<List<byte[]>> replies)
-      implements Item {}
+  /** Something that may be large, and that the others may pass. */
+  record Bulk(Writing writing, Runnable ifLost) implements Item {}
 
-  record Ack(AckBatcher acks, long tag) implements Item {}
+  /** Writes a {@link Bulk}, and returns its size. */
+  interface Writing {
+    int run() throws IOException;
+  }
+
+  record Ack(AckBatcher acks, long tag, boolean isUrgent) implements Item {}
 
   private final AmqpConnection connection;
   private final Channel channel;
   private final AckBatcher acks;
   private final Function<String, byte[]> errorForRefusal;
-  private final Consumer<Item> toWriterThread;
+  private final ServerLink link;
 
   ReplyWriter(
-      AmqpConnection connection,
-      Channel channel,
-      AckBatcher acks,
-      Function<String, byte[]> errorForRefusal,
-      Consumer<Item> toWriterThread) {
-    this.connection = connection;
+      ServerLink link, Channel channel, AckBatcher acks, Function<String, byte[]> errorForRefusal) {
+    this.link = link;
+    this.connection = link.connection;
     this.channel = channel;
     this.acks = acks;
     this.errorForRefusal = errorForRefusal;
-    this.toWriterThread = toWriterThread;
   }
 
   void answer(AMQP.BasicProperties request, byte[] reply, boolean isQuick) {
-    add(new Answer(this, request, reply, isQuick));
+    link.write(new Answer(this, request, reply, isQuick));
   }
 
+  /** As {@link #answer}. {@code done} runs when the reply has been written, or never will be. */
+  void answerLarge(AMQP.BasicProperties request, byte[] reply, Runnable done) {
+    Writing writing =
+        () -> {
+          try {
+            write(request, reply, null);
+            return reply.length;
+          } finally {
+            done.run();
+          }
+        };
+    link.write(new Bulk(writing, done));
+  }
+
+  /** Asks for replies once, when it can write them or knows that it never will. */
   void sendWhenWriting(AMQP.BasicProperties request, Supplier<List<byte[]>> replies) {
-    add(new Series(this, request, replies));
+    Writing writing =
+        () -> {
+          int bytes = 0;
+          for (byte[] reply : replies.get()) {
+            connection.safePublisher().keepOrder(channel, reply.length);
+            write(request, reply, null);
+            bytes += reply.length;
+          }
+          return bytes;
+        };
+    link.write(
+        new Bulk(
+            writing,
+            () -> {
+              List<byte[]> unused = replies.get();
+            }));
   }
 
-  void ack(long tag) {
-    add(new Ack(acks, tag));
+  void ack(long tag, boolean isUrgent) {
+    link.write(new Ack(acks, tag, isUrgent));
+  }
+
+  /** Returns a message to its queue, where it is marked as redelivered. */
+  void reject(long tag) {
+    Writing writing =
+        () -> {
+          acks.reject(tag);
+          return 0;
+        };
+    link.write(new Bulk(writing, () -> {}));
   }
 
   void ackNow(long tag) throws IOException {
@@ -127,12 +166,6 @@ final class ReplyWriter {
     }
   }
 
-  private void add(Item item) {
-    if (connection.isOpen()) {
-      toWriterThread.accept(item);
-    }
-  }
-
   /**
    * Writes for all channels of a connection. A channel that has closed does not affect the rest.
    */
@@ -142,20 +175,27 @@ final class ReplyWriter {
     private final Set<AckBatcher> waitingAcks = new HashSet<>();
 
     @Override
-    public void write(Item item) throws IOException {
+    public int write(Item item) throws IOException {
+      if (item instanceof Bulk bulk) {
+        return bulk.writing().run();
+      }
       if (item instanceof Answer answer) {
         packer.add(answer);
-      } else if (item instanceof Series series) {
-        for (byte[] reply : series.replies().get()) {
-          series
-              .writer()
-              .connection
-              .safePublisher()
-              .keepOrder(series.writer().channel, reply.length);
-          series.writer().write(series.request(), reply, null);
-        }
       } else {
         acksOfBatch.add((Ack) item);
+      }
+      return 0;
+    }
+
+    @Override
+    public boolean isBulk(Item item) {
+      return item instanceof Bulk;
+    }
+
+    @Override
+    public void discard(Item item) {
+      if (item instanceof Bulk bulk) {
+        bulk.ifLost().run();
       }
     }
 
@@ -164,6 +204,9 @@ final class ReplyWriter {
       packer.flush();
       for (Ack ack : acksOfBatch) {
         ack.acks().add(ack.tag());
+        if (ack.isUrgent()) {
+          ack.acks().hurry();
+        }
         waitingAcks.add(ack.acks());
       }
       acksOfBatch.clear();

@@ -1,24 +1,18 @@
 package dev.podrpc.internal.transport.amqp.consume;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.ShutdownSignalException;
 import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.transport.Address;
 import dev.podrpc.internal.transport.amqp.AmqpConnection;
-import dev.podrpc.internal.transport.amqp.BrokerQuirks;
 import dev.podrpc.internal.transport.amqp.DelayChain;
-import dev.podrpc.internal.transport.amqp.WireHeaders;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
@@ -36,7 +30,7 @@ import org.slf4j.LoggerFactory;
  */
 final class Requeuer {
   private static final Logger log = LoggerFactory.getLogger(Requeuer.class);
-  private static final long SPACING_NANOS = MILLISECONDS.toNanos(50);
+  private static final long MAX_SPACING_NANOS = MILLISECONDS.toNanos(50);
   private static final long CONFIRM_MILLIS = 5000;
 
   private record Waiting(DeliveredRequest request, Duration delay, Runnable ifRefused) {}
@@ -96,8 +90,14 @@ final class Requeuer {
       due.add(next);
     }
     if (!oneByOne.isEmpty() && System.nanoTime() - nextAt >= 0) {
-      due.add(oneByOne.remove());
-      nextAt = System.nanoTime() + SPACING_NANOS;
+      Waiting next = oneByOne.remove();
+      due.add(next);
+      // All that wait must be back while most of their time is left.
+      long timeLeft =
+          next.request().deadline().orElse(System.nanoTime() + Long.MAX_VALUE / 2)
+              - System.nanoTime();
+      nextAt =
+          System.nanoTime() + Math.min(MAX_SPACING_NANOS, timeLeft / 4 / (oneByOne.size() + 1));
     }
     if (!oneByOne.isEmpty()) {
       Future<?> unused = scheduler.at(nextAt, wake);
@@ -132,14 +132,13 @@ final class Requeuer {
       channel.confirmSelect();
       for (Waiting each : due) {
         DeliveredRequest request = each.request();
-        Map<String, Object> headers =
-            new HashMap<>(Objects.requireNonNullElse(request.properties().getHeaders(), Map.of()));
+        Map<String, Object> headers = request.copyOfHeaders();
         String exchange =
             each.delay().isZero() ? "" : delayExchange(connection, each.delay(), headers);
         channel.basicPublish(
             exchange,
             queue,
-            copyProperties(request, headers, connection.quirks()),
+            HandBack.copyOf(request, headers, connection.quirks()),
             request.request());
       }
       boolean confirmed = channel.waitForConfirms(CONFIRM_MILLIS);
@@ -175,22 +174,5 @@ final class Requeuer {
               "early ones go round in their queue until they are due, because " + e.getMessage());
       return "";
     }
-  }
-
-  private static AMQP.BasicProperties copyProperties(
-      DeliveredRequest request, Map<String, Object> headers, BrokerQuirks quirks) {
-    headers.remove("CC"); // The broker would send copies to those queues again.
-    headers.put(WireHeaders.DELIVERIES, request.earlierDeliveries());
-    // The broker refuses a user id that is not the publisher's own.
-    AMQP.BasicProperties.Builder copy =
-        request.properties().builder().userId(null).headers(headers);
-    request
-        .deadline()
-        .ifPresent(
-            deadline -> {
-              long left = Math.max(1, NANOSECONDS.toMillis(deadline - System.nanoTime()));
-              copy.expiration(quirks.expiration(System.currentTimeMillis(), left));
-            });
-    return copy.build();
   }
 }

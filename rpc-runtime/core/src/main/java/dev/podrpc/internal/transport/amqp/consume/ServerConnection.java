@@ -1,13 +1,15 @@
 package dev.podrpc.internal.transport.amqp.consume;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.thread.Threads;
 import dev.podrpc.internal.transport.Acceptor;
 import dev.podrpc.internal.transport.BrokerProblem;
+import dev.podrpc.internal.transport.PodMemory;
 import dev.podrpc.internal.transport.Subscription;
 import dev.podrpc.internal.transport.Transport;
 import dev.podrpc.internal.transport.amqp.AmqpConnection;
-import dev.podrpc.internal.transport.amqp.BatchWriter;
 import dev.podrpc.internal.transport.amqp.BrokerOptions;
 import dev.podrpc.internal.transport.amqp.ReconnectLoop;
 import dev.podrpc.internal.wire.WireFormat;
@@ -16,11 +18,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,10 +29,8 @@ import org.jspecify.annotations.Nullable;
 public final class ServerConnection implements Subscription {
   private final String label;
   private final ReconnectLoop loop;
-  private final List<QueueSubscription> subscriptions = new ArrayList<>();
-
+  private final List<Intake> intakes = new ArrayList<>();
   private final ControlQueue control;
-
   private final Object progress = new Object();
 
   /** Starts to connect. See {@link Transport#serve}. */
@@ -42,15 +40,26 @@ public final class ServerConnection implements Subscription {
       Scheduler scheduler,
       List<Acceptor> queues,
       Set<String> names,
-      Supplier<byte[]> report) {
-    control = new ControlQueue(names, new OpenExchanges(scheduler), report);
+      Supplier<byte[]> report,
+      PodMemory memory) {
+    control =
+        new ControlQueue(
+            names,
+            new OpenExchanges(scheduler),
+            report,
+            name -> intakes.forEach(each -> each.sides().heardOf(name)));
     label = "serves " + queues.get(0).address().queue();
     loop = new ReconnectLoop(options, scheduler, label, new ConnectionListener());
+    QueueSpec.Shared shared =
+        new QueueSpec.Shared(options, format, scheduler, control, memory, loop::wake);
     // A pod must be reachable before it starts a user's session, so its own queue comes first.
     queues.stream()
-        .map(queue -> new QueueSpec(queue, options, format, control))
-        .sorted(Comparator.comparing(queue -> !queue.isPerPod()))
-        .forEach(queue -> subscriptions.add(new QueueSubscription(queue, scheduler, loop::wake)));
+        .sorted(Comparator.comparing(queue -> !queue.address().isPerPod()))
+        .forEach(
+            queue ->
+                intakes.add(
+                    new Intake(
+                        new QueueSpec(shared, queue, queue.address().queue(), queue.prefetch()))));
     loop.start(true);
   }
 
@@ -80,14 +89,17 @@ public final class ServerConnection implements Subscription {
         progress,
         () ->
             loop.problem() != null
-                || subscriptions.stream()
-                    .noneMatch(each -> each.mayDeliver() && !each.spec().isWanted()),
+                || subscriptions().noneMatch(each -> each.mayDeliver() && !each.spec().isWanted()),
         deadline);
   }
 
   @Override
   public int awaitFinished(long deadline) {
-    Threads.await(progress, () -> unfinished() == 0, deadline);
+    long start = System.nanoTime();
+    Threads.await(
+        progress,
+        () -> subscriptions().allMatch(each -> isEmptyIfOwn(each, start)) && unfinished() == 0,
+        deadline);
     return unfinished();
   }
 
@@ -112,21 +124,30 @@ public final class ServerConnection implements Subscription {
   }
 
   @Override
+  public List<String> queuesInUse() {
+    return intakes.stream()
+        .flatMap(each -> Stream.concat(Stream.of(each.spec().name()), each.sides().names()))
+        .toList();
+  }
+
+  @Override
   public Status status(Acceptor queue) {
-    QueueSubscription served =
-        subscriptions.stream()
+    Intake served =
+        intakes.stream()
             .filter(each -> each.spec().acceptor().equals(queue))
             .findAny()
             .orElseThrow();
     return new Status(
-        served.isConsuming(), served.problem(), !served.mayDeliver() && served.unfinished() == 0);
+        served.main().isConsuming(),
+        served.main().problem(),
+        served.subscriptions().noneMatch(each -> each.mayDeliver() || each.taken().count() > 0));
   }
 
   private @Nullable BrokerProblem problem() {
     BrokerProblem first = loop.problem();
-    for (QueueSubscription each : subscriptions) {
-      BrokerProblem problem = each.problem();
-      if (problem != null && each.failure() != null) {
+    for (Intake each : intakes) {
+      BrokerProblem problem = each.main().problem();
+      if (problem != null && each.main().failure() != null) {
         return problem; // Some brokers refuse a queue by closing the connection.
       }
       first = first == null ? problem : first;
@@ -134,37 +155,48 @@ public final class ServerConnection implements Subscription {
     return first;
   }
 
+  /** A side queue that the pod still takes from is its own, and goes when the pod does. */
+  private boolean isEmptyIfOwn(QueueSubscription queue, long since) {
+    if (!queue.spec().isSide() || !queue.mayDeliver() || loop.problem() != null) {
+      return true;
+    }
+    Backlog.Sample sample = queue.backlog().sample();
+    return sample != null && sample.messages() == 0 && sample.takenAt() - since > 0;
+  }
+
+  private Stream<QueueSubscription> subscriptions() {
+    return intakes.stream().flatMap(Intake::subscriptions);
+  }
+
   private int unfinished() {
-    return subscriptions.stream().mapToInt(QueueSubscription::unfinished).sum();
+    return subscriptions().mapToInt(each -> each.taken().count()).sum();
   }
 
   /** Gives each new connection its writer and its consumers. */
   private final class ConnectionListener implements ReconnectLoop.Listener {
-    private @Nullable BatchWriter<ReplyWriter.Item> writer;
-    private Consumer<ReplyWriter.Item> toWriterThread = item -> {};
+    private @Nullable ServerLink link;
     private boolean hasServed;
 
     @Override
     public void opened(AmqpConnection connection) throws IOException {
-
-      // The prefetch bounds this queue.
-      BlockingQueue<ReplyWriter.Item> queue = new LinkedBlockingQueue<>();
-      writer = new BatchWriter<>(connection, queue, new ReplyWriter.Sink());
-      toWriterThread = queue::add;
-      control.open(connection, toWriterThread);
+      link = new ServerLink(connection);
+      control.open(link);
       // Otherwise a pause from the last connection could start a shared queue before the pod's own.
-      subscriptions.forEach(QueueSubscription::endPause);
+      subscriptions().forEach(QueueSubscription::endPause);
     }
 
     @Override
     public void maintain(AmqpConnection connection) throws IOException {
       boolean allServed = true;
-      for (QueueSubscription each : subscriptions) {
+      for (Intake each : intakes) {
         // At start-up a queue waits for those before it, so that a pod which fails to start
         // takes no work. After that, each queue recovers on its own.
-        if (each.spec().hasLeft() ? each.mayDeliver() : hasServed || allServed) {
-          each.maintain(connection, toWriterThread);
-          allServed &= each.problem() == null;
+        if (each.spec().hasLeft() ? each.main().mayDeliver() : hasServed || allServed) {
+          each.main().maintain(requireNonNull(link));
+          allServed &= each.main().problem() == null;
+        }
+        if (each.spec().hasLeft() || each.main().problem() == null) {
+          each.sides().maintain(requireNonNull(link));
         }
         each.tendTakenRequests(connection);
       }
@@ -174,23 +206,19 @@ public final class ServerConnection implements Subscription {
 
     @Override
     public void closing() throws IOException, InterruptedException {
-      stopWriter();
-      for (QueueSubscription each : subscriptions) {
+      requireNonNull(link).stop();
+      for (QueueSubscription each : subscriptions().toList()) {
         each.close();
       }
     }
 
     @Override
     public void ended(BrokerProblem problem) throws InterruptedException {
-      stopWriter();
-      Threads.signal(progress);
-    }
-
-    private void stopWriter() throws InterruptedException {
-      if (writer != null) {
-        writer.stop();
-        writer = null;
+      if (link != null) {
+        link.stop();
+        link = null;
       }
+      Threads.signal(progress);
     }
   }
 }

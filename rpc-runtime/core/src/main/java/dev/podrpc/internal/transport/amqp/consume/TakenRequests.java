@@ -3,8 +3,8 @@ package dev.podrpc.internal.transport.amqp.consume;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.podrpc.internal.thread.Scheduler;
+import dev.podrpc.internal.transport.PodMemory;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Counts the unfinished requests of one queue, across all the channels and connections that it has
@@ -17,28 +17,21 @@ final class TakenRequests {
    */
   private static final long BUSY_NANOS = SECONDS.toNanos(1);
 
-  private static final long READ_AHEAD_BYTES = 16 << 20;
-  private static final int OVERHEAD_BYTES = 1024;
-
   private final int fullAt;
   private final Scheduler scheduler;
   private final AtomicInteger count = new AtomicInteger();
-  private final AtomicLong bytes = new AtomicLong();
+  private final PodMemory memory;
   private volatile long lastFull = System.nanoTime() - 2 * BUSY_NANOS;
 
-  TakenRequests(QueueSpec spec, Scheduler scheduler) {
+  TakenRequests(QueueSpec spec) {
     // Finished requests that wait for their batch of acks use up the rest of the prefetch.
     this.fullAt = spec.prefetch() - spec.ackBatch() + 1;
-    this.scheduler = scheduler;
+    scheduler = spec.shared().scheduler();
+    memory = spec.shared().memory();
   }
 
   int count() {
     return count.get();
-  }
-
-  /** Whether the pod holds little enough to take more than its prefetch. */
-  boolean mayReadAhead() {
-    return bytes.get() <= READ_AHEAD_BYTES;
   }
 
   /** Notes that requests were waiting in the queue when the consumer started. */
@@ -47,8 +40,8 @@ final class TakenRequests {
   }
 
   /** Counts a request, and says whether it can have waited. */
-  QueueWait.Arrival add(byte[] body) {
-    bytes.addAndGet(body.length + (long) OVERHEAD_BYTES);
+  QueueWait.Arrival add(int bytes) {
+    memory.addTaken(bytes);
     boolean wasFull = count.getAndIncrement() >= fullAt;
     long recently = System.nanoTime() - BUSY_NANOS;
     if (scheduler.pausedSince(recently) > 0) {
@@ -57,8 +50,8 @@ final class TakenRequests {
     return wasFull || lastFull - recently > 0 ? QueueWait.Arrival.BUSY : QueueWait.Arrival.IDLE;
   }
 
-  void remove(byte[] body) {
-    bytes.addAndGet(-(body.length + (long) OVERHEAD_BYTES));
+  void remove(int bytes) {
+    memory.addTaken(-bytes);
     if (count.get() >= fullAt) {
       sawBacklog();
     }

@@ -4,6 +4,7 @@ import dev.podrpc.internal.thread.ByteBudget;
 import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.transport.Acceptor;
 import dev.podrpc.internal.transport.ClientTransport;
+import dev.podrpc.internal.transport.PodMemory;
 import dev.podrpc.internal.transport.Subscription;
 import dev.podrpc.internal.transport.Transport;
 import dev.podrpc.internal.transport.amqp.BrokerOptions;
@@ -23,7 +24,8 @@ public record AmqpTransport(BrokerOptions options, WireFormat format, Scheduler 
   }
 
   @Override
-  public Subscription serve(List<Acceptor> queues, Set<String> names, Supplier<byte[]> report) {
-    return new ServerConnection(options, format, scheduler, queues, names, report);
+  public Subscription serve(
+      List<Acceptor> queues, Set<String> names, Supplier<byte[]> report, PodMemory memory) {
+    return new ServerConnection(options, format, scheduler, queues, names, report, memory);
   }
 }

@@ -36,7 +36,7 @@ public final class Pack {
   public static final int MAX_MEMBERS = 32;
 
   /** A larger message gains little from sharing. */
-  private static final int MAX_MEMBER_BYTES = 4096;
+  public static final int MAX_MEMBER_BYTES = 4096;
 
   private static final int OVERHEAD_BYTES = 128;
   private static final JsonFactory JSON = new JsonFactory();

@@ -41,7 +41,9 @@ final class CallChannel implements RequestChannel, RequestPacker.Output {
     this.listener = listener;
     replies = channel;
     requests = channel;
-    control = new ControlChannel(connection, this::returned);
+    control =
+        new ControlChannel(
+            connection, this::returned, () -> pending.unwritten().add(new Outgoing.WakeUp()));
     packer = new RequestPacker(this, pending, connection.maxPackBytes());
     quirks = connection.quirks();
     replyQueue = channel.queueDeclare().getQueue();
@@ -71,6 +73,7 @@ final class CallChannel implements RequestChannel, RequestPacker.Output {
   @Override
   public void endBatch() throws IOException {
     packer.flush();
+    control.flush();
   }
 
   @Override
@@ -81,7 +84,7 @@ final class CallChannel implements RequestChannel, RequestPacker.Output {
       AMQP.BasicProperties message =
           controlMessage(signal.type(), signal.correlationId(), signal.headers());
       if (signal.toAllPods()) {
-        control.publish(signal.queue(), message);
+        control.cancel(signal.queue(), message);
       } else {
         requests.basicPublish("", signal.queue(), message, new byte[0]);
       }

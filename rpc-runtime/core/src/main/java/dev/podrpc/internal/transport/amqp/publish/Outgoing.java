@@ -3,7 +3,10 @@ package dev.podrpc.internal.transport.amqp.publish;
 import java.util.Map;
 
 /** Something that waits for a publisher's writer thread. */
-sealed interface Outgoing permits PendingRequest, Outgoing.Again, Outgoing.Signal {
+sealed interface Outgoing permits PendingRequest, Outgoing.Again, Outgoing.Signal, Outgoing.WakeUp {
+  /** Has the writer end a batch, because something that it held back can go now. */
+  record WakeUp() implements Outgoing {}
+
   /** A request whose pack was refused. It goes by itself, under the permit that it has. */
   record Again(PendingRequest request, OutboundRequest content) implements Outgoing {}
 

@@ -1,6 +1,5 @@
 package dev.podrpc.internal.transport.amqp.publish;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
@@ -27,6 +26,7 @@ final class PendingRequest implements ClientExchange, Outgoing {
   private final Address to;
   private final Head head;
   private final String id;
+  private final int bytes;
   private final long slowAt;
   private volatile Listener listener = why -> {};
 
@@ -52,6 +52,7 @@ final class PendingRequest implements ClientExchange, Outgoing {
     this.content = content;
     to = content.to();
     head = content.head();
+    bytes = content.body().length;
     id = publisher.pending().nextId();
     long now = System.nanoTime();
     slowAt = now + (head.deadline() - now) / 3;
@@ -60,11 +61,7 @@ final class PendingRequest implements ClientExchange, Outgoing {
   @Override
   public void start(Listener listener) {
     this.listener = listener;
-    int bytes;
-    synchronized (this) {
-      bytes = requireNonNull(content).body().length;
-    }
-    publisher.send(this, bytes);
+    publisher.send(this);
   }
 
   /** The correlation id. */
@@ -126,6 +123,10 @@ final class PendingRequest implements ClientExchange, Outgoing {
   @Override
   public void suspectLoss() {
     publisher.renewChannel();
+  }
+
+  int bytes() {
+    return bytes;
   }
 
   /** Gives the request the flag that its pack shares, or null if it now travels by itself. */

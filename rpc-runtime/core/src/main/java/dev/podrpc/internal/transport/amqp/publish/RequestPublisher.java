@@ -10,6 +10,7 @@ import dev.podrpc.internal.thread.StallLog;
 import dev.podrpc.internal.transport.BrokerProblem;
 import dev.podrpc.internal.transport.ClientTransport;
 import dev.podrpc.internal.transport.Ending;
+import dev.podrpc.internal.transport.PodMemory;
 import dev.podrpc.internal.transport.amqp.AmqpConnection;
 import dev.podrpc.internal.transport.amqp.BatchWriter;
 import dev.podrpc.internal.transport.amqp.BrokerOptions;
@@ -91,11 +92,11 @@ final class RequestPublisher {
   }
 
   /** Hands a request to the writer, without waiting. */
-  void send(PendingRequest request, int bytes) {
+  void send(PendingRequest request) {
     start();
     // The request is listed before the connection is checked. If the connection is lost right now,
     // either this check or the loop's clean-up will fail it.
-    if (!pending.add(request, bytes)) {
+    if (!pending.add(request, request.bytes())) {
       return;
     }
     boolean mayWait = awaitsFirstConnection;
@@ -208,12 +209,19 @@ final class RequestPublisher {
               pending.unwritten(),
               new BatchWriter.Sink<>() {
                 @Override
-                public void write(Outgoing item) throws IOException {
+                public int write(Outgoing item) throws IOException {
                   if (item instanceof PendingRequest request) {
                     publish(opened, request);
-                  } else {
-                    opened.followUp(item);
+                    return request.bytes();
                   }
+                  opened.followUp(item);
+                  return 0;
+                }
+
+                @Override
+                public boolean isBulk(Outgoing item) {
+                  return item instanceof PendingRequest request
+                      && request.bytes() > PodMemory.SMALL_BYTES;
                 }
 
                 @Override

@@ -1,0 +1,118 @@
+package dev.podrpc.guarantee;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.podrpc.RpcException;
+import dev.podrpc.rig.RabbitCluster;
+import dev.podrpc.rig.Rig;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.CleanupMode;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Every {@link Kind} of call at once, in each {@link Situation}, on default options. */
+@org.junit.jupiter.api.Tag("slow")
+@EnabledIfSystemProperty(named = RabbitCluster.SBIN, matches = ".+")
+class GuaranteeTest {
+  private static RabbitCluster cluster;
+
+  @RegisterExtension final Rig rig = new Rig(() -> cluster.node(0).uri());
+
+  @BeforeAll
+  static void startBroker(@TempDir Path directory) {
+    cluster = new RabbitCluster(directory, 1);
+  }
+
+  @AfterAll
+  static void stopBroker() {
+    cluster.close();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void theGuaranteesHold(
+      Situation situation, @TempDir(cleanup = CleanupMode.ON_SUCCESS) Path directory)
+      throws Exception {
+    Pods pods = rig.own(new Pods(cluster.node(0), directory));
+    pods.start();
+    pods.start();
+    KindsClient client = newClient();
+    everyKindWorks(client, pods, situation + " before");
+
+    Traffic traffic = new Traffic(client, pods);
+    List<Traffic.Call> calls;
+    try {
+      Thread.sleep(1000);
+      situation.happen(pods, traffic, newClient());
+    } finally {
+      calls = traffic.stop();
+    }
+
+    everyKindWorks(newClient(), pods, situation + " after");
+    assertThat(calls)
+        .as("every call ends by its deadline, with its own answer or a typed error")
+        .allMatch(call -> call.kind() == Kind.STREAMED || call.nanos() < SECONDS.toNanos(4))
+        .allMatch(
+            call -> call.id().equals(call.answer()) || call.failure() instanceof RpcException);
+    assertThat(calls)
+        .as("calls that failed, although the table says that they do not")
+        .filteredOn(
+            call ->
+                call.failure() != null
+                    && !situation.mayFail(call.kind(), call.idempotent())
+                    && !traffic.isExcused(call))
+        .isEmpty();
+    await()
+        .atMost(Duration.ofSeconds(30))
+        .untilAsserted(() -> checkRuns(situation, calls, pods.runs()));
+    assertThat(pods.logs()).doesNotContain("OutOfMemoryError");
+  }
+
+  private KindsClient newClient() {
+    return new KindsClient(rig.runtime("kinds-caller"));
+  }
+
+  private static void everyKindWorks(KindsClient client, Pods pods, String when) {
+    assertThat(
+            Traffic.round(
+                client.withTimeout(Duration.ofSeconds(20)),
+                pods,
+                "" + when.hashCode(),
+                task -> new Thread(task).start()))
+        .map(CompletableFuture::join)
+        .as(when)
+        .allMatch(call -> call.failure() == null);
+  }
+
+  private static void checkRuns(
+      Situation situation, List<Traffic.Call> calls, Map<String, Long> runs) {
+    assertThat(calls)
+        .as("calls that are not idempotent, and ran twice")
+        .filteredOn(call -> !call.idempotent() && runs.getOrDefault(call.id(), 0L) > 1)
+        .isEmpty();
+    assertThat(calls)
+        .as("calls that were refused, and ran")
+        .filteredOn(
+            call ->
+                !call.idempotent()
+                    && runs.containsKey(call.id())
+                    && String.valueOf(call.failure()).contains("OVERLOADED"))
+        .isEmpty();
+    assertThat(calls)
+        .as("calls that succeeded, and never ran")
+        .filteredOn(call -> call.failure() == null && !runs.containsKey(call.id()))
+        .filteredOn(call -> !(call.kind().isStored() && !call.idempotent() && situation.mayDrop()))
+        .isEmpty();
+  }
+}

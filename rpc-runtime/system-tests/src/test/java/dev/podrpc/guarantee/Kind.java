@@ -1,0 +1,61 @@
+package dev.podrpc.guarantee;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The rows of the guarantee test. */
+enum Kind {
+  BLOCKING,
+  ASYNCHRONOUS,
+  PER_POD,
+  PACKED,
+  LIMITED,
+  LARGE,
+  ONE_WAY,
+  DELAYED,
+  STREAMED;
+
+  private static final String PADDING = "x".repeat(100_000);
+
+  /** Whether the call ends when the broker has the request, and not when it has run. */
+  boolean isStored() {
+    return this == ONE_WAY || this == DELAYED;
+  }
+
+  /** Makes one call, and returns its answer, which should be its id. */
+  String call(KindsClient client, String hostId, String id, boolean idempotent) {
+    return switch (this) {
+      case BLOCKING -> idempotent ? client.read(id, 50, "") : client.write(id, 50, "");
+      case ASYNCHRONOUS ->
+          (idempotent ? client.readLater(id, 50) : client.writeLater(id, 50)).join();
+      case PER_POD -> idempotent ? client.readOnPod(hostId, id) : client.writeOnPod(hostId, id);
+      case PACKED -> {
+        // Its neighbours are waiting at the same moment, so they share a message if they may.
+        List<CompletableFuture<String>> calls =
+            Stream.of(id, id + "b", id + "c", id + "d")
+                .map(each -> idempotent ? client.readQuickly(each) : client.writeQuickly(each))
+                .toList();
+        yield calls.get(0).join();
+      }
+      case LIMITED -> idempotent ? client.readLimited(id, 60) : client.writeLimited(id, 60);
+      case LARGE -> idempotent ? client.read(id, 20, PADDING) : client.write(id, 20, PADDING);
+      case ONE_WAY, DELAYED -> {
+        KindsClient.Delayed later = client.after(Duration.ofMillis(this == DELAYED ? 300 : 0));
+        if (idempotent) {
+          later.read(id, 50, "");
+        } else {
+          later.writeLimited(id, 60);
+        }
+        yield id;
+      }
+      case STREAMED -> {
+        try (Stream<String> items = idempotent ? client.readItems(id) : client.writeItems(id)) {
+          yield items.collect(Collectors.joining());
+        }
+      }
+    };
+  }
+}

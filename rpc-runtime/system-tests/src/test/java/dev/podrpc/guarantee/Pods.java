@@ -1,0 +1,86 @@
+package dev.podrpc.guarantee;
+
+import dev.podrpc.rig.Child;
+import dev.podrpc.rig.RabbitCluster;
+import dev.podrpc.testing.BrokerLink;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.stream.Collectors;
+
+/** The pods of one situation. Each is a process with a small heap, behind a link of its own. */
+final class Pods implements AutoCloseable {
+  private record Pod(String id, Child process, BrokerLink link, Path runs) {}
+
+  private final RabbitCluster.Node node;
+  private final Path directory;
+  private final List<Pod> all = new ArrayList<>();
+  private final Deque<Pod> live = new ConcurrentLinkedDeque<>();
+
+  Pods(RabbitCluster.Node node, Path directory) {
+    this.node = node;
+    this.directory = directory;
+  }
+
+  RabbitCluster.Node node() {
+    return node;
+  }
+
+  void start() {
+    String id = "pod" + all.size();
+    BrokerLink link = BrokerLink.to(node.uri());
+    Path runs = directory.resolve(id + ".runs");
+    Child process =
+        Child.java(
+            KindsPod.class,
+            "128m",
+            Map.of("POD_IP", id),
+            directory.resolve(id + ".log"),
+            runs.toString(),
+            link.uri());
+    Pod pod = new Pod(id, process, link, runs);
+    all.add(pod);
+    process.awaitOutput("Serving");
+    live.add(pod);
+  }
+
+  String oldestId() {
+    return live.isEmpty() ? "none" : live.getFirst().id();
+  }
+
+  BrokerLink oldestLink() {
+    return live.getFirst().link();
+  }
+
+  void closeOldest() {
+    live.remove().process().terminate();
+  }
+
+  void killOldest() {
+    live.remove().process().close();
+  }
+
+  /** How many times each call has run. */
+  Map<String, Long> runs() throws IOException {
+    List<String> ids = new ArrayList<>();
+    for (Pod pod : all) {
+      ids.addAll(Files.readAllLines(pod.runs()));
+    }
+    return ids.stream().collect(Collectors.groupingBy(id -> id, Collectors.counting()));
+  }
+
+  String logs() {
+    return all.stream().map(pod -> pod.process().output()).collect(Collectors.joining());
+  }
+
+  @Override
+  public void close() {
+    all.forEach(pod -> pod.process().close());
+    all.forEach(pod -> pod.link().close());
+  }
+}
