@@ -1,5 +1,7 @@
 package dev.podrpc.system;
 
+import java.util.concurrent.Future;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -76,16 +78,14 @@ class MemoryTest extends StreamFixture {
     link.throttle(100_000_000 / 8);
     AtomicInteger read = new AtomicInteger();
     List<Stream<String>> streams = many(300, i -> new FeedClient(caller).lines("x"));
-    streams.forEach(
-        lines ->
-            NEW_THREAD.execute(
-                () -> catchThrowable(() -> lines.forEach(line -> read.incrementAndGet()))));
+    List<CompletableFuture<Throwable>> reading = streams.stream().map(lines -> inBackground(() -> catchThrowable(() -> lines.forEach(line -> read.incrementAndGet())))).toList();
     eventually().until(() -> read.get() > 15_000);
 
     assertThat(many(200, i -> new LabClient(caller).workLater("small")))
         .map(CompletableFuture::join)
         .containsOnly("small");
-    streams.forEach(Stream::close);
+    assertThat(reading).noneMatch(Future::isDone);
+streams.forEach(Stream::close);
   }
 
   @ParameterizedTest
