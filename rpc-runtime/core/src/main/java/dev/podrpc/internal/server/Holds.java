@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The one list of what a request holds. Each thing is given back once, at the point that it names.
@@ -49,18 +48,18 @@ final class Holds {
 
   /** Gives back what was held until this point. */
   void reach(Until point) {
-    for (Runnable release = next(point); release != null; release = next(point)) {
-      release.run();
-    }
+    Hold[] due;
+synchronized (this) {
+  if (!reached.add(point) || holds.isEmpty()) {
+    return;
   }
-
-  private synchronized @Nullable Runnable next(Until point) {
-    reached.add(point);
-    for (int i = 0; i < holds.size(); i++) {
-      if (holds.get(i).until() == point) {
-        return holds.remove(i).release();
-      }
-    }
-    return null;
+  due = holds.toArray(Hold[]::new);
+  holds.removeIf(hold -> hold.until() == point);
+}
+for (Hold hold : due) {
+  if (hold.until() == point) {
+    hold.release().run();
   }
+}
+}
 }
