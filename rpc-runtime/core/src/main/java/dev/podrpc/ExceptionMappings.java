@@ -2,7 +2,9 @@ package dev.podrpc;
 
 import dev.podrpc.internal.server.ErrorMapper;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what handlers throw into error replies, by the user's {@code mapException} rules. */
@@ -16,7 +18,16 @@ record ExceptionMappings(Map<Class<?>, Function<Throwable, @Nullable RpcStatusEx
   public @Nullable Mapped map(Throwable failure) {
     RpcStatusException status =
         failure instanceof RpcStatusException own && own.target().isEmpty() ? own : byRule(failure);
-    return status == null ? null : new Mapped(status.statusCode(), status.body());
+    return status == null
+        ? null
+        : new Mapped(status.statusCode(), status.body(), isFromACall(failure));
+  }
+
+  private static boolean isFromACall(Throwable failure) {
+    // Causes can form a circle.
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        .limit(20)
+        .anyMatch(cause -> cause instanceof RpcException call && !call.target().isEmpty());
   }
 
   private @Nullable RpcStatusException byRule(Throwable failure) {

@@ -221,7 +221,7 @@ class AdmissionTest {
                 (result, failure) -> {
                   refused.addAndGet(failure == null ? 0 : 1);
                   if (!(failure instanceof BrokerUnavailableException)) {
-                    Future<?> unusedTimer = 
+                    Future<?> unusedTimer =
                         clock.at(clock.now() + 1_000_000, () -> work(name + "+", refused));
                   }
                 });

@@ -54,7 +54,10 @@ final class Traffic {
                                         pods.oldestId(),
                                         kind,
                                         idempotent,
-                                        prefix + "." + kind.name().substring(0, 3) + (idempotent ? "r" : "w")),
+                                        prefix
+                                            + "."
+                                            + kind.name().substring(0, 3)
+                                            + (idempotent ? "r" : "w")),
                                 threads)))
         .toList();
   }

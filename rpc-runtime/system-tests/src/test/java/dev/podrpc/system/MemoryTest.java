@@ -1,7 +1,5 @@
 package dev.podrpc.system;
 
-import java.util.concurrent.Future;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -17,6 +15,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -78,14 +77,20 @@ class MemoryTest extends StreamFixture {
     link.throttle(100_000_000 / 8);
     AtomicInteger read = new AtomicInteger();
     List<Stream<String>> streams = many(300, i -> new FeedClient(caller).lines("x"));
-    List<CompletableFuture<Throwable>> reading = streams.stream().map(lines -> inBackground(() -> catchThrowable(() -> lines.forEach(line -> read.incrementAndGet())))).toList();
+    List<CompletableFuture<Throwable>> reading =
+        streams.stream()
+            .map(
+                lines ->
+                    inBackground(
+                        () -> catchThrowable(() -> lines.forEach(line -> read.incrementAndGet()))))
+            .toList();
     eventually().until(() -> read.get() > 15_000);
 
     assertThat(many(200, i -> new LabClient(caller).workLater("small")))
         .map(CompletableFuture::join)
         .containsOnly("small");
     assertThat(reading).noneMatch(Future::isDone);
-streams.forEach(Stream::close);
+    streams.forEach(Stream::close);
   }
 
   @ParameterizedTest

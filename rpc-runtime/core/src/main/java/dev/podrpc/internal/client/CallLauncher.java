@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Takes a call that has passed the interceptors into the chain of steps, on a suitable executor.
+ * The call is sent with the context that it is given. Its fallback and its callbacks run in the
+ * context that is current.
  */
 record CallLauncher(
     ClientCall.Shared shared, CallStep chain, CallbackPool callbacks, Telemetry telemetry) {
@@ -29,7 +31,8 @@ record CallLauncher(
   <R extends @Nullable Object> CompletableFuture<R> callAsync(
       Invocation<R> invocation, CallContext context) {
     AsyncCallExecutor executor =
-        new AsyncCallExecutor(callbacks, shared.scheduler(), context, telemetry.current());
+        new AsyncCallExecutor(
+            callbacks, shared.scheduler(), CallContext.current(), telemetry.current());
     CompletableFuture<R> result = new CallFuture<>(executor);
     ClientCall<R> call = new ClientCall<>(shared, invocation, context, executor, result);
     executor.start(() -> call.start(chain));

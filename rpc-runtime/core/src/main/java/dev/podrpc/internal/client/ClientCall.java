@@ -102,6 +102,11 @@ final class ClientCall<R extends @Nullable Object> {
     return !result.isDone();
   }
 
+  /** That of the request for which the call was made. */
+  RequestLifetime lifetime() {
+    return context.lifetime();
+  }
+
   /** The request whose cancellation cancels this call, if there is one. */
   @Nullable RequestLifetime parent() {
     return shared.options().propagatesCancellation() && context.lifetime().passesOnCancellation()

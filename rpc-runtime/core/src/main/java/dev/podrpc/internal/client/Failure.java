@@ -2,12 +2,22 @@ package dev.podrpc.internal.client;
 
 import dev.podrpc.internal.breaker.Admission;
 import dev.podrpc.internal.wire.ErrorBody;
+import dev.podrpc.internal.wire.ErrorReason;
 
 /**
  * Why a call gave no result. The public exceptions are in a package above this one, so the engine
  * describes a failure as a value, and an {@link ExceptionFactory} turns it into the exception.
  */
 public sealed interface Failure {
+  /** Whether it tells the caller that the method did not run. */
+  default boolean didNotRun() {
+    return this instanceof CircuitOpen
+        || this instanceof TooManyCalls
+        || this instanceof TargetUnavailable
+        || (this instanceof BrokerUnavailable down && !down.sent())
+        || (this instanceof ErrorReply reply && ErrorReason.saysDidNotRun(reply.error().reason()));
+  }
+
   /** Makes the public exception for a failure. */
   interface ExceptionFactory {
     RuntimeException create(String method, String target, Failure failure);

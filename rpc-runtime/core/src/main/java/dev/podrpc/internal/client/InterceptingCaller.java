@@ -21,7 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Where every call begins. It runs the user's interceptors around each form of call. They are not a
- * {@link CallStep}, since they see the result in the form that the user's method has.
+ * {@link CallStep}, since they see the result in the form that the user's method has. What an
+ * interceptor adds to the context is for its one call. The call's fallback, callbacks and
+ * subscriber run in the context in which it was made.
  */
 public final class InterceptingCaller {
   private final Interceptors interceptors;
@@ -44,7 +46,7 @@ public final class InterceptingCaller {
   /** Makes a call without waiting. Cancelling the future ends the call. */
   public <R extends @Nullable Object> CompletableFuture<R> callAsync(Invocation<R> invocation) {
     if (!isIntercepted(invocation)) {
-      return launcher.callAsync(invocation, CallContext.current());
+      return launcher.callAsync(invocation, CallContext.current().forNewCall());
     }
     // An interceptor can proceed late, or twice. Cancelling its result must reach each of those
     // calls.
@@ -98,7 +100,7 @@ public final class InterceptingCaller {
       made.run(
           () -> {
             Future<?> unused =
-                interceptPublisher(describe)
+                interceptPublisher(describe, made)
                     .exceptionally(
                         failure -> publisherOf(made, () -> CompletableFuture.failedFuture(failure)))
                     .thenAccept(items -> items.subscribe(subscriber));
@@ -107,14 +109,15 @@ public final class InterceptingCaller {
   }
 
   private <T> CompletableFuture<Flow.Publisher<T>> interceptPublisher(
-      Supplier<Invocation<ItemSource<T>>> describe) {
+      Supplier<Invocation<ItemSource<T>>> describe, CallContext made) {
     try {
       Invocation<ItemSource<T>> invocation = describe.get();
       return intercept(
           invocation,
           context ->
               CompletableFuture.completedFuture(
-                  publisherOf(context, () -> launcher.callAsync(invocation, context))));
+                  publisherOf(
+                      made, () -> made.get(() -> launcher.callAsync(invocation, context)))));
     } catch (Throwable thrown) { // A bad argument.
       return CompletableFuture.failedFuture(thrown);
     }
@@ -130,7 +133,7 @@ public final class InterceptingCaller {
   private <R extends @Nullable Object> R interceptAndWait(
       Invocation<?> invocation, Function<CallContext, R> call) {
     if (!isIntercepted(invocation)) {
-      return call.apply(CallContext.current());
+      return call.apply(CallContext.current().forNewCall());
     }
     CompletableFuture<R> result =
         intercept(invocation, context -> CompletableFuture.completedFuture(call.apply(context)));
@@ -151,11 +154,13 @@ public final class InterceptingCaller {
   @SuppressWarnings("unchecked") // An interceptor that replaces a result must keep its type.
   private <R extends @Nullable Object> CompletableFuture<R> intercept(
       Invocation<?> invocation, Interceptors.Next call) {
+    CallContext origin = CallContext.current();
     return (CompletableFuture<R>)
         interceptors.run(
             invocation.method.name().full(),
             () -> requireNonNull(invocation.arguments),
-            CallContext.current(),
-            call);
+            origin.forNewCall(),
+            changed -> changed.confinedToCallOf(origin),
+            context -> origin.get(() -> call.invoke(context)));
   }
 }

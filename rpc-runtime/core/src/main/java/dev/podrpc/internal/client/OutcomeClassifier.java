@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import dev.podrpc.internal.breaker.Permit;
 import dev.podrpc.internal.breaker.Purpose;
 import dev.podrpc.internal.breaker.Verdict;
+import dev.podrpc.internal.context.RequestLifetime;
 import dev.podrpc.internal.telemetry.Telemetry;
 import dev.podrpc.internal.transport.Ending;
 import dev.podrpc.internal.wire.ErrorBody;
@@ -33,6 +34,7 @@ final class OutcomeClassifier<R extends @Nullable Object> {
 
   private final Attempt.Shared shared;
   private final Invocation<R> invocation;
+  private final RequestLifetime parent;
   private final long timeoutNanos;
   private final String target;
   private final Permit permit;
@@ -41,6 +43,7 @@ final class OutcomeClassifier<R extends @Nullable Object> {
     this.shared = shared;
     this.invocation = call.invocation();
     this.timeoutNanos = call.timeoutNanos();
+    this.parent = call.lifetime();
     this.target = target;
     this.permit = permit;
   }
@@ -108,6 +111,9 @@ final class OutcomeClassifier<R extends @Nullable Object> {
   private Outcome<R> ofError(Reply reply) {
     int status = reply.statusCode();
     ErrorBody error = shared.format().readError(reply);
+    if (ErrorReason.saysDidNotRun(error.reason())) {
+      parent.noteRefusal(error.reason());
+    }
     if (ErrorReason.REQUEST_EXPIRED.matches(status, error)) {
       return timedOut(); // The pod noticed the deadline just before our own timer did.
     }

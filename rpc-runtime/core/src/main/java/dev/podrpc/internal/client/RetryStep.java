@@ -64,6 +64,7 @@ final class RetryStep implements CallStep {
     private final List<Running> sent = new ArrayList<>(2);
     private Running timer = NOTHING;
     private Outcome.@Nullable Failed<R> lastFailure;
+    private Outcome.@Nullable Failed<R> mayHaveRun;
     private boolean ended;
 
     Attempts(ClientCall<R> call, RetryPlan plan, Consumer<Outcome<R>> done) {
@@ -109,6 +110,9 @@ final class RetryStep implements CallStep {
     }
 
     private void onOutcome(Outcome<R> outcome) {
+      if (outcome instanceof Outcome.Failed<R> failed && !failed.failure().didNotRun()) {
+        mayHaveRun = failed;
+      }
       if (outcome instanceof Outcome.Failed<R> failed
           && !plan.failed(RetryPlan.Cause.of(failed.failure()), scheduler.now())
           && !closed) {
@@ -129,8 +133,23 @@ final class RetryStep implements CallStep {
     private void end(Outcome<R> outcome) {
       if (!ended) {
         cancel();
-        done.accept(outcome);
+        done.accept(ofTheWholeCall(outcome));
       }
+    }
+
+    /** That the last attempt did not run is not true of a call whose earlier attempt may have. */
+    private Outcome<R> ofTheWholeCall(Outcome<R> last) {
+      Outcome.Failed<R> earlier = mayHaveRun;
+      return earlier != null
+              && last instanceof Outcome.Failed<R> failed
+              && failed.failure().didNotRun()
+          ? new Outcome.Failed<>(
+              earlier.failure(),
+              earlier.exception(),
+              failed.allowsFallback(),
+              earlier.verdict(),
+              earlier.label())
+          : last;
     }
   }
 }

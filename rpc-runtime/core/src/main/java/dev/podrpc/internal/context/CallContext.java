@@ -9,6 +9,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
 
@@ -21,13 +22,17 @@ public final class CallContext {
   private static final String ID_PREFIX = UUID.randomUUID().toString().substring(0, 13) + "-";
   private static final AtomicLong IDS = new AtomicLong();
   public static final CallContext NONE =
-      new CallContext("", "", Map.of(), Map.of(), RequestLifetime.ENDLESS);
+      new CallContext("", "", Map.of(), Map.of(), Map.of(), RequestLifetime.ENDLESS);
   private static final ThreadLocal<@Nullable CallContext> CURRENT = new ThreadLocal<>();
 
   private final String caller;
   private final String requestId;
   private final Map<String, String> received;
   private final Map<String, String> added;
+
+  /** What client interceptors have added. They go with the one call that is being intercepted. */
+  private final Map<String, String> ofOneCall;
+
   private final RequestLifetime lifetime;
 
   private CallContext(
@@ -35,7 +40,9 @@ public final class CallContext {
       String requestId,
       Map<String, String> received,
       Map<String, String> added,
+      Map<String, String> ofOneCall,
       RequestLifetime lifetime) {
+    this.ofOneCall = ofOneCall;
     this.caller = caller;
     this.requestId = requestId;
     this.received = received;
@@ -47,7 +54,7 @@ public final class CallContext {
   public static CallContext ofRequest(
       String caller, String requestId, Map<String, String> headers, RequestLifetime lifetime) {
     return new CallContext(
-        caller, requestId.isEmpty() ? newId() : requestId, headers, Map.of(), lifetime);
+        caller, requestId.isEmpty() ? newId() : requestId, headers, Map.of(), Map.of(), lifetime);
   }
 
   /** The current thread's context, which is empty outside a request. */
@@ -69,16 +76,39 @@ public final class CallContext {
 
   public @Nullable String header(String name) {
     String key = name.toLowerCase(Locale.ROOT);
-    return added.getOrDefault(key, received.get(key));
+    return ofOneCall.getOrDefault(key, added.getOrDefault(key, received.get(key)));
   }
 
   public CallContext withHeader(String name, String value) {
+    String key = Headers.name(name);
+    Map<String, String> others = new HashMap<>(ofOneCall);
+    others.remove(key);
     return new CallContext(
-        caller, requestId, received, Headers.with(added, Headers.name(name), value), lifetime);
+        caller, requestId, received, Headers.with(added, key, value), others, lifetime);
   }
 
   public CallContext detached() {
-    return new CallContext(caller, requestId, received, added, RequestLifetime.ENDLESS);
+    return new CallContext(caller, requestId, received, added, ofOneCall, RequestLifetime.ENDLESS);
+  }
+
+  /** The context in which a new call begins, even if an interceptor of another call makes it. */
+  public CallContext forNewCall() {
+    return ofOneCall.isEmpty()
+        ? this
+        : new CallContext(caller, requestId, received, added, Map.of(), lifetime);
+  }
+
+  /** This context, with the headers that were added since {@code origin} kept to its one call. */
+  public CallContext confinedToCallOf(CallContext origin) {
+    if (added.equals(origin.added)) {
+      return this;
+    }
+    Map<String, String> lasting = new HashMap<>(origin.added);
+    lasting.keySet().retainAll(added.keySet());
+    Map<String, String> own = new HashMap<>(added);
+    own.entrySet().removeAll(lasting.entrySet());
+    own.putAll(ofOneCall);
+    return new CallContext(caller, requestId, received, lasting, own, lifetime);
   }
 
   /**
@@ -86,12 +116,13 @@ public final class CallContext {
    * that are named.
    */
   public Map<String, String> headersForCall(Set<String> propagated) {
-    if (propagated.isEmpty() || received.isEmpty()) {
+    if (ofOneCall.isEmpty() && (propagated.isEmpty() || received.isEmpty())) {
       return added;
     }
     Map<String, String> all = new HashMap<>(received);
     all.keySet().retainAll(propagated);
     all.putAll(added);
+    all.putAll(ofOneCall);
     return all;
   }
 
@@ -114,6 +145,16 @@ public final class CallContext {
     Runnable leave = enter();
     try {
       task.run();
+    } finally {
+      leave.run();
+    }
+  }
+
+  /** As {@link #run}, for a task that has a result. */
+  public <T extends @Nullable Object> T get(Supplier<T> task) {
+    Runnable leave = enter();
+    try {
+      return task.get();
     } finally {
       leave.run();
     }

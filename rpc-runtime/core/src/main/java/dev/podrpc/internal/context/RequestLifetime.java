@@ -8,6 +8,8 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,6 +35,9 @@ public final class RequestLifetime {
   private volatile OptionalLong deadline;
   private volatile boolean cancelled;
   private volatile boolean answered;
+
+  // There are only a few such reasons.
+  private volatile Set<String> refusals = Set.of();
 
   // It lasts only as long as its request.
   @GuardedBy("this")
@@ -117,6 +122,19 @@ public final class RequestLifetime {
       guarded.run();
     }
     return () -> remove(guarded);
+  }
+
+  /** Notes that a call which was made for this request was answered with a "did not run". */
+  public synchronized void noteRefusal(String reason) {
+    if (!answered && !refusals.contains(reason)) {
+      refusals =
+          Stream.concat(refusals.stream(), Stream.of(reason))
+              .collect(Collectors.toUnmodifiableSet());
+    }
+  }
+
+  public boolean hasSeenRefusal(String reason) {
+    return refusals.contains(reason);
   }
 
   /** The time until the deadline, if there is one. It is never negative. */

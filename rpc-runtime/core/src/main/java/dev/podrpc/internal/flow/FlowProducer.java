@@ -123,6 +123,14 @@ final class FlowProducer<T extends @Nullable Object>
         requested.addAndGet(count);
         subscription.join().request(count);
       }
+      // A source that has no item ready may be one that cannot wait, and drops what is not asked
+      // for.
+      // Such a source holds its items in memory anyway, so it is asked before their size is known.
+      long more = Math.min(MAX_REQUESTED, sender.roomIfSizeIsUnknown()) - requested.get();
+      if (more > 0 && !finished) {
+        requested.addAndGet(more);
+        subscription.join().request(more);
+      }
     } catch (Throwable thrown) {
       owner.onSourceEnded(thrown);
     }

@@ -192,6 +192,11 @@ public final class ItemSender<T extends @Nullable Object> {
     producer.resume();
   }
 
+  /** The credit in items, until the first item has shown their size. After that it is zero. */
+  synchronized long roomIfSizeIsUnknown() {
+    return state == State.SENDING && items == 0 ? credit.items() : 0;
+  }
+
   /** Waits until there is room for an item. Returns false if the stream has ended. */
   synchronized boolean awaitRoom() throws InterruptedException {
     while (state == State.SENDING && room() <= 0) {

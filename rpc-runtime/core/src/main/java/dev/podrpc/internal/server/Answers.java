@@ -1,5 +1,6 @@
 package dev.podrpc.internal.server;
 
+import dev.podrpc.internal.context.RequestLifetime;
 import dev.podrpc.internal.contract.MethodCodec;
 import dev.podrpc.internal.contract.MethodName;
 import dev.podrpc.internal.thread.Futures;
@@ -10,14 +11,19 @@ import dev.podrpc.internal.wire.Request;
 import dev.podrpc.internal.wire.Text;
 import dev.podrpc.internal.wire.WireFormat;
 import java.util.concurrent.CancellationException;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.DatabindException;
 
-/** Writes the answers to one request, and logs and counts its errors. It has no state. */
-record Answers(Shared shared, Supplier<String> subject, boolean wantsReply) {
+/**
+ * Writes the answers to one request, and logs and counts its errors. It has no state. {@code
+ * callsSaw} tells whether one of the handler's own calls was refused for a reason.
+ */
+record Answers(
+    Shared shared, Supplier<String> subject, boolean wantsReply, Predicate<String> callsSaw) {
   private static final Logger log = LoggerFactory.getLogger(Answers.class);
   private static final String NOT_SENDABLE = "the method ran, but its result cannot be sent: ";
 
@@ -25,10 +31,11 @@ record Answers(Shared shared, Supplier<String> subject, boolean wantsReply) {
   record Shared(String serviceName, WireFormat format, ErrorMapper errors, ServerMetrics metrics) {
     /** For a request whose method is not known. */
     Answers forQueue(String queue, boolean wantsReply) {
-      return new Answers(this, () -> "A request on " + queue, wantsReply);
+      return new Answers(this, () -> "A request on " + queue, wantsReply, reason -> false);
     }
 
-    Answers forMethod(MethodName method, Request request, boolean wantsReply) {
+    Answers forMethod(
+        MethodName method, Request request, boolean wantsReply, RequestLifetime lifetime) {
       return new Answers(
           this,
           () ->
@@ -37,7 +44,8 @@ record Answers(Shared shared, Supplier<String> subject, boolean wantsReply) {
                       method.full(),
                       Text.quote(request.publisher()),
                       Text.quote(request.requestId())),
-          wantsReply);
+          wantsReply,
+          lifetime::hasSeenRefusal);
     }
 
     /** See {@link Acceptor#replyRefused}. */
@@ -93,7 +101,19 @@ record Answers(Shared shared, Supplier<String> subject, boolean wantsReply) {
     Throwable failure = Futures.unwrap(thrown);
     ErrorMapper.Mapped mapped = shared.errors().map(failure);
     if (mapped != null) {
-      return error(mapped.statusCode(), mapped.error(), null);
+      ErrorBody error = mapped.error();
+      // That another call did not run says nothing of this one, whose caller might send it again.
+      if (ErrorReason.saysDidNotRun(error.reason())
+          && (mapped.isFromACall() || callsSaw.test(error.reason()))) {
+        error =
+            new ErrorBody(
+                error.status(),
+                "DOWNSTREAM_" + error.reason(),
+                error.domain(),
+                error.message(),
+                error.details());
+      }
+      return error(mapped.statusCode(), error, null);
     }
     log.atLevel(wasCancelled ? org.slf4j.event.Level.DEBUG : org.slf4j.event.Level.ERROR)
         .setCause(failure)

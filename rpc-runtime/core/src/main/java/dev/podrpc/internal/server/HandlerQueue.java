@@ -215,7 +215,9 @@ final class HandlerQueue {
       return LoadShedder.Decision.EXPIRED;
     }
     // A stuck pod does not shed, since its callers' breakers should open.
-if (exchange.deadline().isEmpty() || now - exchange.sentAt() <= LoadShedder.CHECK_NANOS || stuck.reason() != null) {
+    if (exchange.deadline().isEmpty()
+        || now - exchange.sentAt() <= LoadShedder.CHECK_NANOS
+        || stuck.reason() != null) {
       return now - call.givesUpAt() >= 0 ? LoadShedder.Decision.EXPIRED : LoadShedder.Decision.RUN;
     }
     return waiting

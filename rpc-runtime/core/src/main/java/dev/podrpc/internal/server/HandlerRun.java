@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.podrpc.internal.context.CallContext;
 import dev.podrpc.internal.context.Interceptors;
 import dev.podrpc.internal.context.RequestLifetime;
+import dev.podrpc.internal.context.ThreadLocals;
 import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.transport.ServerExchange;
 import dev.podrpc.internal.wire.Request;
@@ -13,6 +14,8 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +32,7 @@ final class HandlerRun {
 
   private volatile @Nullable WireException unreadable;
   private volatile CallContext handlerContext = CallContext.NONE;
+  private volatile Executor threadLocals = Runnable::run;
   private volatile @Nullable Stream<?> returnedStream;
   private volatile boolean isQuick;
 
@@ -50,8 +54,12 @@ final class HandlerRun {
         method.descriptor().name().full(),
         () -> Collections.unmodifiableList(Arrays.asList(arguments())),
         context,
+        UnaryOperator.identity(),
         last -> {
           handlerContext = last;
+          if (method.descriptor().streams()) {
+            threadLocals = ThreadLocals.capture();
+          }
           return method
               .handler()
               .invoke(arguments())
@@ -59,9 +67,9 @@ final class HandlerRun {
         });
   }
 
-  /** The context that the interceptors gave the handler. */
-  CallContext handlerContext() {
-    return handlerContext;
+  /** Runs a task of a lazy stream with all that the interceptors gave the handler. */
+  void inHandlersContext(Runnable task) {
+    threadLocals.execute(() -> handlerContext.run(task));
   }
 
   /** The stream that the handler returned, which an interceptor may not have passed on. */

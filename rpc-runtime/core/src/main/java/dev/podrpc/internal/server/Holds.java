@@ -49,17 +49,17 @@ final class Holds {
   /** Gives back what was held until this point. */
   void reach(Until point) {
     Hold[] due;
-synchronized (this) {
-  if (!reached.add(point) || holds.isEmpty()) {
-    return;
+    synchronized (this) {
+      if (!reached.add(point) || holds.isEmpty()) {
+        return;
+      }
+      due = holds.toArray(Hold[]::new);
+      holds.removeIf(hold -> hold.until() == point);
+    }
+    for (Hold hold : due) {
+      if (hold.until() == point) {
+        hold.release().run();
+      }
+    }
   }
-  due = holds.toArray(Hold[]::new);
-  holds.removeIf(hold -> hold.until() == point);
-}
-for (Hold hold : due) {
-  if (hold.until() == point) {
-    hold.release().run();
-  }
-}
-}
 }

@@ -100,10 +100,13 @@ final class ServerCall implements Exchange.Listener {
     this.exchange = exchange;
     this.method = method;
     handler = new HandlerRun(method, request, match);
-    answers =
-        shared.answers().forMethod(method.descriptor().name(), request, exchange.wantsReply());
+
     lifetime =
         new RequestLifetime(exchange.deadline(), shared.scheduler()::now, shared.actionThreads());
+    answers =
+        shared
+            .answers()
+            .forMethod(method.descriptor().name(), request, exchange.wantsReply(), lifetime);
     arrivedAt = shared.scheduler().now();
     staysUntil = arrivedAt;
   }
@@ -218,7 +221,15 @@ final class ServerCall implements Exchange.Listener {
 
   /** Ends the call with an error, unless it has started. Returns whether it did. */
   boolean refuse(ErrorReason reason, String message) {
-    return end(State.WAITING, () -> answers.refusal(reason, message));
+    boolean mayHaveRun = reason == ErrorReason.OVERLOADED && exchange.earlierDeliveries() > 0;
+    return end(
+        State.WAITING,
+        () ->
+            mayHaveRun
+                ? answers.refusal(
+                    ErrorReason.OUTCOME_UNKNOWN,
+                    "the request may have run on a pod that was lost, and no other had room for it in time")
+                : answers.refusal(reason, message));
   }
 
   /** Runs the handler on this thread. If the handler returns a future, the reply follows later. */
@@ -390,7 +401,7 @@ final class ServerCall implements Exchange.Listener {
   }
 
   private void inContext(Runnable task) {
-    handler.handlerContext().run(() -> observation.scoped(task));
+    handler.inHandlersContext(() -> observation.scoped(task));
   }
 
   /** A cancelled call whose handler is on a thread goes on until the handler returns. */

@@ -115,8 +115,10 @@ final class WaitingCalls {
     long now = scheduler.now();
     boolean isFairTurn = starts % FAIR_TURN == FAIR_TURN - 1;
     if (busyLines.size() > 1) {
-busyLines.sort(Comparator.comparing((Line line) -> isFairTurn ? Urgency.STORED : line.urgency).thenComparingLong(line -> line.entries.first().order() - now));
-}
+      busyLines.sort(
+          Comparator.comparing((Line line) -> isFairTurn ? Urgency.STORED : line.urgency)
+              .thenComparingLong(line -> line.entries.first().order() - now));
+    }
     for (Line line : busyLines) {
       ServerCall call = line.inTurn(now).first().call();
       if (places.tryTake(call)) {

@@ -2,7 +2,6 @@ package dev.podrpc.internal.thread;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the results out of futures without the wrappers that the JDK adds. */
@@ -17,17 +16,14 @@ public final class Futures {
     return future.join();
   }
 
-  /** Completes {@code target} as {@code source} completes. */
-  public static <T extends @Nullable Object> void forward(
-      CompletionStage<? extends T> source, CompletableFuture<T> target) {
-    source.whenComplete(
-        (value, failure) -> {
-          if (failure == null) {
-            target.complete(value);
-          } else {
-            target.completeExceptionally(unwrap(failure));
-          }
-        });
+  /** Completes a future with what {@code whenComplete} was given. */
+  public static <T extends @Nullable Object> void complete(
+      CompletableFuture<T> future, T value, @Nullable Throwable failure) {
+    if (failure == null) {
+      future.complete(value);
+    } else {
+      future.completeExceptionally(unwrap(failure));
+    }
   }
 
   /** Returns the exception inside a {@link CompletionException}, or any other as it is. */

@@ -1,5 +1,9 @@
 package dev.podrpc.internal.wire;
 
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /** The errors that a pod's runtime sends by itself. A constant's name is the reason on the wire. */
 public enum ErrorReason {
   BAD_REQUEST(400),
@@ -16,10 +20,30 @@ public enum ErrorReason {
   POD_CLOSED(503),
   GAVE_UP(504);
 
+  /** {@code INVALID_FIELDS} is the Spring Boot starter's. */
+  private static final Set<String> DID_NOT_RUN =
+      Stream.concat(
+              Stream.of(
+                      BAD_REQUEST,
+                      STREAM_NOT_ACCEPTED,
+                      ROUTE_NOT_FOUND,
+                      DUPLICATE,
+                      OVERLOADED,
+                      TYPE_NOT_SENDABLE,
+                      REQUEST_EXPIRED)
+                  .map(Enum::name),
+              Stream.of("INVALID_FIELDS"))
+          .collect(Collectors.toUnmodifiableSet());
+
   private final int statusCode;
 
   ErrorReason(int statusCode) {
     this.statusCode = statusCode;
+  }
+
+  /** Whether a reason tells a caller that its method did not run. */
+  public static boolean saysDidNotRun(String reason) {
+    return DID_NOT_RUN.contains(reason);
   }
 
   public int statusCode() {
