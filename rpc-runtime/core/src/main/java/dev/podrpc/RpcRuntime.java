@@ -317,6 +317,7 @@ public final class RpcRuntime implements AutoCloseable {
     private Duration giveUpAfter = Duration.ofMinutes(5);
     private Duration consumerTimeout = Duration.ofMinutes(30);
     private boolean quorumQueues;
+    private @Nullable Boolean claimLog;
     private @Nullable String delayExchange;
     private Duration startTimeout = Duration.ofSeconds(10);
     private Duration closeTimeout = Duration.ofSeconds(20);
@@ -669,6 +670,17 @@ public final class RpcRuntime implements AutoCloseable {
     }
 
     /**
+     * Whether the pods of a queue share a RabbitMQ stream, by which they detect duplicates of
+     * delayed requests. Without it, one that is not idempotent can run on two pods after the broker
+     * crashes. It is on by default, unless a URI has a host name of Amazon MQ, which does not
+     * support streams.
+     */
+    public Builder claimLog(boolean enabled) {
+      this.claimLog = enabled;
+      return this;
+    }
+
+    /**
      * Binds each served queue to an existing exchange, through which Go's delayed requests come.
      */
     public Builder delayExchange(String exchange) {
@@ -728,7 +740,7 @@ public final class RpcRuntime implements AutoCloseable {
       return ip.isEmpty() ? null : uid.isEmpty() ? ip : ip + "_" + uid;
     }
 
-    private BrokerOptions brokerOptions() {
+    BrokerOptions brokerOptions() {
       String clientName = hostId == null ? serviceName : serviceName + "@" + hostId;
       return new BrokerOptions(
           addresses,
@@ -740,6 +752,7 @@ public final class RpcRuntime implements AutoCloseable {
           packing != Packing.OFF,
           packing == Packing.ALL,
           quorumQueues,
+          claimLog != null ? claimLog : addresses.stream().noneMatch(BrokerAddress::isAmazonMq),
           delayExchange,
           maxDeliveries,
           consumerTimeout);

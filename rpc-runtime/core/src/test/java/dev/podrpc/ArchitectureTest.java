@@ -39,7 +39,7 @@ class ArchitectureTest {
     assertThat(callers(access -> access.getName().equals("basicPublish")))
         .containsOnly(
             "CallChannel.write",
-            "ClaimLog.publishClaims",
+            "Reader.ackAndWrite",
             "CallChannel.followUp",
             "ControlChannel.open",
             "ControlChannel.publish",

@@ -22,6 +22,7 @@ class AmqpTransportTest extends TransportSuite {
             true,
             false,
             false,
+            true,
             null,
             3,
             Duration.ofMinutes(30));

@@ -32,6 +32,7 @@ public final class AmqpConnection {
   private final LinkCheck linkCheck = new LinkCheck();
   private final Warnings warnings = new Warnings();
   private final DelayChain delayChain = new DelayChain(this);
+  private final QuorumProbe quorumProbe = new QuorumProbe(this);
   private @Nullable Authenticator authenticator;
   private final SafePublisher safePublisher = new SafePublisher(this);
   private volatile @Nullable Connection connection;
@@ -47,7 +48,9 @@ public final class AmqpConnection {
         new BatchingSocket(
             endpoint.address(),
             options.tls(),
-            in -> new FrameFilter(in, options.maxMessageBytes(), linkCheck::sawProgress));
+            in ->
+                new FrameFilter(
+                    in, options.maxMessageBytes(), this::maxFrameBytes, linkCheck::sawProgress));
     this.changed = changed;
   }
 
@@ -161,6 +164,29 @@ public final class AmqpConnection {
     } finally {
       spare.abort();
     }
+  }
+
+  /** As {@link #attempt}, for commands to which the broker may answer by closing the connection. */
+  @Nullable BrokerProblem attemptOnSpareConnection(ChannelCommands commands)
+      throws IOException, TimeoutException {
+    AmqpConnection spare = new AmqpConnection(options, endpoint, () -> {});
+    try {
+      spare.connect(options.clientName() + " probe");
+      BrokerProblem refusal = spare.attempt(commands);
+      spare.close();
+      return refusal;
+    } finally {
+      spare.abort(BrokerProblem.CLOSED);
+    }
+  }
+
+  QuorumProbe quorumProbe() {
+    return quorumProbe;
+  }
+
+  private int maxFrameBytes() {
+    Connection current = connection;
+    return current == null ? 0 : current.getFrameMax();
   }
 
   public BrokerQuirks quirks() {

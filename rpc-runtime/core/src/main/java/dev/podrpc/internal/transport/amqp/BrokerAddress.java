@@ -21,6 +21,8 @@ public record BrokerAddress(
       Pattern.compile(
           "(?i)amqp(?<tls>s?)://(?:(?<user>[^:/?#]*)(?::(?<password>[^/?#]*))?@)?"
               + "(?<host>[\\w.-]+|\\[[0-9a-f:.]+])(?::(?<port>\\d{1,5}))?(?:/(?<vhost>[^?#@/]*|/))?(?<options>\\?[^#@]*)?");
+  private static final Pattern AMAZON_MQ =
+      Pattern.compile("(?i).+\\.mq\\.[a-z0-9-]+\\.(amazonaws\\.com(\\.cn)?|on\\.aws)\\.?");
 
   /** Throws {@link IllegalArgumentException}, with no part of the URI in it. */
   public static BrokerAddress parse(String uri) {
@@ -48,6 +50,11 @@ public record BrokerAddress(
       log.warn("The query of the URI of {} is ignored: set options on the builder", node);
     }
     return node;
+  }
+
+  /** Whether the host's name is one that Amazon MQ gives its brokers. */
+  public boolean isAmazonMq() {
+    return AMAZON_MQ.matcher(host).matches();
   }
 
   @Override

@@ -16,6 +16,10 @@ public final class BrokerErrors {
       Pattern.compile("is down or inaccessible|process is stopped|has crashed|due to timeout");
   private static final Pattern TRUE_TYPE =
       Pattern.compile("arg 'x-queue-type'.*current is (?:the value )?'?(none|classic|quorum)");
+  private static final Pattern TYPE_OFF =
+      Pattern.compile("(?s)INTERNAL_ERROR.*(not enabled|disabled)");
+  private static final Pattern TEMPORARY =
+      Pattern.compile("inequivalent arg '(durable|auto_delete|x-expires)'");
   private static final Pattern LOCKED = Pattern.compile("(?i)RESOURCE_LOCKED|exclusiv");
 
   private static final BrokerProblem BAD_CREDENTIALS =
@@ -55,6 +59,16 @@ public final class BrokerErrors {
   /** Whether a queue exists, and cannot be reached because its node or its process is down. */
   public static boolean isQueueDown(BrokerProblem problem) {
     return QUEUE_DOWN.matcher(problem.text()).find();
+  }
+
+  /** Whether the broker closed a connection for declaring a queue of a type that is off. */
+  public static boolean isQueueTypeOff(BrokerProblem problem) {
+    return TYPE_OFF.matcher(problem.text()).find();
+  }
+
+  /** Whether a queue could not be declared as a lasting one, because it goes away by itself. */
+  static boolean showsTemporaryQueue(BrokerProblem refusal) {
+    return TEMPORARY.matcher(refusal.text()).find();
   }
 
   public static boolean lacksPermission(BrokerProblem problem) {

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param tls the keys and trust for {@code amqps}, or null for the JVM's defaults
  * @param packsReplies whether messages may share a pack at all
  * @param packsAllRequests whether those of methods that are not idempotent may too
+ * @param claimLog whether pods use a stream to detect duplicates of delayed requests
  * @param delayExchange an existing exchange to bind each served queue to
  */
 public record BrokerOptions(
@@ -26,6 +27,7 @@ public record BrokerOptions(
     boolean packsReplies,
     boolean packsAllRequests,
     boolean quorumQueues,
+    boolean claimLog,
     @Nullable String delayExchange,
     int maxDeliveries,
     Duration consumerTimeout) {

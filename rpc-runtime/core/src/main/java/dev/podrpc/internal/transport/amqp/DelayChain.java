@@ -35,11 +35,13 @@ public final class DelayChain {
   }
 
   private final AmqpConnection connection;
+  private final RawTargets rawTargets;
   private final Map<String, Long> declaredAt = new HashMap<>();
   private DelayLayout layout = DelayLayout.V2;
 
   DelayChain(AmqpConnection connection) {
     this.connection = connection;
+    rawTargets = new RawTargets(connection);
   }
 
   /** Whether {@link #prepare} has nothing to ask the broker. */
@@ -94,7 +96,7 @@ public final class DelayChain {
     }
     for (Map.Entry<String, AmqpConnection.ChannelCommands> part : parts(to, delay).entrySet()) {
       if (!isFresh(part.getKey())) {
-        BrokerProblem refusal = connection.attempt(part.getValue());
+        BrokerProblem refusal = attempt(part.getValue());
         if (refusal != null) {
           return refusal;
         }
@@ -104,6 +106,14 @@ public final class DelayChain {
     return null;
   }
 
+  private @Nullable BrokerProblem attempt(AmqpConnection.ChannelCommands part) throws IOException {
+    try {
+      return connection.attempt(part);
+    } catch (QuorumProbe.SwitchedOff e) {
+      return new BrokerProblem("the broker makes no quorum queues: " + e.getMessage(), true);
+    }
+  }
+
   private Map<String, AmqpConnection.ChannelCommands> parts(Address to, Duration delay) {
     Map<String, AmqpConnection.ChannelCommands> parts = new LinkedHashMap<>();
     parts.put(EXCHANGES, channel -> layout.declareExchanges(connection, channel));
@@ -111,13 +121,11 @@ public final class DelayChain {
         .forEach(
             bit ->
                 parts.put("bit " + bit, channel -> layout.declareLevel(connection, channel, bit)));
-    if (!to.isPerPod()) {
+    if (!to.isPerPod() && layout == DelayLayout.V2) {
       parts.put(
           to.toString(),
           channel -> {
-            // A pod's own queue is exclusive, so the broker refuses even to describe it.
-            if (to.kind() == Address.Kind.SHARED
-                || connection.attempt(spare -> spare.queueDeclarePassive(to.queue())) == null) {
+            if (to.kind() == Address.Kind.SHARED || rawTargets.isShared(to.queue())) {
               layout.declareTarget(connection, channel, to.queue());
             }
           });

@@ -47,6 +47,7 @@ public enum DelayLayout {
     void declareLastStep(AmqpConnection connection, Channel channel) throws IOException {
       String pods = name("pods");
       channel.exchangeDeclare(pods, BuiltinExchangeType.FANOUT, true);
+      connection.quorumProbe().check(pods, expiringInto(0, ""));
       QueueType.QUORUM.declare(channel, pods, expiringInto(0, ""));
       channel.queueBind(pods, pods, "");
       channel.exchangeDeclare(
@@ -67,6 +68,7 @@ public enum DelayLayout {
       Map<String, Object> arguments = new HashMap<>(expiringInto(ttl, next));
       arguments.put("x-dead-letter-strategy", "at-least-once");
       arguments.put("x-overflow", "reject-publish");
+      connection.quorumProbe().check(name, arguments);
       QueueType.QUORUM.declare(channel, name, arguments);
     }
   };

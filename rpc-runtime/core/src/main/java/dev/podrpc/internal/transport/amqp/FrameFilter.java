@@ -12,12 +12,13 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.IntSupplier;
 
 /**
  * Sits between the socket and the AMQP client, and takes out what the client could not read. The
- * client drops the whole connection when one message has headers that are nested too deeply, or a
- * body that is too large. The broker then gives that message to the next pod, and so on through the
- * fleet.
+ * client drops the whole connection when one message has headers that are too large or nested too
+ * deeply, or a body that is too large. The broker then gives that message to the next pod, and so
+ * on through the fleet.
  *
  * <p>Such a message is passed on with no body, and with only the header {@link
  * WireHeaders#UNREADABLE}, which says what was wrong. It can then be answered with an error like
@@ -33,14 +34,19 @@ final class FrameFilter extends InputStream {
 
   private final DataInputStream in;
   private final int maxBodyBytes;
+  private final IntSupplier maxFrameBytes;
   private final Runnable bodyArrived;
   private final Map<Integer, Long> bytesToDrop = new HashMap<>(); // By channel.
   private final byte[] prefix = new byte[PREFIX_BYTES];
   private ByteBuffer ready = ByteBuffer.allocate(0);
   private long bytesToPass;
 
-  /** {@code bodyArrived} is called for each part of a message's body. */
-  FrameFilter(InputStream in, int maxBodyBytes, Runnable bodyArrived) {
+  /**
+   * {@code maxFrameBytes} gives zero if there is no limit. {@code bodyArrived} is called for each
+   * part of a message's body.
+   */
+  FrameFilter(InputStream in, int maxBodyBytes, IntSupplier maxFrameBytes, Runnable bodyArrived) {
+    this.maxFrameBytes = maxFrameBytes;
     this.in = new DataInputStream(in);
     this.maxBodyBytes = maxBodyBytes;
     this.bodyArrived = bodyArrived;
@@ -107,6 +113,11 @@ final class FrameFilter extends InputStream {
       parse(frame);
     } catch (IOException | RuntimeException | StackOverflowError e) {
       problem = "its AMQP headers cannot be read (" + e.getMessage() + ")";
+    }
+    // The broker adds headers of its own, such as x-death, without regard to the limit.
+    int frameLimit = maxFrameBytes.getAsInt();
+    if (frameLimit > 0 && frame.length > frameLimit) {
+      problem = "its AMQP headers are over the broker's frame_max of " + frameLimit + " bytes";
     }
     if (bodySize > maxBodyBytes) {
       problem =

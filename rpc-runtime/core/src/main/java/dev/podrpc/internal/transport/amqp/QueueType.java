@@ -27,12 +27,20 @@ public record QueueType(@Nullable String declared, boolean isQuorum) {
 
   /**
    * Declares a queue with this type unless it exists, and returns the type that it has. Any other
-   * refusal is left for the caller's own declaration to meet.
+   * refusal is left for the caller's own declaration to meet. If the broker makes no quorum queues,
+   * a classic one takes its place.
    */
   public QueueType discover(AmqpConnection connection, String queue, Map<String, Object> arguments)
       throws IOException {
     if (!connection.quirks().deadLetters()) {
       return this;
+    }
+    if (isQuorum) {
+      try {
+        connection.quorumProbe().check(queue, arguments);
+      } catch (QuorumProbe.SwitchedOff e) {
+        return CLASSIC.discover(connection, queue, arguments);
+      }
     }
     BrokerProblem refusal = connection.attempt(spare -> declare(spare, queue, arguments));
     if (refusal == null && declared == null) {

@@ -23,7 +23,7 @@ public final class Warnings {
     bySubject.remove(subject);
   }
 
-  List<String> all() {
+  public List<String> all() {
     return bySubject.entrySet().stream()
         .map(each -> each.getKey() + ": " + each.getValue())
         .toList();

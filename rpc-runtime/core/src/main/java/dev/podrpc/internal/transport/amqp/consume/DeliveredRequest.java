@@ -166,12 +166,12 @@ final class DeliveredRequest implements ServerExchange {
     if (earlierDeliveries() >= (mayRunAgain ? shared.options().maxDeliveries() : 1)) {
       found.accept(mayRunAgain ? History.LOST_TOO_OFTEN : History.MAY_HAVE_RUN);
     } else if (!mayRunAgain) {
+      isClaimed = true; // The claim may be in the log from now on, even before it is decided.
       intake
           .claims()
           .claim(
               this,
               isFirst -> {
-                isClaimed = isFirst;
                 if (isFirst) {
                   clear.run();
                 } else {

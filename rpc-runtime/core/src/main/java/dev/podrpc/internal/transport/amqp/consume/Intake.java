@@ -31,8 +31,6 @@ final class Intake {
   /** An early request keeps its place in the prefetch for at most this long. */
   private static final long HOLD_MILLIS = 1000;
 
-  private static final Duration CLAIM_AGAIN_AFTER = Duration.ofSeconds(10);
-
   private final QueueSpec spec;
   private final Scheduler scheduler;
   private final QueueSubscription main;
@@ -50,12 +48,7 @@ final class Intake {
     consumerTimeout = new ConsumerTimeout(spec.options().consumerTimeout());
     scheduler = spec.shared().scheduler();
     requeuer = new Requeuer(spec, scheduler, wake);
-    claims =
-        new ClaimLog(
-            spec,
-            wake,
-            (request, again) ->
-                requeuer.add(request, CLAIM_AGAIN_AFTER, () -> after(HOLD_MILLIS, again)));
+    claims = new ClaimLog(spec);
   }
 
   QueueSpec spec() {
@@ -83,7 +76,7 @@ final class Intake {
   /** Does the work that goes on even after the pod has left the queue. */
   void tendTakenRequests(AmqpConnection connection) throws IOException {
     subscriptions().forEach(QueueSubscription::ackSlowRequests);
-    claims.run(connection);
+    claims.endOverdueClaims();
     if (requeuer.hasWork()) {
       requeuer.run(connection);
     }

@@ -12,6 +12,8 @@ import dev.podrpc.internal.transport.amqp.BrokerQuirks;
 import dev.podrpc.internal.transport.amqp.QueueType;
 import java.io.IOException;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,13 +36,21 @@ final class QueueConsumer extends DefaultConsumer {
   private final AckBatcher acks;
   private final Deliveries deliveries;
   private final QuorumHandover handover;
+
+  /**
+   * The consumers that a quorum queue has cancelled. After a timeout, RabbitMQ 4.3 revives such a
+   * consumer with its next ack, unless the pod cancels it too. Each round of {@link #maintain}
+   * empties this, and starts at most one consumer.
+   */
+  private final Queue<String> revivable = new ConcurrentLinkedQueue<>();
+
   private volatile boolean declared;
   private volatile boolean confirmed;
   private volatile @Nullable String consumerTag;
   private volatile boolean followsFault;
   private int consumersStarted;
   private long polledAt = System.nanoTime();
-  private QueueType type = QueueType.DEFAULT;
+  private volatile QueueType type = QueueType.DEFAULT;
 
   /** {@code followsFault} says whether this channel replaces one that was lost. */
   QueueConsumer(QueueSubscription queue, ServerLink link, Channel channel, boolean followsFault) {
@@ -73,18 +83,23 @@ final class QueueConsumer extends DefaultConsumer {
   }
 
   boolean isConsuming() {
-    return confirmed && mayDeliver();
+    return confirmed && consumerTag != null && isOpen();
   }
 
   /**
    * True from just before the broker is asked to deliver, until it confirms that it has stopped.
    */
   boolean mayDeliver() {
-    return consumerTag != null && isOpen();
+    return (consumerTag != null || !revivable.isEmpty()) && isOpen();
   }
 
   /** Starts or stops consuming, as the acceptor wants. */
   void maintain() throws IOException {
+    for (String old = revivable.peek(); old != null; old = revivable.peek()) {
+      // The AMQP client has forgotten the tag, so its basicCancel would send nothing.
+      getChannel().rpc(new AMQP.Basic.Cancel.Builder().consumerTag(old).build());
+      revivable.remove();
+    }
     if (isConsuming() && quirks.hidesDeletedQueues() && System.nanoTime() - polledAt > POLL_NANOS) {
       polledAt = System.nanoTime();
       if (declare() == 0) {
@@ -135,6 +150,9 @@ final class QueueConsumer extends DefaultConsumer {
         "The broker cancelled the consumer of queue \"{}\", which will be declared again",
         spec.name());
     followsFault = true;
+    if (type.isQuorum()) {
+      revivable.add(tag);
+    }
     stopped();
     changed.run();
   }
@@ -165,7 +183,7 @@ final class QueueConsumer extends DefaultConsumer {
           .warnings()
           .set(
               subject,
-              "it exists as a classic queue, and is used as one although quorumQueues is set");
+              "it is a classic queue although quorumQueues is set, because it already existed or the broker makes no quorum queues");
     } else {
       connection.warnings().clear(subject);
     }
@@ -195,7 +213,12 @@ final class QueueConsumer extends DefaultConsumer {
       if (checkLater) {
         handover.watch(next);
       }
-      getChannel().basicConsume(spec.name(), false, next, this);
+      // From RabbitMQ 4.3, this makes a quorum queue's limit the one that the pod's acks keep to.
+      Map<String, Object> arguments =
+          type.isQuorum()
+              ? Map.of("x-consumer-timeout", spec.options().consumerTimeout().toMillis())
+              : Map.of();
+      getChannel().basicConsume(spec.name(), false, next, false, false, arguments, this);
       confirmed = true;
     } else {
       consumerTag = null;

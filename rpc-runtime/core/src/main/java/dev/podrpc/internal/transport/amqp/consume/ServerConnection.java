@@ -106,6 +106,7 @@ public final class ServerConnection implements Subscription {
   @Override
   public void close(long deadline) {
     loop.close(deadline);
+    intakes.forEach(each -> each.claims().close(deadline));
   }
 
   @Override
@@ -120,7 +121,10 @@ public final class ServerConnection implements Subscription {
 
   @Override
   public List<String> warnings() {
-    return loop.warnings();
+    return Stream.concat(
+            loop.warnings().stream(),
+            intakes.stream().flatMap(each -> each.claims().warnings().stream()))
+        .toList();
   }
 
   @Override
