@@ -34,6 +34,8 @@ import org.springframework.util.unit.DataSize;
  * @param prefetch Number of requests taken from a queue at once. Defaults to a quarter more than
  *     the handlers.
  * @param quorumQueues Whether shared queues are quorum queues. Defaults to false.
+ * @param claimLog Whether pods share a stream to detect duplicates of delayed requests. Defaults to
+ *     true, except on Amazon MQ.
  * @param delayExchange Existing exchange through which Go's delayed requests come.
  * @param startTimeout Time that serving waits for the broker at start-up. Defaults to 10s.
  * @param closeTimeout Time that running requests get to finish at shutdown. Defaults to 20s.
@@ -72,6 +74,7 @@ record PodRpcProperties(
     @Nullable Integer handlers,
     @Nullable Integer prefetch,
     @Nullable Boolean quorumQueues,
+    @Nullable Boolean claimLog,
     @Nullable String delayExchange,
     @Nullable Duration startTimeout,
     @Nullable Duration closeTimeout,

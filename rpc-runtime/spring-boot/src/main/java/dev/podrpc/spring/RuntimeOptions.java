@@ -26,6 +26,7 @@ final class RuntimeOptions {
     ifSet(given.giveUpAfter(), builder::giveUpAfter);
     ifSet(given.consumerTimeout(), builder::consumerTimeout);
     ifSet(given.quorumQueues(), builder::quorumQueues);
+    ifSet(given.claimLog(), builder::claimLog);
     ifSet(given.delayExchange(), builder::delayExchange);
     ifSet(given.startTimeout(), builder::startTimeout);
     ifSet(given.closeTimeout(), builder::closeTimeout);

@@ -55,7 +55,7 @@ class PropertiesTest extends BootFixture {
       max-breaker-keys=5 max-calls-in-flight=6 stale-cache-bytes=7KB critical-targets=c.*
       max-message-bytes=8MB max-json-depth=9 handlers=10 prefetch=11 quorum-queues=true
       delay-exchange=later start-timeout=12s close-timeout=13s health-interval=14s
-      health-timeout=15s
+      health-timeout=15s claim-log=false
       breaker.consecutive-failures=21 breaker.failure-rate.rate=0.5
       breaker.failure-rate.window=22s breaker.failure-rate.minimum-calls=23
       breaker.slow-call=24s breaker.latency-percentile.percentile=0.9
@@ -139,6 +139,7 @@ class PropertiesTest extends BootFixture {
             .handlers(10)
             .prefetch(11)
             .quorumQueues(true)
+            .claimLog(false)
             .delayExchange("later")
             .startTimeout(ofSeconds(12))
             .closeTimeout(ofSeconds(13))
