@@ -81,4 +81,52 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- For JacksonVersionTest. -->
+            <id>old-jackson</id>
+            <phase>generate-test-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/old-jackson</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>tools.jackson.core</groupId>
+                  <artifactId>jackson-core</artifactId>
+                  <version>3.0.4</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>tools.jackson.core</groupId>
+                  <artifactId>jackson-databind</artifactId>
+                  <version>3.0.4</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>tools.jackson.core</groupId>
+                  <artifactId>jackson-core</artifactId>
+                  <version>3.1.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>tools.jackson.core</groupId>
+                  <artifactId>jackson-databind</artifactId>
+                  <version>3.1.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.fasterxml.jackson.core</groupId>
+                  <artifactId>jackson-annotations</artifactId>
+                  <version>2.20</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

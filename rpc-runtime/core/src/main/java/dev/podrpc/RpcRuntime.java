@@ -80,6 +80,7 @@ public final class RpcRuntime implements AutoCloseable {
 
   private RpcRuntime(
       Builder options, Scheduler scheduler, Function<WireFormat, Transport> transports) {
+    JacksonVersion.check();
     this.scheduler = scheduler;
     broker = options.brokerOptions();
     serverOptions = options.serverOptions();
@@ -703,7 +704,7 @@ public final class RpcRuntime implements AutoCloseable {
     /**
      * Makes the runtime, which connects in the background: the broker need not be up.
      *
-     * @throws IllegalStateException if no URI was given
+     * @throws IllegalStateException if no URI was given, or Jackson is older than 3.1
      */
     public RpcRuntime build() {
       if (addresses.isEmpty()) {
