@@ -10,6 +10,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketException;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
@@ -36,12 +37,20 @@ public final class BrokerLink implements AutoCloseable {
     listener = new ServerSocket(0, 50, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
   }
 
-  /** Opens a link to the broker of an {@code amqp://} URI. */
+  /**
+   * Opens a link to the broker of an {@code amqp://} URI.
+   *
+   * @throws IllegalArgumentException if the URI's login, host or port cannot be read
+   */
   public static BrokerLink to(String brokerUri) {
     try {
-      BrokerLink link = new BrokerLink(URI.create(brokerUri));
+      BrokerLink link = new BrokerLink(new URI(brokerUri).parseServerAuthority());
       inBackground(link::accept);
       return link;
+    } catch (URISyntaxException withThePassword) {
+      throw new IllegalArgumentException(
+          "the broker's URI is not of the form amqp://user:password@host:port/vhost;"
+              + " percent-encode any special character in the user or the password");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
