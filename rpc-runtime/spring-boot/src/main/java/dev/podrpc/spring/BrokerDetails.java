@@ -6,8 +6,8 @@ import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
-import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.autoconfigure.service.connection.ConnectionDetails;
 import org.springframework.boot.ssl.SslBundle;
@@ -25,7 +25,8 @@ record BrokerDetails(Class<?> type, Object bean) {
    * Returns null if there is none, or only the one that Boot makes from {@code spring.rabbitmq.*}.
    */
   static @Nullable BrokerDetails in(ListableBeanFactory beans) {
-    for (ConnectionDetails bean : beans.getBeansOfType(ConnectionDetails.class).values()) {
+    for (ConnectionDetails bean :
+        BeanFactoryUtils.beansOfTypeIncludingAncestors(beans, ConnectionDetails.class).values()) {
       for (Class<?> type : ClassUtils.getAllInterfacesAsSet(bean)) {
         Class<?> found =
             Stream.concat(Stream.of(type), Stream.of(type.getInterfaces()))
@@ -33,20 +34,21 @@ record BrokerDetails(Class<?> type, Object bean) {
                 .findFirst()
                 .orElse(null);
         if (found != null && !bean.getClass().getSimpleName().equals("Properties" + INTERFACE)) {
-          return new BrokerDetails(found, bean);
+          return new BrokerDetails(found, beans.getBean(found)); // Of several, the primary one.
         }
       }
     }
     return null;
   }
 
-  List<String> uris() {
+  /** As in Boot, a bundle turns TLS on, and so do the properties. */
+  List<String> uris(boolean propertiesUseTls) {
     return ((List<?>) requireNonNull(get(type, bean, "getAddresses")))
         .stream()
             .map(
                 address ->
                     RabbitSettings.uri(
-                        bundle() == null ? "amqp" : "amqps",
+                        propertiesUseTls || bundle() != null ? "amqps" : "amqp",
                         text("getUsername", "guest"),
                         text("getPassword", "guest"),
                         RabbitSettings.node(
@@ -56,12 +58,7 @@ record BrokerDetails(Class<?> type, Object bean) {
             .toList();
   }
 
-  @Nullable SSLContext sslContext() {
-    SslBundle bundle = bundle();
-    return bundle == null ? null : bundle.createSslContext();
-  }
-
-  private @Nullable SslBundle bundle() {
+  @Nullable SslBundle bundle() {
     return (SslBundle) get(type, bean, "getSslBundle");
   }
 

@@ -6,10 +6,10 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.File;
 import java.net.URLEncoder;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -71,13 +71,22 @@ record RabbitSettings(
         .toList();
   }
 
+  /** Boot's rule: the first address's scheme decides, and without one the ssl properties do. */
+  boolean usesTls() {
+    return isTls(uris().get(0));
+  }
+
+  static boolean isTls(String uri) {
+    return uri.strip().toLowerCase(Locale.ROOT).startsWith("amqps:");
+  }
+
   /** Null where the JVM's keys and trust apply, or no node uses TLS. */
-  @Nullable SSLContext sslContext(List<String> uris, Supplier<SslBundles> bundles) {
+  @Nullable SslBundle bundle(List<String> uris, Supplier<SslBundles> bundles) {
     if (!ssl.bundle().isEmpty()) {
-      return bundles.get().getBundle(ssl.bundle()).createSslContext();
+      return bundles.get().getBundle(ssl.bundle());
     }
     if ((ssl.keyStore() == null && ssl.trustStore() == null)
-        || uris.stream().noneMatch(uri -> uri.startsWith("amqps:"))) {
+        || uris.stream().noneMatch(RabbitSettings::isTls)) {
       return null;
     }
     JksSslStoreBundle stores =
@@ -88,7 +97,7 @@ record RabbitSettings(
         ssl.keyStorePassword() == null
             ? SslBundleKey.NONE
             : SslBundleKey.of(ssl.keyStorePassword());
-    return SslBundle.of(stores, key).createSslContext();
+    return SslBundle.of(stores, key);
   }
 
   /** Leaves out the password, which an address may hold too. */

@@ -4,8 +4,8 @@ import dev.podrpc.RpcRuntime;
 
 /**
  * A bean that sets what no property can: a breaker listener, the JSON mapper, a test's clock. Each
- * runs once at start-up, in {@code @Order}, after the properties have been applied. What it throws
- * fails the start.
+ * runs once for each runtime, in {@code @Order}, after the properties have been applied. What it
+ * throws fails the start.
  */
 @FunctionalInterface
 public interface RpcRuntimeCustomizer {

@@ -62,7 +62,9 @@ final class ServiceBeans {
         contract.type().getName(),
         queues.queue(),
         queues.podQueue().replace("{queue}", queues.queue()));
-    if (holdsAnother(AopProxyUtils.ultimateTargetClass(bean), contract.type())) {
+    Class<?> implementation = AopProxyUtils.ultimateTargetClass(bean);
+    TransactionalStreams.warnOf(name, implementation, contract.type());
+    if (holdsAnother(implementation, contract.type())) {
       log.warn(
           "The bean {} implements {} and also holds one. If it only wraps the client, it will take that service's requests: name it in podrpc.server.excluded-beans",
           name,

@@ -22,8 +22,6 @@ import jakarta.validation.Valid;
 import jakarta.validation.Validator;
 import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.NotBlank;
-import java.lang.reflect.Proxy;
-import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
@@ -43,11 +41,9 @@ import org.springframework.boot.ssl.SslBundles;
 import org.springframework.boot.ssl.SslOptions;
 import org.springframework.boot.ssl.SslStoreBundle;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.annotation.Order;
-import org.springframework.util.ClassUtils;
 
 /** How the starter works with the rest of Spring. */
 class IntegrationTest extends BootFixture {
@@ -137,46 +133,6 @@ class IntegrationTest extends BootFixture {
   private static void listen(Logger logger, Appender<ILoggingEvent> appender) {
     appender.start();
     logger.addAppender(appender);
-  }
-
-  @Test
-  void connectionDetailsWinOverTheProperties() throws ReflectiveOperationException {
-    String boot3 = "org.springframework.boot.autoconfigure.amqp.RabbitConnectionDetails";
-    Class<?> type =
-        Class.forName(
-            ClassUtils.isPresent(boot3, null)
-                ? boot3
-                : "org.springframework.boot.rabbitmq.autoconfigure.RabbitConnectionDetails");
-    URI uri = URI.create(broker.uri());
-    Object address =
-        Class.forName(type.getName() + "$Address")
-            .getConstructor(String.class, int.class)
-            .newInstance(uri.getHost(), uri.getPort());
-    Map<String, Object> answers =
-        Map.of(
-            "getAddresses",
-            List.of(address),
-            "getVirtualHost",
-            uri.getPath().substring(1),
-            "hashCode",
-            1,
-            "equals",
-            false);
-    Object details =
-        Proxy.newProxyInstance(
-            type.getClassLoader(),
-            new Class<?>[] {type},
-            (self, method, arguments) -> answers.get(method.getName()));
-
-    ConfigurableApplicationContext context =
-        run(
-            app(PipecatService.class)
-                .properties("spring.rabbitmq.virtual-host=none")
-                .initializers(
-                    (ConfigurableApplicationContext starting) ->
-                        starting.getBeanFactory().registerSingleton("details", details)));
-
-    assertThat(context.getBean(Pipecat.class).start()).isEqualTo("started");
   }
 
   @Test

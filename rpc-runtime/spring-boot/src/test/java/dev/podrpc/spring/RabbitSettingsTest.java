@@ -65,14 +65,14 @@ class RabbitSettingsTest {
   }
 
   @Test
-  void aBundleTurnsTlsOnAndGivesTheContext() {
+  void aBundleTurnsTlsOnAndGivesTheKeys() {
     RabbitSettings settings = settings("host=a", "ssl.bundle=broker");
     SslBundle bundle =
         SslBundle.of(SslStoreBundle.NONE, SslBundleKey.NONE, SslOptions.NONE, "TLSv1.2");
     assertThat(settings.uris()).singleElement().asString().startsWith("amqps://");
     assertThat(
             settings
-                .sslContext(settings.uris(), () -> new DefaultSslBundleRegistry("broker", bundle))
+                .bundle(settings.uris(), () -> new DefaultSslBundleRegistry("broker", bundle))
                 .getProtocol())
         .isEqualTo("TLSv1.2");
   }
@@ -87,9 +87,14 @@ class RabbitSettingsTest {
     String location = "ssl.trust-store=" + folder.resolve("trust.jks").toUri();
     RabbitSettings right = settings(location, "ssl.trust-store-password=right");
     RabbitSettings wrong = settings(location, "ssl.trust-store-password=wrong");
-    assertThat(right.sslContext(List.of("amqps://a"), DefaultSslBundleRegistry::new)).isNotNull();
-    assertThat(wrong.sslContext(List.of("amqp://a"), DefaultSslBundleRegistry::new)).isNull();
-    assertThatThrownBy(() -> wrong.sslContext(List.of("amqps://a"), DefaultSslBundleRegistry::new))
+    assertThat(right.bundle(List.of("amqps://a"), DefaultSslBundleRegistry::new).createSslContext())
+        .isNotNull();
+    assertThat(wrong.bundle(List.of("amqp://a"), DefaultSslBundleRegistry::new)).isNull();
+    assertThatThrownBy(
+            () ->
+                wrong
+                    .bundle(List.of("amqps://a"), DefaultSslBundleRegistry::new)
+                    .createSslContext())
         .hasStackTraceContaining("password");
   }
 
@@ -103,7 +108,8 @@ class RabbitSettingsTest {
 
     assertThat(
             settings("ssl.trust-store=trust.jks", "ssl.trust-store-password=right")
-                .sslContext(List.of("amqps://a"), DefaultSslBundleRegistry::new))
+                .bundle(List.of("amqps://a"), DefaultSslBundleRegistry::new)
+                .createSslContext())
         .isNotNull();
   }
 

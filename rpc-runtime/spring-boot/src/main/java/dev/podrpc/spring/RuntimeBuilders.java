@@ -1,0 +1,37 @@
+package dev.podrpc.spring;
+
+import static dev.podrpc.spring.Options.required;
+
+import dev.podrpc.RpcRuntime;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.observation.ObservationRegistry;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.core.env.Environment;
+import org.springframework.core.task.VirtualThreadTaskExecutor;
+
+/** Makes builders that have all that the application's properties and beans say of a runtime. */
+record RuntimeBuilders(
+    PodRpcProperties properties, ListableBeanFactory beans, Environment environment) {
+  RpcRuntime.Builder create() {
+    String name =
+        properties.serviceName() != null
+            ? properties.serviceName()
+            : environment.getProperty("spring.application.name");
+    RpcRuntime.Builder builder =
+        RpcRuntime.builder(required(name, "spring.application.name or podrpc.service-name"));
+    BrokerChoice.apply(properties.uri(), RabbitSettings.in(environment), beans, builder);
+    RuntimeOptions.apply(properties, builder);
+    InterceptorBeans.apply(beans, builder);
+    if (environment.getProperty("spring.threads.virtual.enabled", Boolean.class, false)
+        && Runtime.version().feature() >= 21) {
+      builder.handlerExecutor(new VirtualThreadTaskExecutor("podrpc-handler-"));
+    }
+    beans.getBeanProvider(MeterRegistry.class).ifUnique(builder::meterRegistry);
+    beans.getBeanProvider(ObservationRegistry.class).ifUnique(builder::observationRegistry);
+    beans
+        .getBeanProvider(RpcRuntimeCustomizer.class)
+        .orderedStream()
+        .forEach(customizer -> customizer.customize(builder));
+    return builder;
+  }
+}
