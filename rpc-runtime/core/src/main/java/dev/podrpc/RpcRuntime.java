@@ -1,5 +1,8 @@
 package dev.podrpc;
 
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.podrpc.generated.Binding;
@@ -66,7 +69,9 @@ import tools.jackson.databind.json.JsonMapper;
  * so.
  */
 public final class RpcRuntime implements AutoCloseable {
-  private final Scheduler scheduler;
+  private static final Logger log = LoggerFactory.getLogger(RpcRuntime.class);
+
+private final Scheduler scheduler;
   private final BrokerOptions broker;
   private final ServerOptions serverOptions;
   private final HealthOptions healthOptions;
@@ -442,7 +447,9 @@ public final class RpcRuntime implements AutoCloseable {
     public <E extends Throwable> Builder mapException(
         Class<E> type, Function<? super E, @Nullable RpcStatusException> rule) {
       requireNonNull(rule);
-      exceptionMappings.put(requireNonNull(type), thrown -> rule.apply(type.cast(thrown)));
+      if (exceptionMappings.put(requireNonNull(type), thrown -> rule.apply(type.cast(thrown))) != null) {
+log.warn("mapException was given a second rule for {}, which replaces the first", type.getName());
+}
       return this;
     }
 
@@ -725,7 +732,10 @@ public final class RpcRuntime implements AutoCloseable {
       Require.that(
           sslContext == null || addresses.stream().allMatch(BrokerAddress::tls),
           "an sslContext is given, but a URI is not amqps://, and would not use it");
-      Scheduler scheduler = new SystemScheduler();
+      if (addresses.stream().map(BrokerAddress::tls).distinct().count() > 1) {
+log.warn("Only some of {} use TLS. The runtime may connect to any, and would then send its login in the clear", addresses);
+}
+Scheduler scheduler = new SystemScheduler();
       return build(scheduler, format -> new AmqpTransport(brokerOptions(), format, scheduler));
     }
 

@@ -63,7 +63,7 @@ public final class AmqpConnection {
     factory.setHost(endpoint.ip().getHostAddress());
     factory.setPort(address.port());
     authenticator = new Authenticator(options.loginFor(address));
-    authenticator.configure(factory);
+    authenticator.configure(factory, address.tls());
     factory.setVirtualHost(address.virtualHost());
     factory.setSocketFactory(socket.asFactory());
     factory.setSocketConfigurator(configuredAlready -> {});

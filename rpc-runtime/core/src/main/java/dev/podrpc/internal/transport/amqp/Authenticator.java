@@ -1,5 +1,7 @@
 package dev.podrpc.internal.transport.amqp;
 
+import java.util.stream.Stream;
+
 import com.rabbitmq.client.ConnectionFactory;
 import com.rabbitmq.client.DefaultSaslConfig;
 import com.rabbitmq.client.impl.CredentialsProvider;
@@ -30,7 +32,10 @@ final class Authenticator implements CredentialsProvider, CredentialsRefreshServ
     login = ask(source);
   }
 
-  void configure(ConnectionFactory factory) {
+  void configure(ConnectionFactory factory, boolean usesTls) throws IOException {
+if (login.byCertificate() && !usesTls) {
+throw new IOException("a login by client certificate needs an amqps:// URI");
+}
     factory.setCredentialsProvider(this);
     factory.setCredentialsRefreshService(this);
     if (login.byCertificate()) {
@@ -95,7 +100,8 @@ final class Authenticator implements CredentialsProvider, CredentialsRefreshServ
     try {
       return source.get();
     } catch (Exception e) { // Kotlin and Lombok throw checked exceptions undeclared.
-      throw new IOException("the supplier of credentials threw " + e);
+      // Its message may quote a secret, so only its class and its place are shown.
+throw new IOException("the supplier of credentials threw " + e.getClass().getName() + Stream.of(e.getStackTrace()).findFirst().map(frame -> " at " + frame).orElse(""));
     }
   }
 }
