@@ -24,6 +24,19 @@
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
     </dependency>
+    <dependency>
+      <groupId>org.snakeyaml</groupId>
+      <artifactId>snakeyaml-engine</artifactId>
+      <version>3.1.1</version>
+    </dependency>
+    <!-- For the runnable jar alone. The JVM hides an annotation whose class it cannot find. -->
+    <dependency>
+      <groupId>jakarta.validation</groupId>
+      <artifactId>jakarta.validation-api</artifactId>
+      <version>3.1.1</version>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
     <!-- For the runnable jar alone, which prints its own diagnostics. -->
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -6,66 +6,60 @@ import dev.podrpc.internal.contract.MethodDescriptor.Param;
 import dev.podrpc.internal.contract.MethodDescriptor.Place;
 import dev.podrpc.internal.contract.QueueNames;
 import dev.podrpc.internal.wire.ErrorReason;
+import dev.podrpc.internal.wire.Route;
 import dev.podrpc.internal.wire.StreamPart;
 import dev.podrpc.internal.wire.ValueCodec;
+import java.lang.reflect.Method;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import tools.jackson.databind.JavaType;
+import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Writes one AsyncAPI 3 document, with an operation for each method. */
 final class AsyncApi {
-  private static final String REPLIES = "podrpc.replies";
   private static final String ERROR = "podrpc.error";
 
   private final JsonMapper mapper;
   private final JsonSchemas schemas;
   private final ObjectNode channels = JsonSchemas.node();
   private final ObjectNode operations = JsonSchemas.node();
-  private final ObjectNode replies = JsonSchemas.node();
 
   private AsyncApi(JsonMapper mapper) {
     this.mapper = mapper;
     schemas = new JsonSchemas(mapper);
   }
 
-  static ObjectNode describe(List<ContractDescriptor> contracts, JsonMapper mapper) {
+  static ObjectNode describe(List<Class<?>> contracts, JsonMapper mapper) {
     return new AsyncApi(mapper).document(contracts);
   }
 
-  private ObjectNode document(List<ContractDescriptor> contracts) {
-    replies.set(ERROR, errorMessage());
+  private ObjectNode document(List<Class<?>> contracts) {
     Set<String> names = new LinkedHashSet<>();
-    for (ContractDescriptor contract : contracts) {
+    for (Class<?> type : contracts) {
+      ContractDescriptor contract = Contracts.describe(type);
       String name = Keywords.unique(contract.name(), names);
       names.add(name);
       contract.methods().stream()
           .sorted(Comparator.comparing(method -> method.name().method() + " " + method.route()))
-          .forEach(method -> addOperation(name, method));
+          .forEach(method -> addOperation(name, method, Constraints.declarations(type, method, mapper)));
     }
-    channels
-        .putObject(REPLIES)
-        .putNull("address")
-        .put(
-            "description",
-            "The queue that a request names in reply_to. A reply has its request's correlation_id.")
-        .set("messages", replies);
-    ObjectNode document = JsonSchemas.node().put("asyncapi", "3.0.0");
+    ObjectNode document = JsonSchemas.node().put("asyncapi", "3.0.0").put(Keywords.REVISION, Document.REVISION);
     document.putObject("info").put("title", String.join(", ", names)).put("version", "1");
     document
         .put("defaultContentType", "application/json")
         .set("channels", channels)
         .set("operations", operations);
     document.putObject("components").putObject("schemas").setAll(schemas.components());
+    document.withObjectProperty("components").putObject("messages").set(ERROR, errorMessage());
     return document;
   }
 
-  private void addOperation(String contract, MethodDescriptor method) {
+  private void addOperation(String contract, MethodDescriptor method, List<Method> declarations) {
     String id =
         Keywords.unique(contract + "." + method.name().method(), operations.propertyNames());
     String channel = contract + (method.perPod() ? ".pod" : "");
@@ -78,15 +72,16 @@ final class AsyncApi {
         .withObjectProperty(channel)
         .withObjectProperty("messages")
         .putObject(id)
-        .set("payload", request(method));
-    replies.putObject(id + ".reply").set("payload", reply(method));
+        .set("payload", request(method, declarations));
+    String replies = Keywords.unique(id + ".replies", channels.propertyNames());
+    channels.set(replies, replyChannel(id + ".reply", method));
 
     ObjectNode operation =
         operations.putObject(id).put("action", "receive").put("summary", method.route().toString());
     refer(operation, channel, id);
-    refer(operation.putObject("reply"), REPLIES, id + ".reply", ERROR);
-    operation
-        .putObject(Keywords.METHOD)
+    refer(operation.putObject("reply"), replies, id + ".reply", ERROR);
+    ObjectNode call = operation.putObject(Keywords.METHOD);
+    call
         .put("queue", queue)
         .put("perPod", method.perPod())
         .put("verb", method.route().verb())
@@ -94,8 +89,22 @@ final class AsyncApi {
         .put("timeoutMillis", method.timeout().toMillis())
         .put("idempotent", method.idempotent())
         .put("stream", method.streams())
-        .set("pathValues", object(method, Place.PATH))
-        .set("query", object(method, Place.QUERY));
+        .set("pathValues", object(method, declarations, Place.PATH))
+        .set("query", object(method, declarations, Place.QUERY));
+    Constraints.addMethod(call, declarations);
+    for (int index : method.indexesOf(Place.HOST)) {
+      Constraints.addParameter(call, declarations, index, "the host id");
+    }
+  }
+
+  /** A message must match only one of its channel's, and the replies of two methods can look alike. */
+  private ObjectNode replyChannel(String message, MethodDescriptor method) {
+    ObjectNode channel = JsonSchemas.node().putNull("address").put("description",
+        "The queue that a request names in reply_to. A reply has its request's correlation_id.");
+    ObjectNode messages = channel.putObject("messages");
+    messages.putObject(message).set("payload", reply(method));
+    messages.putObject(ERROR).put("$ref", "#/components/messages/" + ERROR);
+    return channel;
   }
 
   private static void refer(ObjectNode from, String channel, String... messages) {
@@ -130,18 +139,19 @@ final class AsyncApi {
     return channel;
   }
 
-  private ObjectNode request(MethodDescriptor method) {
+  private ObjectNode request(MethodDescriptor method, List<Method> declarations) {
+    List<Route> siblings = method.contract().methods().stream().filter(each -> each.perPod() == method.perPod()).map(MethodDescriptor::route).toList();
     ObjectNode envelope = envelope();
     JsonSchemas.addField(
-        envelope, "uri", text().put("description", method.route().path()), true, List.of());
+        envelope, "uri", UriSchemas.of(method.route(), siblings), true, List.of());
     JsonSchemas.addField(
         envelope, "method", text().put("const", method.route().verb()), true, List.of());
     envelope.withObjectProperty("properties").set("publisher", text()).set("request_id", text());
     int[] body = method.indexesOf(Place.BODY);
     ObjectNode data =
         body.length > 0
-            ? schemaOf(method.params().get(body[0]).type())
-            : object(method, Place.FIELD);
+            ? parameter(method, declarations, body[0])
+            : object(method, declarations, Place.FIELD);
     JsonSchemas.addField(envelope, "data", data, false, List.of());
     return envelope;
   }
@@ -149,7 +159,7 @@ final class AsyncApi {
   private ObjectNode reply(MethodDescriptor method) {
     ObjectNode envelope = envelope();
     JsonSchemas.addField(envelope, "status_code", status(200, 299), true, List.of());
-    JavaType result = ValueCodec.of(mapper, method.result()).type();
+    ValueCodec result = ValueCodec.of(mapper, method.result());
     ObjectNode data = JsonSchemas.node().put("type", "object");
     if (method.streams()) {
       envelope
@@ -168,7 +178,7 @@ final class AsyncApi {
           List.of());
     } else if (!method.unwrap().isEmpty()) {
       JsonSchemas.addField(data, method.unwrap(), schemas.of(result), false, List.of());
-    } else if (!result.hasRawClass(void.class) && !result.hasRawClass(Void.class)) {
+    } else if (!result.type().hasRawClass(void.class) && !result.type().hasRawClass(Void.class)) {
       data = schemas.of(result);
     }
     JsonSchemas.addField(envelope, "data", data, false, List.of());
@@ -199,18 +209,27 @@ final class AsyncApi {
   }
 
   /** The parameters that go in one place, as the fields of an object. */
-  private ObjectNode object(MethodDescriptor method, Place place) {
+  private ObjectNode object(MethodDescriptor method, List<Method> declarations, Place place) {
     ObjectNode object = JsonSchemas.node().put("type", "object");
+    if (place == Place.FIELD && mapper.isEnabled(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)) {
+      object.put(Keywords.REFUSES_UNKNOWN, true);
+    }
     for (int index : method.indexesOf(place)) {
       Param param = method.params().get(index);
       JsonSchemas.addField(
-          object, param.key(), schemaOf(param.type()), param.required(), param.aliases());
+          object, param.key(), parameter(method, declarations, index), param.required(), param.aliases());
     }
     return object;
   }
 
-  private ObjectNode schemaOf(java.lang.reflect.Type type) {
-    return schemas.of(ValueCodec.of(mapper, type).type());
+  private ObjectNode parameter(MethodDescriptor method, List<Method> declarations, int index) {
+    Param param = method.params().get(index);
+    ObjectNode schema = schemas.of(ValueCodec.of(mapper, param.type()));
+    if (param.place() == Place.FIELD) {
+      Encodings.addInclusion(schema, param.include());
+    }
+    Constraints.addParameter(schema, declarations, index, "");
+    return schema;
   }
 
   private static ObjectNode envelope() {

@@ -18,21 +18,29 @@ final class CheckCommand implements Callable<Integer> {
 
   @Parameters(
       index = "0",
-      paramLabel = "OLD.json",
-      description = "The document of what is running now.")
+      paramLabel = "OLD",
+      description = "The document of what is running now, as JSON or YAML.")
   Path before;
 
   @Parameters(
       index = "1",
-      paramLabel = "NEW.json",
+      paramLabel = "NEW",
       description = "The document of what is to be released.")
   Path after;
 
   @Override
   public Integer call() {
-    List<BreakingChange> changes =
-        Compatibility.compare(Document.read(before), Document.read(after));
+    List<BreakingChange> changes = Compatibility.compare(read(before), read(after));
     changes.forEach(spec.commandLine().getOut()::println);
     return changes.isEmpty() ? 0 : Main.FAILED;
+  }
+
+  private Document read(Path file) {
+    Document document = Document.read(file);
+    if (document.isFirstRevision()) {
+      spec.commandLine().getErr().println("podrpc: " + file
+          + " is from podrpc 0.2.0 or earlier, so changes to nullness, constraints and some of Jackson's annotations are not checked. Export that contract again with this version.");
+    }
+    return document;
   }
 }

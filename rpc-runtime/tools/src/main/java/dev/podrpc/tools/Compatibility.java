@@ -25,16 +25,17 @@ final class Compatibility {
       if (now == null) {
         changes.add(gone(old, after));
       } else {
-        compare(old, now, new SchemaComparison(before, after, changes), changes);
+        compare(old, now, before, after, changes);
       }
     }
-    return changes;
+    return changes.stream().distinct().toList();
   }
 
   private static void compare(
       Document.Operation old,
       Document.Operation now,
-      SchemaComparison schemas,
+      Document before,
+      Document after,
       List<BreakingChange> changes) {
     if (old.call().path("idempotent").asBoolean(false)
         && !now.call().path("idempotent").asBoolean(false)) {
@@ -52,6 +53,9 @@ final class Compatibility {
     }
     List<String> oldVariables = variables(old);
     List<String> newVariables = variables(now);
+    Positions.compare(old.id() + ", path value ", oldVariables, newVariables, changes);
+    new KeywordComparison(before, after, changes, true).compare(old.id(), old.call(), now.call());
+    SchemaComparison schemas = new SchemaComparison(before, after, changes, true);
     for (int i = 0; i < oldVariables.size(); i++) {
       schemas.compare(
           old.id() + ", path value " + oldVariables.get(i),
@@ -60,7 +64,7 @@ final class Compatibility {
     }
     schemas.compare(old.id() + ", query", old.call().path("query"), now.call().path("query"));
     schemas.compare(old.id() + ", request", old.request(), now.request());
-    schemas.compare(old.id() + ", reply", old.reply(), now.reply());
+    new SchemaComparison(before, after, changes, false).compare(old.id() + ", reply", old.reply(), now.reply());
   }
 
   private static List<String> variables(Document.Operation operation) {

@@ -1,11 +1,6 @@
 package dev.podrpc.tools;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.podrpc.internal.contract.ContractDescriptor;
 import dev.podrpc.internal.json.Mappers;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -25,10 +20,10 @@ import tools.jackson.databind.json.JsonMapper;
 public final class ContractSchema {
   private static final String ACCEPT = "podrpc.schema.accept";
 
-  private final List<ContractDescriptor> contracts;
+  private final List<Class<?>> contracts;
   private final Consumer<JsonMapper.Builder> json;
 
-  private ContractSchema(List<ContractDescriptor> contracts, Consumer<JsonMapper.Builder> json) {
+  private ContractSchema(List<Class<?>> contracts, Consumer<JsonMapper.Builder> json) {
     this.contracts = contracts;
     this.json = json;
   }
@@ -42,13 +37,8 @@ public final class ContractSchema {
     if (contracts.length == 0) {
       throw new IllegalArgumentException("no contract is named");
     }
-    return new ContractSchema(
-        Stream.of(contracts)
-            .distinct()
-            .sorted(Comparator.comparing(Class::getName))
-            .map(Contracts::describe)
-            .toList(),
-        builder -> {});
+    Stream.of(contracts).forEach(Contracts::describe);
+    return new ContractSchema(Stream.of(contracts).distinct().sorted(Comparator.comparing(Class::getName)).toList(), builder -> {});
   }
 
   /**
@@ -78,7 +68,7 @@ public final class ContractSchema {
   /**
    * Compares the contracts with the document that is checked in. After a safe change it rewrites
    * the file, so that the next change is compared with this one. With the system property {@code
-   * podrpc.schema.accept}, it does so after any change.
+   * podrpc.schema.accept}, it does so after any change. A file whose name ends in {@code .yaml} or {@code .yml} holds YAML.
    *
    * @throws AssertionError listing the breaking changes, or if the file was missing and has now
    *     been written
@@ -87,7 +77,7 @@ public final class ContractSchema {
     String text = toJson();
     boolean accepted = !System.getProperty(ACCEPT, "false").equals("false");
     if (accepted || !Files.exists(file)) {
-      write(file, text);
+      DocumentFiles.write(file, text);
       if (accepted) {
         return;
       }
@@ -107,16 +97,7 @@ public final class ContractSchema {
               + ACCEPT);
     }
     if (!before.root().equals(after.root()) && Files.isWritable(file)) {
-      write(file, text);
-    }
-  }
-
-  private static void write(Path file, String text) {
-    try {
-      Files.createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
-      Files.writeString(file, text);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      DocumentFiles.write(file, text);
     }
   }
 }

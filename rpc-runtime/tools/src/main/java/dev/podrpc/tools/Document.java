@@ -1,18 +1,18 @@
 package dev.podrpc.tools;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import tools.jackson.core.JacksonException;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.MissingNode;
 
 /** An AsyncAPI document that podrpc has written, read back for a comparison. */
 final class Document {
+  /** The revision that is written. Those before it are still read. */
+  static final int REVISION = 2;
+
   private static final int MAX_REFERENCES_IN_A_ROW = 10;
 
   /**
@@ -35,10 +35,15 @@ final class Document {
   }
 
   private final JsonNode root;
+  private final String source;
   private final List<Operation> operations = new ArrayList<>();
 
   Document(JsonNode root, String source) {
     this.root = root;
+    this.source = source;
+    if (root.path(Keywords.REVISION).asInt(1) > REVISION) {
+      throw new IllegalArgumentException(source + " was written by a later version of podrpc. Check it with that version");
+    }
     if (!root.path("asyncapi").asString("").startsWith("3.")
         || !root.path("operations").isObject()) {
       throw notOurs(source);
@@ -61,14 +66,12 @@ final class Document {
   }
 
   static Document read(Path file) {
-    try {
-      return new Document(JsonMapper.shared().readTree(Files.readAllBytes(file)), file.toString());
-    } catch (IOException e) {
-      throw new IllegalArgumentException(
-          file + " cannot be read (" + e.getClass().getSimpleName() + ")", e);
-    } catch (JacksonException e) {
-      throw new IllegalArgumentException(file + " is not valid JSON: " + e.getOriginalMessage(), e);
-    }
+    return new Document(DocumentFiles.read(file), file.toString());
+  }
+
+  /** Whether podrpc 0.2.0 or earlier wrote this, so that it records only the structure of values. */
+  boolean isFirstRevision() {
+    return !root.has(Keywords.REVISION);
   }
 
   JsonNode root() {
@@ -79,17 +82,25 @@ final class Document {
     return operations;
   }
 
-  /** Follows a node's {@code $ref}, if it has one. */
+  /** Follows a node's {@code $ref}, if it has one, or is only a wrapper that adds keywords to one. */
   JsonNode resolve(JsonNode node) {
-    JsonNode found = node;
+    JsonNode found = node.has("allOf") && !node.has("title") ? node.path("allOf").path(0) : node;
     for (int i = 0; found.path("$ref").isString(); i++) {
       String reference = found.get("$ref").asString();
       found =
           i < MAX_REFERENCES_IN_A_ROW && reference.startsWith("#/")
               ? root.at(reference.substring(1))
               : MissingNode.getInstance();
+      if (found.isMissingNode()) {
+        throw new IllegalArgumentException(source + " refers to " + reference + ", which it does not hold");
+      }
     }
     return found;
+  }
+
+  /** What is listed under a keyword, both where a value is used and on its class. */
+  List<JsonNode> listed(JsonNode schema, String keyword) {
+    return Stream.of(schema, resolve(schema)).flatMap(each -> each.path(keyword).valueStream()).distinct().toList();
   }
 
   private JsonNode dataOf(JsonNode sender) {

@@ -4,38 +4,30 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.podrpc.internal.json.JsonModel;
+import dev.podrpc.internal.wire.ValueCodec;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.BeanProperty;
 import tools.jackson.databind.JavaType;
-import tools.jackson.databind.deser.SettableBeanProperty;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.introspect.AnnotatedMember;
 import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.jsonFormatVisitors.JsonArrayFormatVisitor;
-import tools.jackson.databind.jsonFormatVisitors.JsonBooleanFormatVisitor;
-import tools.jackson.databind.jsonFormatVisitors.JsonFormatTypes;
 import tools.jackson.databind.jsonFormatVisitors.JsonFormatVisitable;
-import tools.jackson.databind.jsonFormatVisitors.JsonFormatVisitorWrapper;
-import tools.jackson.databind.jsonFormatVisitors.JsonIntegerFormatVisitor;
-import tools.jackson.databind.jsonFormatVisitors.JsonMapFormatVisitor;
-import tools.jackson.databind.jsonFormatVisitors.JsonNumberFormatVisitor;
-import tools.jackson.databind.jsonFormatVisitors.JsonObjectFormatVisitor;
-import tools.jackson.databind.jsonFormatVisitors.JsonStringFormatVisitor;
 import tools.jackson.databind.jsontype.TypeSerializer;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
-import tools.jackson.databind.ser.AnyGetterWriter;
 import tools.jackson.databind.ser.BeanPropertyWriter;
+import tools.jackson.databind.ser.bean.BeanAsArraySerializer;
 import tools.jackson.databind.ser.bean.BeanSerializerBase;
+import tools.jackson.databind.ser.bean.UnrolledBeanAsArraySerializer;
 import tools.jackson.databind.ser.impl.UnknownSerializer;
+import tools.jackson.databind.ser.jackson.JsonValueSerializer;
 
 /**
  * Writes JSON Schemas by asking a mapper's own serializers what they write, so that no schema can
@@ -49,10 +41,17 @@ final class JsonSchemas {
    */
   private static final int MAX_DEPTH = 60;
 
+  /** One way to write a class. A property's annotations can hide fields, or ask for an array. */
+  private record View(JavaType type, List<String> fields, boolean isArray) {}
+
+  /** Such a type that holds itself twice doubles at each level, and would use up the memory. */
+  private static final int MAX_CUTS = 500;
+
   private final JsonModel model;
-  private final Map<JavaType, String> names = new HashMap<>();
+  private final Map<View, String> names = new HashMap<>();
   private final Map<String, ObjectNode> components = new TreeMap<>();
   private int depth;
+  private int cuts;
 
   JsonSchemas(JsonMapper mapper) {
     model = new JsonModel(mapper);
@@ -77,69 +76,112 @@ final class JsonSchemas {
     return components;
   }
 
-  ObjectNode of(JavaType type) {
-    return of(type, null, null);
+  /** The schema of a parameter or a result. */
+  ObjectNode of(ValueCodec codec) {
+    return of(codec.type(), new Holder(null, codec.nullableTypes()), null);
   }
 
   /** {@code chosen} is the serializer that the property's annotations have picked, if any. */
-  private ObjectNode of(
-      JavaType type, @Nullable BeanProperty property, @Nullable JsonFormatVisitable chosen) {
+  ObjectNode of(JavaType type, Holder holder, @Nullable JsonFormatVisitable chosen) {
     if (depth == MAX_DEPTH) {
+      if (++cuts > MAX_CUTS && type.hasGenericTypes()) {
+        throw new IllegalArgumentException(type.getRawClass().getName()
+            + " is part of a generic type that expands without end, so it has no schema");
+      }
       return node();
     }
     depth++;
-    try {
-      if (type.isReferenceType() && (property == null || !JsonModel.bindsItself(property))) {
-        return Scalars.allowNull(of(type.getContentType(), property, null));
-      }
-      AnnotatedMember member = property == null ? null : property.getMember();
-      TypeSerializer ids = type.isContainerType() ? null : model.typeIds(type, member);
-      return ids == null
-          ? plain(type, property, chosen)
-          : subtypes(ids, model.subtypes(type, member));
-    } finally {
-      depth--;
+    ObjectNode schema = structure(type, holder, chosen);
+    depth--;
+    if (type.isReferenceType() || holder.nullable().contains(type)) {
+      Keywords.extensible(schema).put(Keywords.NULLABLE, true);
     }
+    return schema;
   }
 
-  private ObjectNode plain(
-      JavaType type, @Nullable BeanProperty property, @Nullable JsonFormatVisitable chosen) {
+  private ObjectNode structure(JavaType type, Holder holder, @Nullable JsonFormatVisitable chosen) {
+    BeanProperty property = holder.property();
+    if (type.isReferenceType() && (property == null || !JsonModel.bindsItself(property))) {
+      return Scalars.allowNull(of(type.getContentType(), holder, null));
+    }
+    AnnotatedMember member = property == null ? null : property.getMember();
+    TypeSerializer ids = type.isContainerType() ? null : model.typeIds(type, member);
+    if (ids == null) {
+      return plain(type, holder, chosen);
+    }
+    ObjectNode schema = subtypes(ids, model.subtypes(type, member));
+    Encodings.addClass(schema, type, model);
+    return schema;
+  }
+
+  private ObjectNode plain(JavaType type, Holder holder, @Nullable JsonFormatVisitable chosen) {
     JsonFormatVisitable serializer =
-        chosen != null ? chosen : model.writing().findPrimaryPropertySerializer(type, property);
+        chosen != null ? chosen : model.writing().findPrimaryPropertySerializer(type, holder.property());
     if (serializer instanceof UnknownSerializer && !type.isFinal()) {
       return node(); // The value's own class decides.
     }
-    // A property's annotations can hide some fields of a class, which then has a schema of its own
-    // there.
-    boolean isShared =
-        serializer instanceof BeanSerializerBase bean
-            && model.written(type) != null
-            && sameFields(bean, requireNonNull(model.written(type)));
-    if (!isShared) {
-      return visit(type, property, serializer);
+    boolean isWrapper = serializer instanceof JsonValueSerializer && !type.isEnumType();
+    if (!(serializer instanceof BeanSerializerBase) && !isWrapper) {
+      return visit(type, holder, serializer);
     }
-    String name = names.get(type);
+    View view = new View(type, properties(serializer).stream().map(BeanPropertyWriter::getName).toList(), isArray(serializer));
+    String name = names.get(view);
     if (name == null) {
       name = Keywords.unique(nameOf(type), components.keySet());
-      names.put(type, name);
+      names.put(view, name);
       components.put(name, node());
-      components.put(name, visit(type, null, serializer));
+      ObjectNode component = visit(type, Holder.NONE, serializer);
+      if (isWrapper) {
+        addHeldValue(component, type);
+      }
+      components.put(name, component);
     }
     return node().put("$ref", REFERENCE + name);
   }
 
-  private static boolean sameFields(BeanSerializerBase bean, List<BeanPropertyWriter> usual) {
-    List<String> own = new ArrayList<>();
-    bean.properties().forEachRemaining(each -> own.add(each.getName()));
-    return own.equals(usual.stream().map(BeanPropertyWriter::getName).toList());
+  /** The serializer of a class with {@code @JsonValue} does not tell an int from a long. */
+  private void addHeldValue(ObjectNode schema, JavaType type) {
+    AnnotatedMember accessor = model.writing().introspectBeanDescription(type).findJsonValueAccessor();
+    if (accessor != null) {
+      ObjectNode value = of(accessor.getType(), Holder.NONE, null);
+      Encodings.addProperty(value, accessor);
+      Constraints.addProperty(value, type.getRawClass(), accessor);
+      schema.set(Keywords.VALUE, value);
+    }
   }
 
-  private ObjectNode visit(
-      JavaType type, @Nullable BeanProperty property, JsonFormatVisitable serializer) {
-    Visitor visitor = new Visitor(property);
-    serializer.acceptJsonFormatVisitor(visitor, type);
-    Scalars.refine(visitor.schema, type, property);
-    return type.isPrimitive() ? visitor.schema : Scalars.allowNull(visitor.schema);
+  private ObjectNode visit(JavaType type, Holder holder, JsonFormatVisitable serializer) {
+    ObjectNode schema = node();
+    serializer.acceptJsonFormatVisitor(new SchemaVisitor(this, model, holder, schema), type);
+    Scalars.refine(schema, type, holder.property());
+    if (isArray(serializer)) {
+      JsonNode fields = schema.path("properties");
+      schema.removeAll().put("type", "array").putArray("items").addAll(fields.values());
+      fields.propertyNames().forEach(schema.putArray(Keywords.POSITIONS)::add);
+    }
+    Encodings.addClass(schema, type, model);
+    Constraints.addClass(schema, type.getRawClass());
+    for (BeanPropertyWriter property : properties(serializer)) {
+      if (property.isUnwrapping()) {
+        Encodings.addProperty(schema, property.getMember());
+        Encodings.addClass(schema, property.getType(), model);
+        Constraints.addProperty(schema, type.getRawClass(), property.getMember());
+        Constraints.addClass(schema, property.getType().getRawClass());
+      }
+    }
+    return type.isPrimitive() ? schema : Scalars.allowNull(schema);
+  }
+
+  private static List<BeanPropertyWriter> properties(JsonFormatVisitable serializer) {
+    List<BeanPropertyWriter> properties = new ArrayList<>();
+    if (serializer instanceof BeanSerializerBase bean) {
+      bean.properties().forEachRemaining(each -> properties.add((BeanPropertyWriter) each));
+    }
+    return properties;
+  }
+
+  private static boolean isArray(JsonFormatVisitable serializer) {
+    return serializer instanceof BeanAsArraySerializer || serializer instanceof UnrolledBeanAsArraySerializer;
   }
 
   private ObjectNode subtypes(TypeSerializer ids, List<JavaType> subtypes) {
@@ -151,7 +193,7 @@ final class JsonSchemas {
               ? null
               : ids.getTypeIdResolver()
                   .idFromValueAndType(model.writing(), null, subtype.getRawClass());
-      ObjectNode value = plain(subtype, null, null);
+      ObjectNode value = plain(subtype, Holder.NONE, null);
       ObjectNode choice = choices.addObject().put("title", id == null ? nameOf(subtype) : id);
       switch (ids.getTypeInclusion()) {
         case WRAPPER_OBJECT ->
@@ -175,120 +217,10 @@ final class JsonSchemas {
     return subtypes.isEmpty() ? node() : schema;
   }
 
-  private static String nameOf(JavaType type) {
+  static String nameOf(JavaType type) {
     return type.getRawClass().getSimpleName()
         + type.getBindings().getTypeParameters().stream()
             .map(each -> "_" + nameOf(each))
             .collect(Collectors.joining());
-  }
-
-  /** Fills one schema with what a serializer says of itself. */
-  private final class Visitor extends JsonFormatVisitorWrapper.Base {
-    final ObjectNode schema = node();
-    private final @Nullable BeanProperty holder;
-
-    Visitor(@Nullable BeanProperty holder) {
-      super(model.writing());
-      this.holder = holder;
-    }
-
-    @Override
-    public JsonObjectFormatVisitor expectObjectFormat(JavaType type) {
-      schema.put("type", "object");
-      return new JsonObjectFormatVisitor.Base(model.writing()) {
-        @Override
-        public void property(BeanProperty property) {
-          optionalProperty(property);
-        }
-
-        @Override
-        public void optionalProperty(BeanProperty property) {
-          if (property instanceof BeanPropertyWriter written
-              && !(written instanceof AnyGetterWriter)) {
-            addProperty(type, written);
-          }
-        }
-      };
-    }
-
-    private void addProperty(JavaType owner, BeanPropertyWriter written) {
-      Optional<SettableBeanProperty> read =
-          model.readIfPossible(owner).stream()
-              .filter(each -> model.names(each).contains(written.getName()))
-              .findFirst();
-      List<String> aliases =
-          read.stream()
-              .flatMap(each -> model.names(each).stream())
-              .filter(name -> !name.equals(written.getName()))
-              .toList();
-      addField(
-          schema,
-          written.getName(),
-          of(written.getType(), written, written.getSerializer()),
-          read.map(SettableBeanProperty::isRequired).orElse(written.isRequired()),
-          aliases);
-    }
-
-    @Override
-    public JsonArrayFormatVisitor expectArrayFormat(JavaType type) {
-      schema.put("type", "array");
-      return new JsonArrayFormatVisitor.Base(model.writing()) {
-        @Override
-        public void itemsFormat(JsonFormatVisitable serializer, JavaType element) {
-          schema.set("items", of(element, holder, serializer));
-        }
-
-        @Override
-        public void itemsFormat(JsonFormatTypes format) {
-          JavaType element = type.getContentType();
-          schema.set("items", element == null ? node().put("type", format.value()) : of(element));
-        }
-      };
-    }
-
-    @Override
-    public JsonMapFormatVisitor expectMapFormat(JavaType type) {
-      schema.put("type", "object");
-      return new JsonMapFormatVisitor.Base(model.writing()) {
-        @Override
-        public void keyFormat(JsonFormatVisitable serializer, JavaType key) {
-          schema.set(Keywords.KEYS, of(key));
-        }
-
-        @Override
-        public void valueFormat(JsonFormatVisitable serializer, JavaType value) {
-          schema.set("additionalProperties", of(value, holder, serializer));
-        }
-      };
-    }
-
-    @Override
-    public JsonStringFormatVisitor expectStringFormat(JavaType type) {
-      schema.put("type", "string");
-      return new JsonStringFormatVisitor.Base() {
-        @Override
-        public void enumTypes(Set<String> values) {
-          values.forEach(schema.putArray("enum")::add);
-        }
-      };
-    }
-
-    @Override
-    public JsonNumberFormatVisitor expectNumberFormat(JavaType type) {
-      schema.put("type", "number");
-      return new JsonNumberFormatVisitor.Base();
-    }
-
-    @Override
-    public JsonIntegerFormatVisitor expectIntegerFormat(JavaType type) {
-      schema.put("type", "integer");
-      return new JsonIntegerFormatVisitor.Base();
-    }
-
-    @Override
-    public JsonBooleanFormatVisitor expectBooleanFormat(JavaType type) {
-      schema.put("type", "boolean");
-      return new JsonBooleanFormatVisitor.Base();
-    }
   }
 }

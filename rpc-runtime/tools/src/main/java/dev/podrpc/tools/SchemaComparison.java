@@ -1,6 +1,8 @@
 package dev.podrpc.tools;
 
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -16,30 +18,81 @@ import tools.jackson.databind.JsonNode;
  * other writes.
  */
 final class SchemaComparison {
-  private static final String ADD_A_FIELD =
+  static final String ADD_A_FIELD =
       "Add a new field or method with the new type, and remove the old one when nothing uses it";
+
+  /** The first revision wrote out a class that holds a view of itself, to at least this depth. */
+  private static final int UNROLLED_DEPTH = 20;
 
   private final Document before;
   private final Document after;
   private final List<BreakingChange> changes;
+  private final KeywordComparison keywords;
 
-  /** The pairs of classes that have been compared, since a class can hold itself. */
-  private final Set<List<JsonNode>> compared = new HashSet<>();
+  /** The pairs of schemas that have been compared, since a class can hold itself. */
+  private final IdentityHashMap<JsonNode, Set<JsonNode>> compared = new IdentityHashMap<>();
 
-  SchemaComparison(Document before, Document after, List<BreakingChange> changes) {
+  private int depth;
+
+  SchemaComparison(Document before, Document after, List<BreakingChange> changes, boolean isRequest) {
     this.before = before;
     this.after = after;
     this.changes = changes;
+    keywords = new KeywordComparison(before, after, changes, isRequest);
   }
 
   void compare(String place, JsonNode oldSchema, JsonNode newSchema) {
-    if (oldSchema.has("$ref")
-        && newSchema.has("$ref")
-        && !compared.add(List.of(oldSchema, newSchema))) {
-      return;
-    }
+    keywords.compare(place, oldSchema, newSchema);
     JsonNode old = before.resolve(oldSchema);
     JsonNode now = after.resolve(newSchema);
+    if (isCutOff(before, old) || isCutOff(after, now)
+        || !compared.computeIfAbsent(old, absent -> Collections.newSetFromMap(new IdentityHashMap<>())).add(now)) {
+      return;
+    }
+    depth++;
+    if (!before.isFirstRevision() && !after.isFirstRevision() && (old.has(Keywords.VALUE) || now.has(Keywords.VALUE))) {
+      compare(place, old.has(Keywords.VALUE) ? old.get(Keywords.VALUE) : old, now.has(Keywords.VALUE) ? now.get(Keywords.VALUE) : now);
+    } else if (hasPositions(before, old, now) && hasPositions(after, now, old)) {
+      comparePositions(place, old, now);
+    } else {
+      compareStructure(place, old, now);
+    }
+    depth--;
+  }
+
+  private boolean isCutOff(Document document, JsonNode schema) {
+    return document.isFirstRevision() && depth >= UNROLLED_DEPTH && schema.isEmpty();
+  }
+
+  /** The first revision shows a class that is written as an array as an object, in the same order. */
+  private static boolean hasPositions(Document document, JsonNode schema, JsonNode other) {
+    return schema.has(Keywords.POSITIONS)
+        || (document.isFirstRevision() && other.has(Keywords.POSITIONS) && typeOf(schema).equals("object"));
+  }
+
+  private void comparePositions(String place, JsonNode old, JsonNode now) {
+    List<String> oldNames = positions(old);
+    List<String> newNames = positions(now);
+    Positions.compare(place + ".", oldNames, newNames, changes);
+    if (oldNames.size() != newNames.size()) {
+      changes.add(new BreakingChange(place,
+          "the array changed from " + oldNames.size() + " fields to " + newNames.size(), ADD_A_FIELD));
+      return;
+    }
+    for (int i = 0; i < oldNames.size(); i++) {
+      compare(place + "." + oldNames.get(i), fieldAt(old, i), fieldAt(now, i));
+    }
+  }
+
+  private static List<String> positions(JsonNode schema) {
+    return List.copyOf(schema.has(Keywords.POSITIONS) ? texts(schema.get(Keywords.POSITIONS)) : schema.path("properties").propertyNames());
+  }
+
+  private static JsonNode fieldAt(JsonNode schema, int position) {
+    return schema.has(Keywords.POSITIONS) ? schema.path("items").path(position) : schema.path("properties").path(positions(schema).get(position));
+  }
+
+  private void compareStructure(String place, JsonNode old, JsonNode now) {
     if (!typeOf(old).equals(typeOf(now))) {
       changes.add(
           new BreakingChange(
@@ -47,6 +100,7 @@ final class SchemaComparison {
       return;
     }
     compareFields(place, old, now);
+    compareAddedFields(place, old, now);
     compareChoices(place, "enum value", texts(old.path("enum")), texts(now.path("enum")), old, now);
     Map<String, JsonNode> oldSubtypes = subtypes(old);
     Map<String, JsonNode> newSubtypes = subtypes(now);
@@ -113,6 +167,19 @@ final class SchemaComparison {
     }
   }
 
+  private void compareAddedFields(String place, JsonNode old, JsonNode now) {
+    for (Map.Entry<String, JsonNode> field : now.path("properties").properties()) {
+      String name = field.getKey();
+      String oldName = reads(old, name);
+      if (oldName == null) {
+        keywords.checkAdded(place + "." + name, old, field.getValue());
+      } else if (!name.equals(reads(now, oldName))) {
+        changes.add(new BreakingChange(place + "." + name,
+            "the old side reads this name into its field " + oldName, "Give the new field another name"));
+      }
+    }
+  }
+
   private void compareChoices(
       String place,
       String kind,
@@ -168,6 +235,9 @@ final class SchemaComparison {
             .filter(each -> !each.equals("null"))
             .findFirst()
             .orElse(schema.has("anyOf") ? "subtypes" : "any");
+    if (schema.has(Keywords.POSITIONS)) {
+      return "array of fields";
+    }
     if (schema.has("enum")) {
       return "enum";
     }
