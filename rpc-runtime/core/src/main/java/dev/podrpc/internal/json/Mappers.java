@@ -100,6 +100,8 @@ public final class Mappers {
       super.setupModule(context);
       context
           .insertAnnotationIntrospector(new Accessors())
+          .insertAnnotationIntrospector(new Deduction())
+          .addSerializerModifier(new WritingRules())
           .addKeyDeserializers(new RecordKeys())
           .addValueInstantiators(new KotlinClasses());
     }

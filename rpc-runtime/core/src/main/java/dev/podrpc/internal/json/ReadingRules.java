@@ -1,11 +1,14 @@
 package dev.podrpc.internal.json;
 
+import java.sql.Timestamp;
 import java.time.Instant;
+import java.util.BitSet;
 import tools.jackson.databind.BeanDescription;
 import tools.jackson.databind.DeserializationConfig;
 import tools.jackson.databind.ValueDeserializer;
 import tools.jackson.databind.deser.ValueDeserializerModifier;
 import tools.jackson.databind.deser.bean.BeanDeserializerBase;
+import tools.jackson.databind.ext.sql.JavaSqlTimestampDeserializer;
 import tools.jackson.databind.type.ArrayType;
 import tools.jackson.databind.type.CollectionType;
 import tools.jackson.databind.type.MapType;
@@ -27,6 +30,14 @@ final class ReadingRules extends ValueDeserializerModifier {
     }
     if (ShortScalars.handles(type)) {
       return new ShortScalars(ExactNumbers.handles(type) ? new ExactNumbers(standard) : standard);
+    }
+    if (type == Timestamp.class && standard.getClass() == JavaSqlTimestampDeserializer.class) {
+      return new Timestamps.Reader(standard);
+    }
+    if (type == BitSet.class
+        && standard instanceof BeanDeserializerBase
+        && config.findMixInClassFor(type) == null) {
+      return new BitSets.Reader();
     }
     if (standard instanceof BeanDeserializerBase && !type.isRecord()) {
       return ZeroForUnset.wrap(standard, bean.get());

@@ -6,7 +6,14 @@ import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.lang.reflect.Field;
+import java.time.ZonedDateTime;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import com.fasterxml.jackson.annotation.JsonFormat;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -28,12 +35,11 @@ import tools.jackson.databind.deser.bean.BuilderBasedDeserializer;
 import tools.jackson.databind.introspect.AnnotatedMember;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.ser.BeanPropertyWriter;
-import tools.jackson.databind.util.ClassUtil;
 
 /**
  * Finds the classes within a type that a mapper cannot write or read whole. It needs the mapper, so
- * it cannot run at compile time. It reports only what is certain: a computed getter, or a field
- * that caches something, is no fault.
+ * it cannot run at compile time. In the user's own classes it reports only what is certain: a
+ * computed getter, or a field that caches something, is no fault.
  */
 public final class ValueAudit {
   /**
@@ -41,7 +47,10 @@ public final class ValueAudit {
    */
   private static final int MAX_TYPES = 2000;
 
+  private static final String ALSO = ". Also, ";
+
   private final JsonModel model;
+  private final ForeignClasses foreign;
   private final boolean writes;
   private final Set<JavaType> seen = new HashSet<>();
   private final Queue<JavaType> waiting = new ArrayDeque<>();
@@ -51,56 +60,94 @@ public final class ValueAudit {
    *
    * @param isSilent whether a value would be lost with no error, so that the call has to be refused
    */
-  public record Flaw(String text, boolean isSilent) {}
+  public record Flaw(String text, boolean isSilent) {
+    /** One flaw that says all of these, the silent ones first. Null if there are none. */
+    public static @Nullable Flaw join(List<Flaw> flaws) {
+      if (flaws.isEmpty()) {
+        return null;
+      }
+      String text =
+          flaws.stream()
+              .sorted(Comparator.comparing(flaw -> !flaw.isSilent()))
+              .flatMap(flaw -> Stream.of(flaw.text().split(Pattern.quote(ALSO))))
+              .distinct()
+              .collect(Collectors.joining(ALSO));
+      return new Flaw(text, flaws.stream().anyMatch(Flaw::isSilent));
+    }
+  }
 
   private ValueAudit(JsonMapper mapper, boolean writes) {
     model = new JsonModel(mapper);
+    foreign = new ForeignClasses(model, writes);
     this.writes = writes;
   }
 
   /** Says what would be lost in writing a type. Null means nothing. */
   public static @Nullable Flaw ofWriting(JsonMapper mapper, JavaType type) {
-    return new ValueAudit(mapper, true).firstFlaw(type);
+    return new ValueAudit(mapper, true).search(type);
   }
 
   /** As {@link #ofWriting}, for reading. */
   public static @Nullable Flaw ofReading(JsonMapper mapper, JavaType type) {
-    return new ValueAudit(mapper, false).firstFlaw(type);
-  }
-
-  private @Nullable Flaw firstFlaw(JavaType root) {
-    try {
-      return search(root);
-    } catch (DatabindException e) {
-      return new Flaw(root.toCanonical() + " cannot be bound: " + e.getOriginalMessage(), false);
-    }
+    return new ValueAudit(mapper, false).search(type);
   }
 
   private @Nullable Flaw search(JavaType root) {
-    add(root, null);
-    for (JavaType type = waiting.poll(); type != null; type = waiting.poll()) {
-      Flaw flaw = writes ? writingFlaw(type) : readingFlaw(type);
-      if (flaw != null) {
-        return new Flaw(type.getRawClass().getName() + " " + flaw.text(), flaw.isSilent());
+    List<Flaw> flaws = new ArrayList<>();
+    try {
+      add(root, null);
+      for (JavaType type = waiting.poll(); type != null; type = waiting.poll()) {
+        Flaw flaw = flaw(type);
+        if (flaw != null) {
+          flaws.add(new Flaw(type.getRawClass().getName() + " " + flaw.text(), flaw.isSilent()));
+        }
       }
+    } catch (DatabindException e) {
+      flaws.add(loud(root.toCanonical() + " cannot be bound: " + e.getOriginalMessage()));
     }
-    return null;
+    return Flaw.join(flaws);
+  }
+
+  private @Nullable Flaw flaw(JavaType type) {
+    Class<?> raw = type.getRawClass();
+    boolean isJdkContainer = hasContent(type) && Library.of(raw) == null;
+    if (ForeignClasses.includes(raw) && !isJdkContainer) {
+      return foreign.flaw(type);
+    }
+    return writes ? writingFlaw(type) : readingFlaw(type);
+  }
+
+  private static boolean hasContent(JavaType type) {
+    return type.getContentType() != null && (type.isContainerType() || type.isReferenceType());
   }
 
   private void add(JavaType type, @Nullable AnnotatedMember member) {
-    if (type.getContentType() != null && (type.isContainerType() || type.isReferenceType())) {
-      if (seen.add(type)) {
-        waiting.add(type);
+    if (hasContent(type)) {
+      if (enqueue(type)) {
         add(type.getContentType(), member);
+        if (type.isMapLikeType() && JdkValues.isKnownToChange(type.getKeyType().getRawClass())) {
+          enqueue(type.getKeyType());
+        }
       }
-      return;
+    } else if (model.typeIds(type, member) != null) {
+      model.subtypes(type, member).forEach(this::enqueue);
+    } else if (!sendsRegion(type, member)
+        && enqueue(type)
+        && (type.hasRawClass(Iterable.class) || type.hasRawClass(Map.Entry.class))) {
+      type.getBindings().getTypeParameters().forEach(each -> add(each, member));
     }
-    boolean hasTypeIds = model.typeIds(type, member) != null;
-    for (JavaType each : hasTypeIds ? model.subtypes(type, member) : List.of(type)) {
-      if (!ClassUtil.isJDKClass(each.getRawClass()) && seen.size() < MAX_TYPES && seen.add(each)) {
-        waiting.add(each);
-      }
-    }
+  }
+
+  private boolean enqueue(JavaType type) {
+    return seen.size() < MAX_TYPES && seen.add(type) && waiting.add(type);
+  }
+
+  private static boolean sendsRegion(JavaType type, @Nullable AnnotatedMember member) {
+    JsonFormat format = member == null ? null : member.getAnnotation(JsonFormat.class);
+    return type.hasRawClass(ZonedDateTime.class)
+        && format != null
+        && (format.pattern().contains("VV")
+            || List.of(format.with()).contains(JsonFormat.Feature.WRITE_DATES_WITH_ZONE_ID));
   }
 
   private void addTypeOf(BeanProperty property) {
@@ -165,6 +212,10 @@ public final class ValueAudit {
     if (deserializer instanceof AbstractDeserializer) {
       return loud(
           "cannot be read, because nothing says which subtype a value has. Add @JsonTypeInfo(use = SIMPLE_NAME)");
+    }
+    if (ForeignClasses.cannotCreateContainer(deserializer)) {
+      return loud(
+          "cannot be read, because it has no constructor without parameters. Declare it as a List, a Set or a Map");
     }
     if (!(deserializer instanceof BeanDeserializerBase bean)) {
       return null;
