@@ -85,11 +85,12 @@ public final class MethodCodec {
   private ValueAudit.@Nullable Flaw flaw(
       BiFunction<JsonMapper, JavaType, ValueAudit.@Nullable Flaw> ofArgument,
       BiFunction<JsonMapper, JavaType, ValueAudit.@Nullable Flaw> ofResult) {
-    return ValueAudit.Flaw.join(Stream.concat(
-            codecs.stream().map(codec -> ofArgument.apply(mapper, codec.type())),
-            Stream.ofNullable(result).map(codec -> ofResult.apply(mapper, codec.type())))
-        .filter(Objects::nonNull)
-        .toList());
+    return ValueAudit.Flaw.join(
+        Stream.concat(
+                codecs.stream().map(codec -> ofArgument.apply(mapper, codec.type())),
+                Stream.ofNullable(result).map(codec -> ofResult.apply(mapper, codec.type())))
+            .filter(Objects::nonNull)
+            .toList());
   }
 
   /** The queue that a call with these arguments goes to. */

@@ -121,7 +121,8 @@ final class ForeignClasses {
   private boolean losesContents(JavaType type) {
     return model.written(type) != null
         && !type.isTypeOrSubTypeOf(Iterable.class)
-        && (type.isConcrete() || (writes && written(type).stream().allMatch(ForeignClasses::isSizeFlag)))
+        && (type.isConcrete()
+            || (writes && written(type).stream().allMatch(ForeignClasses::isSizeFlag)))
         && fields(type).stream().noneMatch(written(type)::contains);
   }
 

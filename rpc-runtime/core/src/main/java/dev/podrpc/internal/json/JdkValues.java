@@ -55,7 +55,8 @@ final class JdkValues {
               "keeps its offset but loses its region, such as Europe/Paris. Use OffsetDateTime, or enable DateTimeFeature.WRITE_DATES_WITH_ZONE_ID if no Go service reads it"),
           entry("java.util.Calendar", CALENDAR),
           entry("java.util.GregorianCalendar", CALENDAR),
-          entry("java.util.regex.Pattern", "loses its flags. Use a String, with flags such as (?i)"),
+          entry(
+              "java.util.regex.Pattern", "loses its flags. Use a String, with flags such as (?i)"),
           entry("javax.xml.datatype.XMLGregorianCalendar", CALENDAR));
 
   private JdkValues() {}

@@ -57,6 +57,7 @@ final class JdkSamples {
   private JdkSamples() {}
 
   /** Those that also arrive whole with 0.2.0. */
+  @SuppressWarnings({"JdkObsolete", "UnnecessaryStringBuilder"}) // They are the samples.
   static List<Sample> released() throws Exception {
     Instant instant = Instant.parse("2030-01-02T23:04:05.123456789Z");
     List<Sample> samples = new ArrayList<>();
@@ -118,7 +119,8 @@ final class JdkSamples {
             new Sample(CharSequence.class, "a"),
             new Sample(Number.class, 1.5),
             new Sample(Iterable.class, List.of("a")),
-            new Sample(new TypeReference<Map.Entry<String, String>>() {}.getType(), Map.entry("a", "b")),
+            new Sample(
+                new TypeReference<Map.Entry<String, String>>() {}.getType(), Map.entry("a", "b")),
             new Sample(URL.class, URI.create("file:/a?b#c").toURL()),
             new Sample(ByteBuffer.class, ByteBuffer.wrap(new byte[] {1, 2})),
             new Sample(Charset.class, UTF_8),

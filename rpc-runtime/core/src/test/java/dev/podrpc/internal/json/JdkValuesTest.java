@@ -161,7 +161,8 @@ class JdkValuesTest {
     assertThat(flaw.isSilent()).isTrue();
   }
 
-  record Meeting(@JsonFormat(with = JsonFormat.Feature.WRITE_DATES_WITH_ZONE_ID) ZonedDateTime at) {}
+  record Meeting(
+      @JsonFormat(with = JsonFormat.Feature.WRITE_DATES_WITH_ZONE_ID) ZonedDateTime at) {}
 
   @Test
   void aZonedDateTimeIsNotReportedOnceItsRegionIsSent() {
