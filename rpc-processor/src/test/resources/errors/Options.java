@@ -11,6 +11,8 @@ interface Options {
   // ^ [podrpc:timeout-invalid] Options.instant() has timeoutMillis = 0. Use a value from 1 to 2147483647.
   @Rpc(timeoutMillis = 2147483648L) void endless();
   // ^ [podrpc:timeout-invalid] Options.endless() has timeoutMillis = 2147483648. Use a value from 1 to 2147483647.
+  @Rpc(mayStartSilent = true) String silent();
+  // ^ [podrpc:stream-missing] Options.silent() has mayStartSilent, but returns no stream. Return a Stream or a Flow.Publisher, or remove that.
   @Rpc(unwrap = "id") void nothingToUnwrap();
   // ^ [podrpc:result-missing] Options.nothingToUnwrap() has unwrap, but returns nothing. Give it a result, or remove that.
   @BreakerKey void both(@BreakerKey String model);

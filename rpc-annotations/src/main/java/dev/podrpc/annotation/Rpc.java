@@ -30,4 +30,10 @@ public @interface Rpc {
 
   /** The one field of the reply that is the result; by default the whole reply is. */
   String unwrap() default "";
+
+  /**
+   * For a method that returns a stream: whether the timeout bounds only the opening of the stream.
+   * By default the first item must come within it.
+   */
+  boolean mayStartSilent() default false;
 }

@@ -1,5 +1,7 @@
 package dev.podrpc;
 
+import dev.podrpc.internal.contract.Glob;
+import dev.podrpc.internal.wire.Text;
 import java.time.Duration;
 
 /** Checks of options, whose errors name the option. */
@@ -32,6 +34,13 @@ final class Require {
         !value.isNegative() && value.compareTo(LONGEST_DELAY) <= 0,
         "a delay is from zero to 7 days, not " + value);
     return value;
+  }
+
+  static Glob methodPattern(String pattern) {
+    that(
+        pattern.contains("*") || pattern.contains("."),
+        "a method's pattern is of the form Contract.method, not " + Text.quote(pattern));
+    return new Glob(pattern);
   }
 
   static void that(boolean holds, String otherwise) {

@@ -4,6 +4,7 @@ import dev.podrpc.internal.breaker.Phase;
 import dev.podrpc.internal.client.Client;
 import dev.podrpc.internal.contract.Glob;
 import dev.podrpc.internal.server.Server;
+import dev.podrpc.internal.server.Servers;
 import dev.podrpc.internal.transport.BrokerProblem;
 import dev.podrpc.internal.transport.Subscription;
 import java.util.ArrayList;
@@ -26,15 +27,15 @@ public final class RpcHealth {
   RpcHealth(
       boolean live,
       Client client,
-      List<Server> servers,
-      Map<String, Boolean> checks,
+      Servers servers,
       Map<String, Phase> phases,
       List<Glob> critical) {
     this.live = live;
-    this.checks = checks;
+    checks = servers.checks().results();
+    warnings.addAll(servers.warnings());
     addConnection("calls", client.connectionProblem());
     warnings.addAll(client.warnings());
-    for (Server server : servers) {
+    for (Server server : servers.open()) {
       warnings.addAll(server.warnings());
       Subscription connection = server.subscription();
       addConnection(connection.label(), connection.connectionProblem());

@@ -1,8 +1,5 @@
 package dev.podrpc;
 
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.podrpc.generated.Binding;
@@ -38,7 +35,6 @@ import dev.podrpc.internal.transport.amqp.Login;
 import dev.podrpc.internal.transport.amqp.link.AmqpTransport;
 import dev.podrpc.internal.wire.JsonWireFormat;
 import dev.podrpc.internal.wire.PodReport;
-import dev.podrpc.internal.wire.Text;
 import dev.podrpc.internal.wire.WireFormat;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
@@ -54,12 +50,15 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -71,7 +70,7 @@ import tools.jackson.databind.json.JsonMapper;
 public final class RpcRuntime implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(RpcRuntime.class);
 
-private final Scheduler scheduler;
+  private final Scheduler scheduler;
   private final BrokerOptions broker;
   private final ServerOptions serverOptions;
   private final HealthOptions healthOptions;
@@ -161,7 +160,7 @@ private final Scheduler scheduler;
     BrokerProblem problem =
         server.subscription().awaitServing(scheduler.now() + startTimeout.toNanos());
     if (problem != null) {
-      server.close();
+      server.abandon();
       throw new BrokerUnavailableException(
           "RpcRuntime.serve", String.join(", ", server.queues()), problem.text(), false);
     }
@@ -184,6 +183,32 @@ private final Scheduler scheduler;
    */
   public void addHealthCheck(String name, HealthCheck check) {
     servers.checks().add(QueueNames.check("health check's name", name), check::isHealthy);
+  }
+
+  /**
+   * Starts the matching methods in this pod only while a condition holds. Otherwise their requests
+   * go to another pod, or wait, and the pod still serves its other methods. If no pod accepts one
+   * in time, its caller gets {@code OVERLOADED}.
+   *
+   * <p>The condition is asked before each start, on one of the runtime's threads, and should be
+   * quick. If it throws, that counts as false. It is asked again once the last handler has its
+   * result, or has had 10 ms. So a handler that records its session first is seen by the next
+   * start.
+   *
+   * @param methods {@code Contract.method}, where {@code *} stands for any run of characters
+   */
+  public void acceptWhile(String methods, BooleanSupplier condition) {
+    servers.acceptWhile(Require.methodPattern(methods), requireNonNull(condition, "condition"));
+  }
+
+  /**
+   * Adds an action that runs once, when the first {@link RpcServer#drain} or close begins. By then
+   * the server has left its shared queues. It still serves its own, and can make calls, so the
+   * action can hand sessions to other pods. Draining and closing wait for it, within the close
+   * timeout. If draining has begun already, it starts now. What it throws is logged.
+   */
+  public void onDrain(Runnable action) {
+    servers.onDrain(requireNonNull(action, "action"));
   }
 
   /**
@@ -231,13 +256,7 @@ private final Scheduler scheduler;
 
   /** The state of connections, consumers, checks and breakers. It does no I/O. */
   public RpcHealth health() {
-    return new RpcHealth(
-        !closed,
-        client,
-        servers.open(),
-        servers.checks().results(),
-        targets.phases(),
-        criticalTargets);
+    return new RpcHealth(!closed, client, servers, targets.phases(), criticalTargets);
   }
 
   /** For generated clients. */
@@ -309,6 +328,7 @@ private final Scheduler scheduler;
     private int maxBreakerKeys = 100;
     private int maxCallsInFlight = 10_000;
     private int maxStreams = 10_000;
+    private Duration streamResumeTimeout = Duration.ofSeconds(10);
     private long maxBufferedBytes = Runtime.getRuntime().maxMemory() / 8;
     private int staleCacheBytes = 16 << 20;
     private final List<Glob> criticalTargets = new ArrayList<>();
@@ -417,10 +437,7 @@ private final Scheduler scheduler;
      * name that would is refused when the client is made.
      */
     public Builder method(String pattern, MethodPolicy policy) {
-      Require.that(
-          pattern.contains("*") || pattern.contains("."),
-          "a method's pattern is of the form Contract.method, not " + Text.quote(pattern));
-      methods.add(Map.entry(new Glob(pattern), policy.rules()));
+      methods.add(Map.entry(Require.methodPattern(pattern), policy.rules()));
       return this;
     }
 
@@ -447,9 +464,12 @@ private final Scheduler scheduler;
     public <E extends Throwable> Builder mapException(
         Class<E> type, Function<? super E, @Nullable RpcStatusException> rule) {
       requireNonNull(rule);
-      if (exceptionMappings.put(requireNonNull(type), thrown -> rule.apply(type.cast(thrown))) != null) {
-log.warn("mapException was given a second rule for {}, which replaces the first", type.getName());
-}
+      if (exceptionMappings.put(requireNonNull(type), thrown -> rule.apply(type.cast(thrown)))
+          != null) {
+        log.warn(
+            "mapException was given a second rule for {}, which replaces the first",
+            type.getName());
+      }
       return this;
     }
 
@@ -573,6 +593,17 @@ log.warn("mapException was given a second rule for {}, which replaces the first"
      */
     public Builder maxStreams(int count) {
       this.maxStreams = Require.atLeast(1, "maxStreams", count);
+      return this;
+    }
+
+    /**
+     * For how long the caller or the pod of a stream may be without the broker, and the stream
+     * still go on; 10 seconds by default. Give both sides the same value. It also delays noticing
+     * that the other side has died. Zero turns resuming off.
+     */
+    public Builder streamResumeTimeout(Duration timeout) {
+      this.streamResumeTimeout =
+          timeout.isZero() ? timeout : Require.positive("streamResumeTimeout", timeout);
       return this;
     }
 
@@ -733,9 +764,11 @@ log.warn("mapException was given a second rule for {}, which replaces the first"
           sslContext == null || addresses.stream().allMatch(BrokerAddress::tls),
           "an sslContext is given, but a URI is not amqps://, and would not use it");
       if (addresses.stream().map(BrokerAddress::tls).distinct().count() > 1) {
-log.warn("Only some of {} use TLS. The runtime may connect to any, and would then send its login in the clear", addresses);
-}
-Scheduler scheduler = new SystemScheduler();
+        log.warn(
+            "Only some of {} use TLS. The runtime may connect to any, and would then send its login in the clear",
+            addresses);
+      }
+      Scheduler scheduler = new SystemScheduler();
       return build(scheduler, format -> new AmqpTransport(brokerOptions(), format, scheduler));
     }
 
@@ -775,6 +808,7 @@ Scheduler scheduler = new SystemScheduler();
           maxCallsInFlight,
           maxBufferedBytes,
           maxStreams,
+          streamResumeTimeout,
           staleCacheBytes,
           breakerClock,
           queuePrefix,
@@ -793,6 +827,7 @@ Scheduler scheduler = new SystemScheduler();
           prefetch,
           maxBufferedBytes,
           maxStreams,
+          streamResumeTimeout,
           giveUpAfter,
           closeTimeout,
           queuePrefix,

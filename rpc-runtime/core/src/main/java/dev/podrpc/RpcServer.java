@@ -18,8 +18,8 @@ public final class RpcServer implements AutoCloseable {
    * its sessions can finish. Requests that the pod has already taken are still answered, and open
    * streams go on. From now on the runtime is not ready.
    *
-   * <p>It returns once the broker has stopped sending, or after the close timeout. A quorum queue
-   * goes on sending for up to a second.
+   * <p>It returns once the broker has stopped sending and the actions of {@link RpcRuntime#onDrain}
+   * have finished, or after the close timeout. A quorum queue goes on sending for up to a second.
    */
   public void drain() {
     server.drain();

@@ -24,7 +24,8 @@ public record MethodModel(
       boolean idempotent,
       String unwrap,
       boolean breakerPerMethod,
-      long staleSeconds) {}
+      long staleSeconds,
+      boolean mayStartSilent) {}
 
   public boolean isVoid() {
     return result.type().equals(new TypeRef.Primitive("void"));

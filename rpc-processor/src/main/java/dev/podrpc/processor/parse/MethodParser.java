@@ -111,6 +111,10 @@ final class MethodParser {
     if (!unwrap.isEmpty() && TypeRules.isStream(member.type().getReturnType())) {
       report.addOn(Problem.STREAM_OPTION, method, rpc, "unwrap");
     }
+    boolean silent = Mirrors.string(rpc, "mayStartSilent", "false").equals("true");
+    if (silent && !TypeRules.isStream(member.type().getReturnType())) {
+      report.addOn(Problem.STREAM_MISSING, method, rpc);
+    }
     boolean marked = Mirrors.string(rpc, "idempotent", "false").equals("true");
     // A malformed route may have been meant as a GET, and has its own error.
     boolean get = route.map(template -> template.verb().equals("GET")).orElse(true);
@@ -119,7 +123,8 @@ final class MethodParser {
         marked && !get,
         unwrap,
         Mirrors.has(method, BreakerKey.class),
-        staleSeconds(member, marked || get));
+        staleSeconds(member, marked || get),
+        silent);
   }
 
   private long staleSeconds(Member member, boolean idempotent) {

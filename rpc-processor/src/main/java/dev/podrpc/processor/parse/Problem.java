@@ -75,6 +75,8 @@ public enum Problem {
   TIMEOUT_INVALID("%s has timeoutMillis = %s. Use a value from 1 to 2147483647."),
   RESULT_MISSING("%s has %s, but returns nothing. Give it a result, or remove that."),
   STREAM_OPTION("%s has %s, which applies to one result and not to a stream. Remove it."),
+  STREAM_MISSING(
+      "%s has mayStartSilent, but returns no stream. Return a Stream or a Flow.Publisher, or remove that."),
   BREAKER_KEY_DUPLICATE("%s is a second @BreakerKey. Keep one: on the method or on a parameter."),
   BREAKER_KEY_TYPE("%s cannot name a breaker, as its type is %s. Use " + Problem.SCALARS + "."),
   STALE_NOT_IDEMPOTENT(

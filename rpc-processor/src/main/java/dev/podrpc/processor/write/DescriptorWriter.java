@@ -128,6 +128,9 @@ final class DescriptorWriter {
     if (options.idempotent()) {
       steps.add(CodeBlock.of("idempotent()"));
     }
+    if (options.mayStartSilent()) {
+      steps.add(CodeBlock.of("mayStartSilent()"));
+    }
     if (!options.unwrap().isEmpty()) {
       steps.add(CodeBlock.of("unwrap($S)", options.unwrap()));
     }

@@ -62,6 +62,7 @@ public final class Operation<R extends @Nullable Object> {
     private final List<Param> params = new ArrayList<>();
     private long timeoutMillis = Defaults.TIMEOUT_MILLIS;
     private boolean idempotent;
+    private boolean mayStartSilent;
     private String unwrap = "";
     private int breakerKey = MethodDescriptor.NO_KEY;
     private long staleSeconds;
@@ -130,6 +131,12 @@ public final class Operation<R extends @Nullable Object> {
       return this;
     }
 
+    /** Has the timeout bound the opening of the method's stream, and not its first item. */
+    public Builder mayStartSilent() {
+      this.mayStartSilent = true;
+      return this;
+    }
+
     /** Names the field of the reply that is the result. */
     public Builder unwrap(String field) {
       this.unwrap = field;
@@ -179,7 +186,8 @@ public final class Operation<R extends @Nullable Object> {
               idempotent,
               breakerKey,
               Duration.ofSeconds(staleSeconds),
-              streams);
+              streams,
+              mayStartSilent);
       contract.add(descriptor);
       return new Operation<>(descriptor);
     }

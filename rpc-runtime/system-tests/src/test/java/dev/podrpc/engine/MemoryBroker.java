@@ -33,6 +33,7 @@ final class MemoryBroker implements Transport {
   private final BoundedExecutor<Runnable> wire;
   private final Map<String, Deque<MemoryCall>> queues = new ConcurrentHashMap<>();
   private final List<MemoryServer> servers = new CopyOnWriteArrayList<>();
+  private final List<Caller> callers = new CopyOnWriteArrayList<>();
   private final AtomicLong ids = new AtomicLong();
 
   /** While this is set, all frames and credit are lost. */
@@ -45,7 +46,15 @@ final class MemoryBroker implements Transport {
 
   @Override
   public ClientTransport connect(ByteBudget memory, ClientTransport.Listener listener) {
-    return new Caller(listener);
+    Caller caller = new Caller(listener);
+    callers.add(caller);
+    return caller;
+  }
+
+  /** Ends a time of loss, as a reconnection does. */
+  void rejoin() {
+    isLosing = false;
+    later(() -> callers.forEach(caller -> caller.open.forEach(MemoryCall::rejoin)));
   }
 
   @Override

@@ -28,6 +28,7 @@ final class MemoryCall implements ClientExchange {
   volatile boolean isCancelled;
   volatile Side side;
   volatile int moves;
+  boolean isResumable;
   final AtomicInteger lostDeliveries = new AtomicInteger();
 
   MemoryCall(
@@ -82,6 +83,19 @@ final class MemoryCall implements ClientExchange {
   }
 
   @Override
+  public boolean isResumable() {
+    return isResumable;
+  }
+
+  /** Tells both ends of a stream that frames may have been lost. */
+  void rejoin() {
+    if (isResumable && pod != null) {
+      pod.onRejoined();
+      listener.onRejoined();
+    }
+  }
+
+  @Override
   public String id() {
     return id;
   }
@@ -111,7 +125,9 @@ final class MemoryCall implements ClientExchange {
 
   void receive(Frame frame) {
     boolean isLast =
-        frame instanceof Frame.Items items ? items.isLast() : to.kind() != Address.Kind.EVERY_POD;
+        frame instanceof Frame.Items items
+            ? items.isLast() && !isResumable
+            : to.kind() != Address.Kind.EVERY_POD;
     if (broker.isLosing) {
       return;
     }

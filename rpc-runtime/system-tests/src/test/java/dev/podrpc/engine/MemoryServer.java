@@ -3,10 +3,10 @@ package dev.podrpc.engine;
 import dev.podrpc.internal.thread.Threads;
 import dev.podrpc.internal.transport.Acceptor;
 import dev.podrpc.internal.transport.BrokerProblem;
-import dev.podrpc.internal.transport.Credit;
 import dev.podrpc.internal.transport.Ending;
 import dev.podrpc.internal.transport.Frame;
 import dev.podrpc.internal.transport.ServerExchange;
+import dev.podrpc.internal.transport.StreamTerms;
 import dev.podrpc.internal.transport.Subscription;
 import dev.podrpc.internal.transport.Urgency;
 import java.time.Duration;
@@ -166,6 +166,7 @@ final class MemoryServer implements Subscription {
     final String queue;
     private final int moves;
     private Listener listener;
+    private volatile boolean isResumable;
 
     Taken(MemoryCall call) {
       queue = call.queue();
@@ -189,11 +190,18 @@ final class MemoryServer implements Subscription {
     @Override
     public void close() {
       whileOpen(() -> call.pod = listener != null && listener.equals(call.pod) ? null : call.pod);
-      beginStream();
+      beginStream(isResumable);
     }
 
     @Override
-    public void beginStream() {
+    public boolean isResumable() {
+      return isResumable;
+    }
+
+    @Override
+    public void beginStream(boolean mayResume) {
+      isResumable = mayResume;
+      call.isResumable |= mayResume;
       whileOpen(
           () -> {
             unsettled.remove(this);
@@ -259,8 +267,9 @@ final class MemoryServer implements Subscription {
     }
 
     @Override
-    public void sendWhenReady(Supplier<List<Frame>> frames) {
-      whileOpen(() -> frames.get().forEach(call::receive));
+    public void sendWhenReady(Supplier<Frame.Items> frame) {
+      broker.later(
+          () -> Optional.ofNullable(frame.get()).filter(items -> !closed).ifPresent(call::receive));
     }
 
     @Override
@@ -319,8 +328,8 @@ final class MemoryServer implements Subscription {
     }
 
     @Override
-    public Credit firstCredit() {
-      return call.head.credit();
+    public StreamTerms streamTerms() {
+      return call.head.stream();
     }
 
     @Override

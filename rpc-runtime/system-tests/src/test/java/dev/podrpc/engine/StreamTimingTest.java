@@ -3,9 +3,14 @@ package dev.podrpc.engine;
 import static dev.podrpc.engine.World.failureOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.podrpc.RpcStatusException;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A stream's credit and timers. */
 class StreamTimingTest {
@@ -46,11 +51,11 @@ class StreamTimingTest {
     Reader reader = startedStream();
     world.broker.isLosing = true;
 
-    clock.advance(9900);
+    clock.advance(15_900);
     assertThat(reader.end).isNotDone();
     clock.advance(3100);
     assertThat(failureOf(reader.end)).hasMessageContaining("stopped responding");
-    clock.advance(6900);
+    clock.advance(900);
     assertThat(jobs.sources.get("a").isOver).isFalse();
     clock.advance(3200);
 
@@ -68,6 +73,51 @@ class StreamTimingTest {
     clock.runAll();
 
     assertThat(reader.end).isCompletedWithValue(List.of("0"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void whatWasLostIsSentAgainWithTheStreamsEndOrError(boolean fails) {
+    Reader reader = startedStream();
+    JobService.Source source = jobs.sources.get("a");
+    world.broker.isLosing = true;
+    IntStream.range(0, 20).forEach(i -> source.emit());
+    if (fails) {
+      source.subscriber.onError(new RpcStatusException(409, "NO", ""));
+    } else {
+      source.complete();
+    }
+    clock.advance(10_000);
+    assertThat(reader.items).hasSize(1);
+
+    world.broker.rejoin();
+
+    world.checkNothingIsHeld();
+    assertThat(reader.items).isEqualTo(IntStream.range(0, 21).mapToObj(String::valueOf).toList());
+    assertThat(reader.end.handle((items, failure) -> String.valueOf(failure)).getNow(""))
+        .endsWith(fails ? "409 NO" : "null");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3, 4, 5})
+  void framesAndCreditThatAreLostAtRandomLoseAndRepeatNoItem(int seed) {
+    Random random = new Random(seed);
+    Reader reader = startedStream();
+    JobService.Source source = jobs.sources.get("a");
+
+    for (int step = 0; step < 1000; step++) {
+      world.broker.isLosing = random.nextInt(4) == 0;
+      IntStream.range(0, random.nextInt(5)).forEach(i -> source.emit());
+      clock.advance(random.nextInt(100));
+    }
+    source.complete();
+    clock.advance(10);
+    world.broker.isLosing = false;
+    clock.advance(4000);
+
+    assertThat(source.sent).isGreaterThan(1000);
+    assertThat(reader.end)
+        .isCompletedWithValue(IntStream.range(0, source.sent).mapToObj(String::valueOf).toList());
   }
 
   @Test

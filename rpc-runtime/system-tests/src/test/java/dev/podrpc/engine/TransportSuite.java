@@ -22,6 +22,7 @@ import dev.podrpc.internal.transport.Frame;
 import dev.podrpc.internal.transport.Head;
 import dev.podrpc.internal.transport.PodMemory;
 import dev.podrpc.internal.transport.ServerExchange;
+import dev.podrpc.internal.transport.StreamTerms;
 import dev.podrpc.internal.transport.Subscription;
 import dev.podrpc.internal.transport.Transport;
 import dev.podrpc.internal.wire.JsonWireFormat;
@@ -68,6 +69,9 @@ abstract class TransportSuite {
               public void onReconnected() {}
 
               @Override
+              public void onPodReturned(String queue, String occasion, Duration goneFor) {}
+
+              @Override
               public void onStrayReply(String id, byte[] message) {
                 strays.add(id);
               }
@@ -86,7 +90,7 @@ abstract class TransportSuite {
     assertThat(request.tracingHeader("traceparent")).isEqualTo("00");
     assertThat(request.valueMask()).isEqualTo(5);
     assertThat(request.deadline()).isPresent();
-    assertThat(request.firstCredit()).isNull();
+    assertThat(request.streamTerms()).isNull();
     request.reply(REPLY, false);
     assertThat(((Frame.Message) next(caller.all)).bytes()).isEqualTo(REPLY);
   }
@@ -130,17 +134,16 @@ abstract class TransportSuite {
     ServerExchange request = next(pod.requests);
     Events heard = new Events(null);
     start(request, heard);
-    request.beginStream();
+    request.beginStream(true);
 
-    assertThat(request.firstCredit()).isEqualTo(new Credit(1, 100));
+    assertThat(request.streamTerms()).isEqualTo(new StreamTerms(new Credit(1, 100), true, true));
     request.sendWhenReady(
-        () ->
-            List.of(new Frame.Items(0, List.of(FORMAT.item(json -> json.writeNumber(7))), false)));
+        () -> new Frame.Items(0, List.of(FORMAT.item(json -> json.writeNumber(7))), false, null));
     assertThat(((Frame.Items) next(caller.all)).items()).map(Slice::toString).containsExactly("7");
-    caller.exchange.credit(new Credit(9, 200));
-    assertThat(next(heard.all)).isEqualTo(new Credit(9, 200));
-    request.sendWhenReady(() -> List.of(new Frame.Items(1, List.of(), true)));
-    assertThat(next(caller.all)).isEqualTo(new Frame.Items(1, List.of(), true));
+    caller.exchange.credit(new Credit(9, 200, 1, true));
+    assertThat(next(heard.all)).isEqualTo(new Credit(9, 200, 1, true));
+    request.sendWhenReady(() -> new Frame.Items(1, List.of(), true, null));
+    assertThat(next(caller.all)).isEqualTo(new Frame.Items(1, List.of(), true, null));
 
     send(QUEUE, null, null);
     assertThat(next(pod.requests))
@@ -261,7 +264,7 @@ abstract class TransportSuite {
             5,
             soon(),
             delay,
-            credit);
+            credit == null ? null : new StreamTerms(credit, true, true));
     Events events = new Events(client.open(Internals.newPermit(), to, head, REQUEST));
     events.exchange.start(events);
     return events;

@@ -58,7 +58,9 @@ final class DeclaredValues {
     };
   }
 
-  /** What a value means to a program, in a form that two versions share. It does not use Jackson. */
+  /**
+   * What a value means to a program, in a form that two versions share. It does not use Jackson.
+   */
   static @Nullable Object meaning(@Nullable Object value) {
     if (value instanceof Optional<?> optional) {
       return meaning(optional.orElse(null));

@@ -29,7 +29,11 @@ import tools.jackson.databind.node.ObjectNode;
 class ExportTest {
   @RpcService(queue = "family.request")
   interface Family {
-    record Person(String name, int age, @JsonIgnoreProperties("age") Person mother, @JsonIgnoreProperties("age") Person father) {}
+    record Person(
+        String name,
+        int age,
+        @JsonIgnoreProperties("age") Person mother,
+        @JsonIgnoreProperties("age") Person father) {}
 
     Person find();
   }
@@ -56,7 +60,8 @@ class ExportTest {
 
   @Test
   void aFilterThatTheMapperLacksIsRefused() {
-    assertThatThrownBy(() -> ContractSchema.of(Filtered.class).toJson()).hasMessageContaining("brief");
+    assertThatThrownBy(() -> ContractSchema.of(Filtered.class).toJson())
+        .hasMessageContaining("brief");
   }
 
   @Test
@@ -64,35 +69,68 @@ class ExportTest {
     JsonNode schemas = document(ContractSchema.of(Family.class)).root().at("/components/schemas");
 
     assertThat(schemas.propertyNames()).containsExactly("Person", "Person_2");
-    assertThat(schemas.at("/Person_2/properties").propertyNames()).containsExactly("name", "mother", "father");
+    assertThat(schemas.at("/Person_2/properties").propertyNames())
+        .containsExactly("name", "mother", "father");
   }
 
   @Test
   void aTypeThatDoublesWithoutEndIsRefused() {
-    assertThatThrownBy(() -> ContractSchema.of(Endless.class).toJson()).hasMessageContaining("expands without end");
+    assertThatThrownBy(() -> ContractSchema.of(Endless.class).toJson())
+        .hasMessageContaining("expands without end");
   }
 
   @Test
   void aNewFieldBreaksASideThatRefusesUnknownOnes() {
-    String json = ContractSchema.of(Odd.class).withJson(mapper -> mapper.enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)).toJson();
+    String json =
+        ContractSchema.of(Odd.class)
+            .withJson(mapper -> mapper.enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES))
+            .toJson();
     JsonNode old = JsonMapper.shared().readTree(json);
     ((ObjectNode) old.at("/components/schemas/Tree/properties")).remove("name");
 
-    assertThat(Compatibility.compare(new Document(old, ""), new Document(JsonMapper.shared().readTree(json), "")))
+    assertThat(
+            Compatibility.compare(
+                new Document(old, ""), new Document(JsonMapper.shared().readTree(json), "")))
         .anyMatch(each -> each.reason().contains("refuses unknown fields"));
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"{'status_code':200}", "{'status_code':404}", "{'method':'GET','uri':'/accounts/7?a=b'}",
-      "{'method':'GET','uri':'/accounts/newest'}", "{'method':'POST','uri':'/Released/links'}"})
+  @ValueSource(
+      strings = {
+        "{'status_code':200}",
+        "{'status_code':404}",
+        "{'method':'GET','uri':'/accounts/7?a=b'}",
+        "{'method':'GET','uri':'/accounts/newest'}",
+        "{'method':'POST','uri':'/Released/links'}"
+      })
   void aMessageMatchesOnlyOneOfAChannelsMessages(String message) {
     Document document = document(ContractSchema.of(Released.class));
     JsonNode sent = JsonMapper.shared().readTree(message.replace('\'', '"'));
 
-    assertThat(document.root().get("channels").valueStream().map(channel -> channel.get("messages").valueStream()
-        .map(each -> ((ObjectNode) document.resolve(each).get("payload")).deepCopy().set("components", document.root().get("components")))
-        .filter(each -> SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7).getSchema(each).validate(sent).isEmpty())
-        .count())).contains(1L).allMatch(matches -> matches <= 1);
+    assertThat(
+            document
+                .root()
+                .get("channels")
+                .valueStream()
+                .map(
+                    channel ->
+                        channel
+                            .get("messages")
+                            .valueStream()
+                            .map(
+                                each ->
+                                    ((ObjectNode) document.resolve(each).get("payload"))
+                                        .deepCopy()
+                                        .set("components", document.root().get("components")))
+                            .filter(
+                                each ->
+                                    SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7)
+                                        .getSchema(each)
+                                        .validate(sent)
+                                        .isEmpty())
+                            .count()))
+        .contains(1L)
+        .allMatch(matches -> matches <= 1);
   }
 
   @Test
@@ -100,8 +138,10 @@ class ExportTest {
     Path yaml = folder.resolve("out/odd.yaml");
     Path json = folder.resolve("odd.json");
 
-    assertThat(Cli.run("schema", "--output", yaml.toString(), Odd.class.getName())).isEqualTo(new Cli(0, "", ""));
-    assertThat(Cli.run("schema", "-o", json.toString(), Odd.class.getName())).isEqualTo(new Cli(0, "", ""));
+    assertThat(Cli.run("schema", "--output", yaml.toString(), Odd.class.getName()))
+        .isEqualTo(new Cli(0, "", ""));
+    assertThat(Cli.run("schema", "-o", json.toString(), Odd.class.getName()))
+        .isEqualTo(new Cli(0, "", ""));
 
     assertThat(yaml).content().startsWith("asyncapi: ");
     assertThat(Document.read(yaml).root()).isEqualTo(Document.read(json).root());
@@ -111,7 +151,11 @@ class ExportTest {
 
   @Test
   void aReferenceToNothingIsAnErrorAndNeverAPass() throws IOException {
-    String file = Files.writeString(folder.resolve("odd.json"), ContractSchema.of(Odd.class).toJson().replace("schemas/Tree", "schemas/Gone")).toString();
+    String file =
+        Files.writeString(
+                folder.resolve("odd.json"),
+                ContractSchema.of(Odd.class).toJson().replace("schemas/Tree", "schemas/Gone"))
+            .toString();
 
     assertThat(Cli.run("check", file, file).err()).contains("schemas/Gone, which it does not hold");
   }
@@ -120,22 +164,40 @@ class ExportTest {
   void aWildcardInTheClassPathMeansEveryJar() throws Exception {
     Path classes = folder.resolve("classes");
     Version.compile(classes, List.of("void a();"));
-    ToolProvider.findFirst("jar").orElseThrow().run(System.out, System.err, "cf", folder.resolve("api.jar").toString(), "-C", classes.toString(), ".");
+    ToolProvider.findFirst("jar")
+        .orElseThrow()
+        .run(
+            System.out,
+            System.err,
+            "cf",
+            folder.resolve("api.jar").toString(),
+            "-C",
+            classes.toString(),
+            ".");
 
-    assertThat(Cli.run("schema", "--class-path", folder + "/*", "versions.All.Api").out()).contains("Api.m0");
+    assertThat(Cli.run("schema", "--class-path", folder + "/*", "versions.All.Api").out())
+        .contains("Api.m0");
   }
 
   @Test
   @EnabledOnOs(OS.LINUX)
   void anArgumentThatTheLocaleCannotDecodeIsRefused() throws Exception {
     // The shell makes the bytes, so that this JVM's own locale does not matter.
-    ProcessBuilder command = new ProcessBuilder("sh", "-c",
-        "exec \"$0\" dev.podrpc.tools.Main call q BAD /a \"$(printf '\"Z\\303\\274rich\"')\"",
-        System.getProperty("java.home") + "/bin/java").redirectErrorStream(true);
-    command.environment().putAll(Map.of("LC_ALL", "POSIX", "CLASSPATH", System.getProperty("java.class.path")));
+    ProcessBuilder command =
+        new ProcessBuilder(
+                "sh",
+                "-c",
+                "exec \"$0\" dev.podrpc.tools.Main call q BAD /a \"$(printf '\"Z\\303\\274rich\"')\"",
+                System.getProperty("java.home") + "/bin/java")
+            .redirectErrorStream(true);
+    command
+        .environment()
+        .putAll(Map.of("LC_ALL", "POSIX", "CLASSPATH", System.getProperty("java.class.path")));
     Process process = command.start();
 
-    assertThat(process.getInputStream()).asString(java.nio.charset.StandardCharsets.UTF_8).contains("cannot decode", "@FILE");
+    assertThat(process.getInputStream())
+        .asString(java.nio.charset.StandardCharsets.UTF_8)
+        .contains("cannot decode", "@FILE");
     assertThat(process.waitFor()).isEqualTo(2);
   }
 

@@ -25,7 +25,8 @@ class FindingsTest {
 
   static List<Change> changes() throws Exception {
     List<Change> changes = new ArrayList<>();
-    for (String line : Files.readAllLines(Path.of(FindingsTest.class.getResource("changes.txt").toURI()))) {
+    for (String line :
+        Files.readAllLines(Path.of(FindingsTest.class.getResource("changes.txt").toURI()))) {
       if (!line.startsWith("#")) {
         String[] cells = line.split(" *\\| *", -1);
         changes.add(new Change(changes.size(), cells[0], cells[1], cells[2]));
@@ -44,13 +45,17 @@ class FindingsTest {
 
   @BeforeAll
   static void check(@TempDir Path folder) throws Exception {
-    found = Compatibility.compare(document(folder.resolve("old"), "$1"), document(folder.resolve("new"), "$2"));
+    found =
+        Compatibility.compare(
+            document(folder.resolve("old"), "$1"), document(folder.resolve("new"), "$2"));
   }
 
   @ParameterizedTest
   @MethodSource("breaking")
   void aBreakingChangeIsReported(Change change) {
-    assertThat(Version.findings(found, change.index())).as(change.name()).anyMatch(each -> each.contains(change.finding()));
+    assertThat(Version.findings(found, change.index()))
+        .as(change.name())
+        .anyMatch(each -> each.contains(change.finding()));
   }
 
   @ParameterizedTest
@@ -60,6 +65,11 @@ class FindingsTest {
   }
 
   private static Document document(Path folder, String side) throws Exception {
-    return Version.compile(folder, changes().stream().map(each -> " " + each.source().replaceAll("\\[([^~]*)~([^]]*)]", side)).toList()).document();
+    return Version.compile(
+            folder,
+            changes().stream()
+                .map(each -> " " + each.source().replaceAll("\\[([^~]*)~([^]]*)]", side))
+                .toList())
+        .document();
   }
 }

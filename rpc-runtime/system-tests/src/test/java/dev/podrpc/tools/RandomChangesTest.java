@@ -29,7 +29,8 @@ class RandomChangesTest {
   private final Random random = new Random(SEED);
 
   @Test
-  void wheneverTheCheckPassesValuesTravelUnchangedInBothDirections(@TempDir Path folder) throws Exception {
+  void wheneverTheCheckPassesValuesTravelUnchangedInBothDirections(@TempDir Path folder)
+      throws Exception {
     List<String> before = new ArrayList<>();
     List<String> after = new ArrayList<>();
     while (before.size() < CHANGES) {
@@ -57,7 +58,8 @@ class RandomChangesTest {
     assertThat(passed).as("changes that passed the check").isGreaterThan(CHANGES / 10);
   }
 
-  private void call(Version caller, Version pod, String name, String change) throws ReflectiveOperationException {
+  private void call(Version caller, Version pod, String name, String change)
+      throws ReflectiveOperationException {
     MethodCodec calling = new MethodCodec(MAPPER, descriptor(caller, name));
     MethodCodec serving = new MethodCodec(MAPPER, descriptor(pod, name));
     RouteTable<String> routes = new RouteTable<>();
@@ -70,20 +72,35 @@ class RandomChangesTest {
       }
       Object result = values.of(method(pod, name).getAnnotatedReturnType());
 
-      var request = WIRE.readRequest(WIRE.request("POST", calling.uri(sent.toArray()), "test", "id", calling.data(sent.toArray())));
-      Object[] received = serving.readArguments(routes.match("POST", request.uri(), 0), request.data(), null);
-      Object returned = calling.readResult(WIRE.readReply(WIRE.reply(200, serving.resultData(result))).data());
+      var request =
+          WIRE.readRequest(
+              WIRE.request(
+                  "POST", calling.uri(sent.toArray()), "test", "id", calling.data(sent.toArray())));
+      Object[] received =
+          serving.readArguments(routes.match("POST", request.uri(), 0), request.data(), null);
+      Object returned =
+          calling.readResult(WIRE.readReply(WIRE.reply(200, serving.resultData(result))).data());
 
-      assertThat(DeclaredValues.meaning(Arrays.asList(received))).as("%s", change).isEqualTo(DeclaredValues.meaning(sent));
-      assertThat(DeclaredValues.meaning(returned)).as("%s", change).isEqualTo(DeclaredValues.meaning(result));
+      assertThat(DeclaredValues.meaning(Arrays.asList(received)))
+          .as("%s", change)
+          .isEqualTo(DeclaredValues.meaning(sent));
+      assertThat(DeclaredValues.meaning(returned))
+          .as("%s", change)
+          .isEqualTo(DeclaredValues.meaning(result));
     }
   }
 
   private static MethodDescriptor descriptor(Version version, String name) {
-    return Contracts.describe(version.api()).methods().stream().filter(each -> each.name().method().equals(name)).findFirst().orElseThrow();
+    return Contracts.describe(version.api()).methods().stream()
+        .filter(each -> each.name().method().equals(name))
+        .findFirst()
+        .orElseThrow();
   }
 
   private static Method method(Version version, String name) {
-    return Stream.of(version.api().getMethods()).filter(each -> each.getName().equals(name)).findFirst().orElseThrow();
+    return Stream.of(version.api().getMethods())
+        .filter(each -> each.getName().equals(name))
+        .findFirst()
+        .orElseThrow();
   }
 }

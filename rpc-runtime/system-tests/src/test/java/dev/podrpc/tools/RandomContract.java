@@ -16,18 +16,29 @@ final class RandomContract {
   }
 
   /** The types of one family are easily taken for each other. */
-  private static final List<List<String>> FAMILIES = List.of(
-      List.of("int", "long", "Integer", "double", "Id"),
-      List.of("String", "@Nullable String", "Optional<String>", "UUID", "E"),
-      List.of("List<String>", "@Nullable List<String>", "List<@Nullable String>", "ArrayList<String>"),
-      List.of("Instant", "OffsetDateTime", "LocalDate"),
-      List.of("P", "@Nullable P", "Optional<P>"));
+  private static final List<List<String>> FAMILIES =
+      List.of(
+          List.of("int", "long", "Integer", "double", "Id"),
+          List.of("String", "@Nullable String", "Optional<String>", "UUID", "E"),
+          List.of(
+              "List<String>",
+              "@Nullable List<String>",
+              "List<@Nullable String>",
+              "ArrayList<String>"),
+          List.of("Instant", "OffsetDateTime", "LocalDate"),
+          List.of("P", "@Nullable P", "Optional<P>"));
 
   private static final String ARRAY = "@JsonFormat(shape = JsonFormat.Shape.ARRAY)";
-  private static final List<String> ANNOTATIONS = List.of(
-      "@JsonInclude(JsonInclude.Include.NON_DEFAULT)", "@JsonInclude(JsonInclude.Include.NON_EMPTY)",
-      "@JsonProperty(access = JsonProperty.Access.READ_ONLY)", "@JsonProperty(\"other\")", "@JsonAlias(\"added\")",
-      "@JsonSetter(nulls = Nulls.FAIL)", "@JsonPropertyDescription(\"text\")", "@JsonIgnore");
+  private static final List<String> ANNOTATIONS =
+      List.of(
+          "@JsonInclude(JsonInclude.Include.NON_DEFAULT)",
+          "@JsonInclude(JsonInclude.Include.NON_EMPTY)",
+          "@JsonProperty(access = JsonProperty.Access.READ_ONLY)",
+          "@JsonProperty(\"other\")",
+          "@JsonAlias(\"added\")",
+          "@JsonSetter(nulls = Nulls.FAIL)",
+          "@JsonPropertyDescription(\"text\")",
+          "@JsonIgnore");
   private static final List<String> RESULTS = List.of("R", "Optional<R>", "@Nullable R");
 
   private final Random random;
@@ -54,8 +65,17 @@ final class RandomContract {
     int index = random.nextInt(fields.size());
     Slot field = fields.get(index);
     switch (random.nextInt(12)) {
-      case 0, 1, 2 -> fields.set(index, new Slot(field.name(), "",
-          pick(FAMILIES.stream().filter(each -> each.contains(field.type())).findFirst().orElseThrow())));
+      case 0, 1, 2 ->
+          fields.set(
+              index,
+              new Slot(
+                  field.name(),
+                  "",
+                  pick(
+                      FAMILIES.stream()
+                          .filter(each -> each.contains(field.type()))
+                          .findFirst()
+                          .orElseThrow())));
       case 3, 4 -> fields.set(index, new Slot(field.name(), pick(ANNOTATIONS), field.type()));
       case 5 -> Collections.rotate(fields, 1);
       case 6 -> fields.add(index, new Slot("added", "", pick(pick(FAMILIES))));
@@ -74,9 +94,15 @@ final class RandomContract {
     String used = fields.toString();
     return (used.contains(" E ") ? "enum E {" + String.join(", ", constants) + "} " : "")
         + (used.contains(" Id ") ? "record Id(@JsonValue " + id + " n) {} " : "")
-        + (used.matches(".*\\bP\\b.*") ? pointShape + " record P(" + String.join(", ", point) + ") {} " : "")
-        + "%s record R(%s) {} @Rpc(\"POST /a/%s\") %s a(int from, int to, @Body R body);".formatted(
-            shape, fields.stream().map(Slot::toString).collect(Collectors.joining(", ")), String.join("/", path), result);
+        + (used.matches(".*\\bP\\b.*")
+            ? pointShape + " record P(" + String.join(", ", point) + ") {} "
+            : "")
+        + "%s record R(%s) {} @Rpc(\"POST /a/%s\") %s a(int from, int to, @Body R body);"
+            .formatted(
+                shape,
+                fields.stream().map(Slot::toString).collect(Collectors.joining(", ")),
+                String.join("/", path),
+                result);
   }
 
   private <T> T pick(List<T> choices) {

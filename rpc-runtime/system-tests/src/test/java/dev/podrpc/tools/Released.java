@@ -28,7 +28,8 @@ public interface Released {
 
   record Range(int low, int high) {}
 
-  record Area(List<Point> corners, @JsonFormat(shape = JsonFormat.Shape.ARRAY) Range height, Range depth) {}
+  record Area(
+      List<Point> corners, @JsonFormat(shape = JsonFormat.Shape.ARRAY) Range height, Range depth) {}
 
   record Link(int note, @JsonIgnoreProperties("note") @Nullable Link next) {}
 
@@ -41,7 +42,8 @@ public interface Released {
   void open(@Valid @Body Account account);
 
   @Rpc("POST /transfers/{from}/{to}")
-  void transfer(String from, String to, @JsonInclude(JsonInclude.Include.NON_NULL) @NotBlank String why);
+  void transfer(
+      String from, String to, @JsonInclude(JsonInclude.Include.NON_NULL) @NotBlank String why);
 
   Stream<Area> areas(Point near);
 

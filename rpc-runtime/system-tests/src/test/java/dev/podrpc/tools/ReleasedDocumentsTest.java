@@ -19,7 +19,9 @@ class ReleasedDocumentsTest {
   @ValueSource(classes = {Released.class, Odd.class})
   void anUnchangedContractShowsNoBreakInEitherDirection(Class<?> contract) throws Exception {
     String old = released(contract).toString();
-    String now = Files.writeString(folder.resolve("now.json"), ContractSchema.of(contract).toJson()).toString();
+    String now =
+        Files.writeString(folder.resolve("now.json"), ContractSchema.of(contract).toJson())
+            .toString();
 
     for (Cli result : List.of(Cli.run("check", old, now), Cli.run("check", now, old))) {
       assertThat(result.out()).isEmpty();
@@ -31,10 +33,15 @@ class ReleasedDocumentsTest {
   @ParameterizedTest
   @CsvSource({"east, north", "{from}, {to}"})
   void aSwapSinceThatReleaseIsFound(String one, String other) throws Exception {
-    String swapped = Files.readString(released(Released.class)).replace(one, "\0").replace(other, one).replace("\0", other);
+    String swapped =
+        Files.readString(released(Released.class))
+            .replace(one, "\0")
+            .replace(other, one)
+            .replace("\0", other);
     Path file = Files.writeString(folder.resolve("old.json"), swapped);
 
-    assertThatThrownBy(() -> ContractSchema.of(Released.class).assertCompatibleWith(file)).hasMessageContaining("moved from position");
+    assertThatThrownBy(() -> ContractSchema.of(Released.class).assertCompatibleWith(file))
+        .hasMessageContaining("moved from position");
   }
 
   private static Path released(Class<?> contract) throws Exception {

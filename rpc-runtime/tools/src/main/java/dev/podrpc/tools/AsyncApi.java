@@ -46,9 +46,11 @@ final class AsyncApi {
       names.add(name);
       contract.methods().stream()
           .sorted(Comparator.comparing(method -> method.name().method() + " " + method.route()))
-          .forEach(method -> addOperation(name, method, Constraints.declarations(type, method, mapper)));
+          .forEach(
+              method -> addOperation(name, method, Constraints.declarations(type, method, mapper)));
     }
-    ObjectNode document = JsonSchemas.node().put("asyncapi", "3.0.0").put(Keywords.REVISION, Document.REVISION);
+    ObjectNode document =
+        JsonSchemas.node().put("asyncapi", "3.0.0").put(Keywords.REVISION, Document.REVISION);
     document.putObject("info").put("title", String.join(", ", names)).put("version", "1");
     document
         .put("defaultContentType", "application/json")
@@ -81,8 +83,7 @@ final class AsyncApi {
     refer(operation, channel, id);
     refer(operation.putObject("reply"), replies, id + ".reply", ERROR);
     ObjectNode call = operation.putObject(Keywords.METHOD);
-    call
-        .put("queue", queue)
+    call.put("queue", queue)
         .put("perPod", method.perPod())
         .put("verb", method.route().verb())
         .put("path", method.route().path())
@@ -97,10 +98,16 @@ final class AsyncApi {
     }
   }
 
-  /** A message must match only one of its channel's, and the replies of two methods can look alike. */
+  /**
+   * A message must match only one of its channel's, and the replies of two methods can look alike.
+   */
   private ObjectNode replyChannel(String message, MethodDescriptor method) {
-    ObjectNode channel = JsonSchemas.node().putNull("address").put("description",
-        "The queue that a request names in reply_to. A reply has its request's correlation_id.");
+    ObjectNode channel =
+        JsonSchemas.node()
+            .putNull("address")
+            .put(
+                "description",
+                "The queue that a request names in reply_to. A reply has its request's correlation_id.");
     ObjectNode messages = channel.putObject("messages");
     messages.putObject(message).set("payload", reply(method));
     messages.putObject(ERROR).put("$ref", "#/components/messages/" + ERROR);
@@ -140,10 +147,13 @@ final class AsyncApi {
   }
 
   private ObjectNode request(MethodDescriptor method, List<Method> declarations) {
-    List<Route> siblings = method.contract().methods().stream().filter(each -> each.perPod() == method.perPod()).map(MethodDescriptor::route).toList();
+    List<Route> siblings =
+        method.contract().methods().stream()
+            .filter(each -> each.perPod() == method.perPod())
+            .map(MethodDescriptor::route)
+            .toList();
     ObjectNode envelope = envelope();
-    JsonSchemas.addField(
-        envelope, "uri", UriSchemas.of(method.route(), siblings), true, List.of());
+    JsonSchemas.addField(envelope, "uri", UriSchemas.of(method.route(), siblings), true, List.of());
     JsonSchemas.addField(
         envelope, "method", text().put("const", method.route().verb()), true, List.of());
     envelope.withObjectProperty("properties").set("publisher", text()).set("request_id", text());
@@ -211,13 +221,18 @@ final class AsyncApi {
   /** The parameters that go in one place, as the fields of an object. */
   private ObjectNode object(MethodDescriptor method, List<Method> declarations, Place place) {
     ObjectNode object = JsonSchemas.node().put("type", "object");
-    if (place == Place.FIELD && mapper.isEnabled(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)) {
+    if (place == Place.FIELD
+        && mapper.isEnabled(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)) {
       object.put(Keywords.REFUSES_UNKNOWN, true);
     }
     for (int index : method.indexesOf(place)) {
       Param param = method.params().get(index);
       JsonSchemas.addField(
-          object, param.key(), parameter(method, declarations, index), param.required(), param.aliases());
+          object,
+          param.key(),
+          parameter(method, declarations, index),
+          param.required(),
+          param.aliases());
     }
     return object;
   }

@@ -35,9 +35,13 @@ final class Attributes {
 
   /** An annotation much as source code spells it. The text is the same on every JDK. */
   static String text(String name, Map<String, Object> attributes) {
-    return "@" + name + (attributes.isEmpty() ? "" : attributes.entrySet().stream()
-        .map(each -> each.getKey() + "=" + text(each.getValue()))
-        .collect(Collectors.joining(", ", "(", ")")));
+    return "@"
+        + name
+        + (attributes.isEmpty()
+            ? ""
+            : attributes.entrySet().stream()
+                .map(each -> each.getKey() + "=" + text(each.getValue()))
+                .collect(Collectors.joining(", ", "(", ")")));
   }
 
   /** An attribute's value. A class has its simple name, so that it can move to another package. */

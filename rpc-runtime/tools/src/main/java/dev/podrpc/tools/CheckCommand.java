@@ -38,8 +38,12 @@ final class CheckCommand implements Callable<Integer> {
   private Document read(Path file) {
     Document document = Document.read(file);
     if (document.isFirstRevision()) {
-      spec.commandLine().getErr().println("podrpc: " + file
-          + " is from podrpc 0.2.0 or earlier, so changes to nullness, constraints and some of Jackson's annotations are not checked. Export that contract again with this version.");
+      spec.commandLine()
+          .getErr()
+          .println(
+              "podrpc: "
+                  + file
+                  + " is from podrpc 0.2.0 or earlier, so changes to nullness, constraints and some of Jackson's annotations are not checked. Export that contract again with this version.");
     }
     return document;
   }

@@ -64,7 +64,8 @@ final class Compatibility {
     }
     schemas.compare(old.id() + ", query", old.call().path("query"), now.call().path("query"));
     schemas.compare(old.id() + ", request", old.request(), now.request());
-    new SchemaComparison(before, after, changes, false).compare(old.id() + ", reply", old.reply(), now.reply());
+    new SchemaComparison(before, after, changes, false)
+        .compare(old.id() + ", reply", old.reply(), now.reply());
   }
 
   private static List<String> variables(Document.Operation operation) {

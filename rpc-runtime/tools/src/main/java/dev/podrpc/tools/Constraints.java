@@ -31,8 +31,10 @@ final class Constraints {
   /** In a constraint: the part of the value that it is on, if it is not on the whole. */
   static final String PART = "@part";
 
-  private static final Pattern STANDARD = Pattern.compile("(?:jakarta|javax)\\.validation\\.(?:\\w+\\.)?");
-  private static final Set<String> NO_RULES = Set.of("Constraint", "ReportAsSingleViolation", "SupportedValidationTarget");
+  private static final Pattern STANDARD =
+      Pattern.compile("(?:jakarta|javax)\\.validation\\.(?:\\w+\\.)?");
+  private static final Set<String> NO_RULES =
+      Set.of("Constraint", "ReportAsSingleViolation", "SupportedValidationTarget");
 
   private Constraints() {}
 
@@ -61,33 +63,56 @@ final class Constraints {
 
   /** Records the constraints on one parameter, in each of a method's declarations. */
   static void addParameter(ObjectNode schema, List<Method> declarations, int index, String part) {
-    add(schema, declarations.stream().map(method -> method.getParameters()[index])
-        .flatMap(each -> on(each, each.getAnnotatedType(), part)));
+    add(
+        schema,
+        declarations.stream()
+            .map(method -> method.getParameters()[index])
+            .flatMap(each -> on(each, each.getAnnotatedType(), part)));
   }
 
-  /** Records what can span several parameters. On a method, a standard constraint means the result. */
+  /**
+   * Records what can span several parameters. On a method, a standard constraint means the result.
+   */
   static void addMethod(ObjectNode call, List<Method> declarations) {
-    add(call, declarations.stream().flatMap(method -> on(method, ""))
-        .filter(each -> each.path(NAME).asString().contains(".")));
+    add(
+        call,
+        declarations.stream()
+            .flatMap(method -> on(method, ""))
+            .filter(each -> each.path(NAME).asString().contains(".")));
   }
 
-  /** A method as its contract declares it, and as any parent does from which it inherits constraints. */
+  /**
+   * A method as its contract declares it, and as any parent does from which it inherits
+   * constraints.
+   */
   static List<Method> declarations(Class<?> contract, MethodDescriptor method, JsonMapper mapper) {
-    List<? extends Class<?>> types = method.params().stream()
-        .map(each -> ValueCodec.of(mapper, each.type()).type().getRawClass()).toList();
+    List<? extends Class<?>> types =
+        method.params().stream()
+            .map(each -> ValueCodec.of(mapper, each.type()).type().getRawClass())
+            .toList();
     TypeFactory factory = mapper.getTypeFactory();
     JavaType whole = factory.constructType(contract);
     return withParents(contract)
         .flatMap(type -> Stream.of(type.getDeclaredMethods()))
         .filter(each -> each.getName().equals(method.name().method()))
-        .filter(each -> Stream.of(each.getGenericParameterTypes())
-            .map(type -> factory.resolveMemberType(type, whole.findSuperType(each.getDeclaringClass()).getBindings()).getRawClass())
-            .toList().equals(types))
+        .filter(
+            each ->
+                Stream.of(each.getGenericParameterTypes())
+                    .map(
+                        type ->
+                            factory
+                                .resolveMemberType(
+                                    type,
+                                    whole.findSuperType(each.getDeclaringClass()).getBindings())
+                                .getRawClass())
+                    .toList()
+                    .equals(types))
         .toList();
   }
 
   private static Stream<Class<?>> withParents(Class<?> type) {
-    return Stream.concat(Stream.of(type),
+    return Stream.concat(
+        Stream.of(type),
         Stream.concat(Stream.ofNullable(type.getSuperclass()), Stream.of(type.getInterfaces()))
             .flatMap(Constraints::withParents));
   }
@@ -96,15 +121,19 @@ final class Constraints {
     Keywords.addAll(schema, Keywords.CONSTRAINTS, constraints);
   }
 
-  private static Stream<ObjectNode> on(AnnotatedElement declaration, AnnotatedType type, String part) {
+  private static Stream<ObjectNode> on(
+      AnnotatedElement declaration, AnnotatedType type, String part) {
     return Stream.concat(on(declaration, part), within(type, part));
   }
 
   private static Stream<ObjectNode> within(AnnotatedType type, String part) {
-    AnnotatedType[] arguments = type instanceof AnnotatedParameterizedType generic
-        ? generic.getAnnotatedActualTypeArguments() : new AnnotatedType[0];
-    return IntStream.range(0, arguments.length).boxed().flatMap(i ->
-        on(arguments[i], arguments[i], (part + " type argument " + (i + 1)).strip()));
+    AnnotatedType[] arguments =
+        type instanceof AnnotatedParameterizedType generic
+            ? generic.getAnnotatedActualTypeArguments()
+            : new AnnotatedType[0];
+    return IntStream.range(0, arguments.length)
+        .boxed()
+        .flatMap(i -> on(arguments[i], arguments[i], (part + " type argument " + (i + 1)).strip()));
   }
 
   private static Stream<ObjectNode> on(AnnotatedElement element, String part) {
@@ -114,7 +143,9 @@ final class Constraints {
   private static Stream<ObjectNode> describe(Annotation annotation, String part) {
     Class<? extends Annotation> type = annotation.annotationType();
     boolean isStandard = STANDARD.matcher(type.getName()).lookingAt();
-    if (isStandard ? NO_RULES.contains(type.getSimpleName()) : !isConstraint(type) && !repeatsConstraint(type)) {
+    if (isStandard
+        ? NO_RULES.contains(type.getSimpleName())
+        : !isConstraint(type) && !repeatsConstraint(type)) {
       return Stream.empty();
     }
     Map<String, Object> attributes = Attributes.given(annotation);
@@ -122,7 +153,8 @@ final class Constraints {
       return Stream.of(repeated).flatMap(each -> describe(each, part));
     }
     attributes.keySet().removeAll(Set.of("message", "payload"));
-    ObjectNode constraint = JsonSchemas.node().put(NAME, isStandard ? type.getSimpleName() : type.getName());
+    ObjectNode constraint =
+        JsonSchemas.node().put(NAME, isStandard ? type.getSimpleName() : type.getName());
     if (!part.isEmpty()) {
       constraint.put(PART, part);
     }
@@ -137,7 +169,8 @@ final class Constraints {
   }
 
   private static boolean repeatsConstraint(Class<?> type) {
-    return Stream.of(type.getDeclaredMethods()).map(Method::getReturnType)
+    return Stream.of(type.getDeclaredMethods())
+        .map(Method::getReturnType)
         .anyMatch(each -> each.isArray() && isConstraint(each.getComponentType()));
   }
 }

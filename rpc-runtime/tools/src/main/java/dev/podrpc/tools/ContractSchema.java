@@ -38,7 +38,9 @@ public final class ContractSchema {
       throw new IllegalArgumentException("no contract is named");
     }
     Stream.of(contracts).forEach(Contracts::describe);
-    return new ContractSchema(Stream.of(contracts).distinct().sorted(Comparator.comparing(Class::getName)).toList(), builder -> {});
+    return new ContractSchema(
+        Stream.of(contracts).distinct().sorted(Comparator.comparing(Class::getName)).toList(),
+        builder -> {});
   }
 
   /**
@@ -68,7 +70,8 @@ public final class ContractSchema {
   /**
    * Compares the contracts with the document that is checked in. After a safe change it rewrites
    * the file, so that the next change is compared with this one. With the system property {@code
-   * podrpc.schema.accept}, it does so after any change. A file whose name ends in {@code .yaml} or {@code .yml} holds YAML.
+   * podrpc.schema.accept}, it does so after any change. A file whose name ends in {@code .yaml} or
+   * {@code .yml} holds YAML.
    *
    * @throws AssertionError listing the breaking changes, or if the file was missing and has now
    *     been written

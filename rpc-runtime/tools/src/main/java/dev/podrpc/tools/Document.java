@@ -42,7 +42,8 @@ final class Document {
     this.root = root;
     this.source = source;
     if (root.path(Keywords.REVISION).asInt(1) > REVISION) {
-      throw new IllegalArgumentException(source + " was written by a later version of podrpc. Check it with that version");
+      throw new IllegalArgumentException(
+          source + " was written by a later version of podrpc. Check it with that version");
     }
     if (!root.path("asyncapi").asString("").startsWith("3.")
         || !root.path("operations").isObject()) {
@@ -69,7 +70,9 @@ final class Document {
     return new Document(DocumentFiles.read(file), file.toString());
   }
 
-  /** Whether podrpc 0.2.0 or earlier wrote this, so that it records only the structure of values. */
+  /**
+   * Whether podrpc 0.2.0 or earlier wrote this, so that it records only the structure of values.
+   */
   boolean isFirstRevision() {
     return !root.has(Keywords.REVISION);
   }
@@ -82,7 +85,9 @@ final class Document {
     return operations;
   }
 
-  /** Follows a node's {@code $ref}, if it has one, or is only a wrapper that adds keywords to one. */
+  /**
+   * Follows a node's {@code $ref}, if it has one, or is only a wrapper that adds keywords to one.
+   */
   JsonNode resolve(JsonNode node) {
     JsonNode found = node.has("allOf") && !node.has("title") ? node.path("allOf").path(0) : node;
     for (int i = 0; found.path("$ref").isString(); i++) {
@@ -92,7 +97,8 @@ final class Document {
               ? root.at(reference.substring(1))
               : MissingNode.getInstance();
       if (found.isMissingNode()) {
-        throw new IllegalArgumentException(source + " refers to " + reference + ", which it does not hold");
+        throw new IllegalArgumentException(
+            source + " refers to " + reference + ", which it does not hold");
       }
     }
     return found;
@@ -100,7 +106,10 @@ final class Document {
 
   /** What is listed under a keyword, both where a value is used and on its class. */
   List<JsonNode> listed(JsonNode schema, String keyword) {
-    return Stream.of(schema, resolve(schema)).flatMap(each -> each.path(keyword).valueStream()).distinct().toList();
+    return Stream.of(schema, resolve(schema))
+        .flatMap(each -> each.path(keyword).valueStream())
+        .distinct()
+        .toList();
   }
 
   private JsonNode dataOf(JsonNode sender) {

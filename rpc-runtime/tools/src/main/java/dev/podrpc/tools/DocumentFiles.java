@@ -27,12 +27,22 @@ final class DocumentFiles {
       if (!isYaml(file)) {
         return JsonMapper.shared().readTree(in);
       }
-      LoadSettings settings = LoadSettings.builder().setSchema(new CoreSchema()).setCodePointLimit(Integer.MAX_VALUE).build();
+      LoadSettings settings =
+          LoadSettings.builder()
+              .setSchema(new CoreSchema())
+              .setCodePointLimit(Integer.MAX_VALUE)
+              .build();
       return JsonMapper.shared().valueToTree(new Load(settings).loadFromInputStream(in));
     } catch (IOException e) {
-      throw new IllegalArgumentException(file + " cannot be read (" + e.getClass().getSimpleName() + ")", e);
+      throw new IllegalArgumentException(
+          file + " cannot be read (" + e.getClass().getSimpleName() + ")", e);
     } catch (JacksonException e) {
-      throw new IllegalArgumentException(file + " is not valid JSON: " + e.getOriginalMessage() + ". The name of a YAML file must end in .yaml or .yml", e);
+      throw new IllegalArgumentException(
+          file
+              + " is not valid JSON: "
+              + e.getOriginalMessage()
+              + ". The name of a YAML file must end in .yaml or .yml",
+          e);
     } catch (YamlEngineException e) {
       throw new IllegalArgumentException(file + " is not valid YAML: " + e.getMessage(), e);
     }
@@ -43,12 +53,17 @@ final class DocumentFiles {
       Files.createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
       Files.writeString(file, isYaml(file) ? yaml(json) : json);
     } catch (IOException e) {
-      throw new UncheckedIOException(file + " cannot be written (" + e.getClass().getSimpleName() + ")", e);
+      throw new UncheckedIOException(
+          file + " cannot be written (" + e.getClass().getSimpleName() + ")", e);
     }
   }
 
   private static String yaml(String json) {
-    DumpSettings settings = DumpSettings.builder().setSchema(new CoreSchema()).setDefaultFlowStyle(FlowStyle.BLOCK).build();
+    DumpSettings settings =
+        DumpSettings.builder()
+            .setSchema(new CoreSchema())
+            .setDefaultFlowStyle(FlowStyle.BLOCK)
+            .build();
     return new Dump(settings).dumpToString(JsonMapper.shared().readValue(json, Object.class));
   }
 

@@ -27,23 +27,47 @@ import tools.jackson.databind.util.ClassUtil;
  */
 final class Encodings {
   /** The structure shows all that these do, or they do nothing to the JSON. */
-  private static final Set<String> NOT_RECORDED = Set.of(
-      "JacksonAnnotationsInside", "JacksonStdImpl", "JsonAlias", "JsonAutoDetect", "JsonClassDescription",
-      "JsonEnumDefaultValue", "JsonGetter", "JsonIgnore", "JsonIgnoreType", "JsonIncludeProperties",
-      "JsonNaming", "JsonPropertyDescription", "JsonPropertyOrder", "JsonSubTypes", "JsonTypeName", "JsonValue");
+  private static final Set<String> NOT_RECORDED =
+      Set.of(
+          "JacksonAnnotationsInside",
+          "JacksonStdImpl",
+          "JsonAlias",
+          "JsonAutoDetect",
+          "JsonClassDescription",
+          "JsonEnumDefaultValue",
+          "JsonGetter",
+          "JsonIgnore",
+          "JsonIgnoreType",
+          "JsonIncludeProperties",
+          "JsonNaming",
+          "JsonPropertyDescription",
+          "JsonPropertyOrder",
+          "JsonSubTypes",
+          "JsonTypeName",
+          "JsonValue");
 
-  /** The same holds for these attributes. Their annotations are recorded only if they set others. */
-  private static final Map<String, Set<String>> ATTRIBUTES_NOT_RECORDED = Map.of(
-      "JsonProperty", Set.of("value", "namespace", "required", "isRequired", "index", "defaultValue"),
-      "JsonSetter", Set.of("value"),
-      "JsonFormat", Set.of(),
-      "JsonIgnoreProperties", Set.of("value", "ignoreUnknown"),
-      "JsonTypeInfo", Set.of("use"),
-      "JsonUnwrapped", Set.of("enabled", "prefix", "suffix"));
+  /**
+   * The same holds for these attributes. Their annotations are recorded only if they set others.
+   */
+  private static final Map<String, Set<String>> ATTRIBUTES_NOT_RECORDED =
+      Map.of(
+          "JsonProperty",
+              Set.of("value", "namespace", "required", "isRequired", "index", "defaultValue"),
+          "JsonSetter", Set.of("value"),
+          "JsonFormat", Set.of(),
+          "JsonIgnoreProperties", Set.of("value", "ignoreUnknown"),
+          "JsonTypeInfo", Set.of("use"),
+          "JsonUnwrapped", Set.of("enabled", "prefix", "suffix"));
 
   /** These are on a member that is not a property, and affect its whole class. */
-  private static final Set<String> OF_MEMBERS = Set.of(
-      "JacksonInject", "JsonAnyGetter", "JsonAnySetter", "JsonBackReference", "JsonKey", "JsonTypeId");
+  private static final Set<String> OF_MEMBERS =
+      Set.of(
+          "JacksonInject",
+          "JsonAnyGetter",
+          "JsonAnySetter",
+          "JsonBackReference",
+          "JsonKey",
+          "JsonTypeId");
 
   private Encodings() {}
 
@@ -73,11 +97,15 @@ final class Encodings {
     members.addAll(annotated.getFactoryMethods());
     annotated.fields().forEach(members::add);
     annotated.memberMethods().forEach(members::add);
-    members.forEach(member -> add(schema, member.annotations().flatMap(each -> ofMember(member, each))));
+    members.forEach(
+        member -> add(schema, member.annotations().flatMap(each -> ofMember(member, each))));
     if (type.isEnumType() && !schema.has("enum")) {
-      add(schema, Stream.of(Stream.of(type.getRawClass().getEnumConstants())
-          .map(each -> ((Enum<?>) each).name())
-          .collect(Collectors.joining(", ", "the constants ", " in this order"))));
+      add(
+          schema,
+          Stream.of(
+              Stream.of(type.getRawClass().getEnumConstants())
+                  .map(each -> ((Enum<?>) each).name())
+                  .collect(Collectors.joining(", ", "the constants ", " in this order"))));
     }
   }
 
@@ -86,7 +114,8 @@ final class Encodings {
   }
 
   private static Stream<String> ofMember(AnnotatedMember member, Annotation annotation) {
-    if (annotation instanceof JsonCreator creator && creator.mode() == JsonCreator.Mode.DELEGATING) {
+    if (annotation instanceof JsonCreator creator
+        && creator.mode() == JsonCreator.Mode.DELEGATING) {
       return describe(annotation, Attributes.given(annotation));
     }
     return OF_MEMBERS.contains(annotation.annotationType().getSimpleName())
@@ -96,7 +125,8 @@ final class Encodings {
 
   private static Stream<String> describe(Annotation annotation) {
     String name = annotation.annotationType().getSimpleName();
-    if (!annotation.annotationType().isAnnotationPresent(JacksonAnnotation.class) || NOT_RECORDED.contains(name)) {
+    if (!annotation.annotationType().isAnnotationPresent(JacksonAnnotation.class)
+        || NOT_RECORDED.contains(name)) {
       return Stream.empty();
     }
     Map<String, Object> attributes = Attributes.given(annotation);

@@ -85,8 +85,9 @@ final class JsonSchemas {
   ObjectNode of(JavaType type, Holder holder, @Nullable JsonFormatVisitable chosen) {
     if (depth == MAX_DEPTH) {
       if (++cuts > MAX_CUTS && type.hasGenericTypes()) {
-        throw new IllegalArgumentException(type.getRawClass().getName()
-            + " is part of a generic type that expands without end, so it has no schema");
+        throw new IllegalArgumentException(
+            type.getRawClass().getName()
+                + " is part of a generic type that expands without end, so it has no schema");
       }
       return node();
     }
@@ -116,7 +117,9 @@ final class JsonSchemas {
 
   private ObjectNode plain(JavaType type, Holder holder, @Nullable JsonFormatVisitable chosen) {
     JsonFormatVisitable serializer =
-        chosen != null ? chosen : model.writing().findPrimaryPropertySerializer(type, holder.property());
+        chosen != null
+            ? chosen
+            : model.writing().findPrimaryPropertySerializer(type, holder.property());
     if (serializer instanceof UnknownSerializer && !type.isFinal()) {
       return node(); // The value's own class decides.
     }
@@ -124,7 +127,11 @@ final class JsonSchemas {
     if (!(serializer instanceof BeanSerializerBase) && !isWrapper) {
       return visit(type, holder, serializer);
     }
-    View view = new View(type, properties(serializer).stream().map(BeanPropertyWriter::getName).toList(), isArray(serializer));
+    View view =
+        new View(
+            type,
+            properties(serializer).stream().map(BeanPropertyWriter::getName).toList(),
+            isArray(serializer));
     String name = names.get(view);
     if (name == null) {
       name = Keywords.unique(nameOf(type), components.keySet());
@@ -141,7 +148,8 @@ final class JsonSchemas {
 
   /** The serializer of a class with {@code @JsonValue} does not tell an int from a long. */
   private void addHeldValue(ObjectNode schema, JavaType type) {
-    AnnotatedMember accessor = model.writing().introspectBeanDescription(type).findJsonValueAccessor();
+    AnnotatedMember accessor =
+        model.writing().introspectBeanDescription(type).findJsonValueAccessor();
     if (accessor != null) {
       ObjectNode value = of(accessor.getType(), Holder.NONE, null);
       Encodings.addProperty(value, accessor);
@@ -181,7 +189,8 @@ final class JsonSchemas {
   }
 
   private static boolean isArray(JsonFormatVisitable serializer) {
-    return serializer instanceof BeanAsArraySerializer || serializer instanceof UnrolledBeanAsArraySerializer;
+    return serializer instanceof BeanAsArraySerializer
+        || serializer instanceof UnrolledBeanAsArraySerializer;
   }
 
   private ObjectNode subtypes(TypeSerializer ids, List<JavaType> subtypes) {

@@ -13,7 +13,8 @@ final class KeywordComparison {
   private final boolean isRequest;
 
   /** Only a request is validated, so constraints count only if {@code isRequest}. */
-  KeywordComparison(Document before, Document after, List<BreakingChange> changes, boolean isRequest) {
+  KeywordComparison(
+      Document before, Document after, List<BreakingChange> changes, boolean isRequest) {
     this.before = before;
     this.after = after;
     this.changes = changes;
@@ -26,18 +27,25 @@ final class KeywordComparison {
       return;
     }
     if (old.has(Keywords.NULLABLE) != now.has(Keywords.NULLABLE)) {
-      changes.add(new BreakingChange(place,
-          now.has(Keywords.NULLABLE)
-              ? "the value can now be absent, and the old side may read that as zero or empty"
-              : "the value can no longer be absent, but the old side may still leave it out",
-          SchemaComparison.ADD_A_FIELD));
+      changes.add(
+          new BreakingChange(
+              place,
+              now.has(Keywords.NULLABLE)
+                  ? "the value can now be absent, and the old side may read that as zero or empty"
+                  : "the value can no longer be absent, but the old side may still leave it out",
+              SchemaComparison.ADD_A_FIELD));
     }
     List<JsonNode> oldEncoding = before.listed(old, Keywords.ENCODING);
     List<JsonNode> newEncoding = after.listed(now, Keywords.ENCODING);
     if (!Set.copyOf(oldEncoding).equals(Set.copyOf(newEncoding))) {
-      changes.add(new BreakingChange(place,
-          "the way in which it is written or read changed from " + text(oldEncoding) + " to " + text(newEncoding),
-          SchemaComparison.ADD_A_FIELD));
+      changes.add(
+          new BreakingChange(
+              place,
+              "the way in which it is written or read changed from "
+                  + text(oldEncoding)
+                  + " to "
+                  + text(newEncoding),
+              SchemaComparison.ADD_A_FIELD));
     }
     List<JsonNode> oldConstraints = before.listed(old, Keywords.CONSTRAINTS);
     for (JsonNode constraint : after.listed(now, Keywords.CONSTRAINTS)) {
@@ -50,12 +58,16 @@ final class KeywordComparison {
   /** Checks a field that only the new side's object has. */
   void checkAdded(String place, JsonNode oldObject, JsonNode field) {
     if (oldObject.has(Keywords.REFUSES_UNKNOWN)) {
-      changes.add(new BreakingChange(place, "the field is new, and the old side refuses unknown fields",
-          "First release a mapper that ignores unknown fields"));
+      changes.add(
+          new BreakingChange(
+              place,
+              "the field is new, and the old side refuses unknown fields",
+              "First release a mapper that ignores unknown fields"));
     }
     for (JsonNode constraint : field.path(Keywords.CONSTRAINTS)) {
       boolean isOnElements = constraint.has(Constraints.PART) && !field.has(Keywords.NULLABLE);
-      if (!isOnElements && !ConstraintRules.allowsMissing(constraint, field.has(Keywords.NULLABLE))) {
+      if (!isOnElements
+          && !ConstraintRules.allowsMissing(constraint, field.has(Keywords.NULLABLE))) {
         tightened(place, constraint);
       }
     }
@@ -63,14 +75,19 @@ final class KeywordComparison {
 
   private void tightened(String place, JsonNode constraint) {
     if (isRequest) {
-      changes.add(new BreakingChange(place,
-          "the constraint " + ConstraintRules.text(constraint) + " is new or tighter, so old callers may get a 400",
-          "Add it when every caller meets it"));
+      changes.add(
+          new BreakingChange(
+              place,
+              "the constraint "
+                  + ConstraintRules.text(constraint)
+                  + " is new or tighter, so old callers may get a 400",
+              "Add it when every caller meets it"));
     }
   }
 
   private static String text(List<JsonNode> encoding) {
-    return encoding.isEmpty() ? "the default"
+    return encoding.isEmpty()
+        ? "the default"
         : encoding.stream().map(each -> each.asString("")).collect(Collectors.joining(" and "));
   }
 }

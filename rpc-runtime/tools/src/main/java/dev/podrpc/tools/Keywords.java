@@ -61,12 +61,15 @@ final class Keywords {
 
   /** Adds to the list under a keyword what is not in it yet. */
   static void addAll(ObjectNode schema, String keyword, Stream<? extends JsonNode> values) {
-    values.sorted(Comparator.comparing(JsonNode::toString)).forEachOrdered(value -> {
-      ArrayNode list = extensible(schema).withArrayProperty(keyword);
-      if (list.valueStream().noneMatch(value::equals)) {
-        list.add(value);
-      }
-    });
+    values
+        .sorted(Comparator.comparing(JsonNode::toString))
+        .forEachOrdered(
+            value -> {
+              ArrayNode list = extensible(schema).withArrayProperty(keyword);
+              if (list.valueStream().noneMatch(value::equals)) {
+                list.add(value);
+              }
+            });
   }
 
   /** Makes a name that AsyncAPI allows as a key, and that is not taken. */

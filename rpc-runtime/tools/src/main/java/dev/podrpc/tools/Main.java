@@ -38,7 +38,10 @@ public final class Main {
   static int run(PrintWriter out, PrintWriter err, String... arguments) {
     // The JVM puts this character in place of the bytes that the locale does not know.
     if (Stream.of(arguments).anyMatch(each -> each.indexOf(0xFFFD) >= 0)) {
-      return report(err, "an argument has characters that this locale cannot decode. Use a UTF-8 locale, such as LC_ALL=C.UTF-8, or give a call's body as @FILE", BAD_USAGE);
+      return report(
+          err,
+          "an argument has characters that this locale cannot decode. Use a UTF-8 locale, such as LC_ALL=C.UTF-8, or give a call's body as @FILE",
+          BAD_USAGE);
     }
     return new CommandLine(new Main())
         .setOut(out)

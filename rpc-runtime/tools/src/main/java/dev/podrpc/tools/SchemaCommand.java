@@ -42,13 +42,19 @@ final class SchemaCommand implements Callable<Integer> {
       description = "A Consumer<JsonMapper.Builder> with your mapper's settings.")
   @Nullable String settings;
 
-  @Option(names = {"-o", "--output"}, paramLabel = "FILE", description = "Writes the document to a file: as YAML if its name ends in .yaml or .yml.")
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE",
+      description = "Writes the document to a file: as YAML if its name ends in .yaml or .yml.")
   @Nullable Path output;
 
   @Override
   public Integer call() throws IOException {
     List<URL> entries = new ArrayList<>();
-    for (String entry : classPath.isEmpty() ? List.<String>of() : List.of(classPath.split(File.pathSeparator, -1))) {
+    for (String entry :
+        classPath.isEmpty()
+            ? List.<String>of()
+            : List.of(classPath.split(File.pathSeparator, -1))) {
       for (Path path : expand(entry)) {
         entries.add(path.toUri().toURL());
       }
@@ -61,7 +67,11 @@ final class SchemaCommand implements Callable<Integer> {
               contracts.stream()
                   .map(name -> Contracts.load(name, loader))
                   .toArray(Class<?>[]::new));
-      String json = (settings == null ? schema : schema.withJson(instanceOf(Contracts.load(settings, loader)))).toJson();
+      String json =
+          (settings == null
+                  ? schema
+                  : schema.withJson(instanceOf(Contracts.load(settings, loader))))
+              .toJson();
       if (output == null) {
         spec.commandLine().getOut().print(json);
         spec.commandLine().getOut().flush();
@@ -83,7 +93,8 @@ final class SchemaCommand implements Callable<Integer> {
     try (Stream<Path> files = Files.list(Path.of(entry.substring(0, entry.length() - 1)))) {
       return files.filter(each -> each.toString().matches("(?is).*\\.jar")).sorted().toList();
     } catch (IOException e) {
-      throw new IllegalArgumentException("the folder of " + entry + " cannot be read (" + e.getClass().getSimpleName() + ")", e);
+      throw new IllegalArgumentException(
+          "the folder of " + entry + " cannot be read (" + e.getClass().getSimpleName() + ")", e);
     }
   }
 

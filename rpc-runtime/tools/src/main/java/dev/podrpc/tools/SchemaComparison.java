@@ -34,7 +34,8 @@ final class SchemaComparison {
 
   private int depth;
 
-  SchemaComparison(Document before, Document after, List<BreakingChange> changes, boolean isRequest) {
+  SchemaComparison(
+      Document before, Document after, List<BreakingChange> changes, boolean isRequest) {
     this.before = before;
     this.after = after;
     this.changes = changes;
@@ -45,13 +46,21 @@ final class SchemaComparison {
     keywords.compare(place, oldSchema, newSchema);
     JsonNode old = before.resolve(oldSchema);
     JsonNode now = after.resolve(newSchema);
-    if (isCutOff(before, old) || isCutOff(after, now)
-        || !compared.computeIfAbsent(old, absent -> Collections.newSetFromMap(new IdentityHashMap<>())).add(now)) {
+    if (isCutOff(before, old)
+        || isCutOff(after, now)
+        || !compared
+            .computeIfAbsent(old, absent -> Collections.newSetFromMap(new IdentityHashMap<>()))
+            .add(now)) {
       return;
     }
     depth++;
-    if (!before.isFirstRevision() && !after.isFirstRevision() && (old.has(Keywords.VALUE) || now.has(Keywords.VALUE))) {
-      compare(place, old.has(Keywords.VALUE) ? old.get(Keywords.VALUE) : old, now.has(Keywords.VALUE) ? now.get(Keywords.VALUE) : now);
+    if (!before.isFirstRevision()
+        && !after.isFirstRevision()
+        && (old.has(Keywords.VALUE) || now.has(Keywords.VALUE))) {
+      compare(
+          place,
+          old.has(Keywords.VALUE) ? old.get(Keywords.VALUE) : old,
+          now.has(Keywords.VALUE) ? now.get(Keywords.VALUE) : now);
     } else if (hasPositions(before, old, now) && hasPositions(after, now, old)) {
       comparePositions(place, old, now);
     } else {
@@ -64,10 +73,14 @@ final class SchemaComparison {
     return document.isFirstRevision() && depth >= UNROLLED_DEPTH && schema.isEmpty();
   }
 
-  /** The first revision shows a class that is written as an array as an object, in the same order. */
+  /**
+   * The first revision shows a class that is written as an array as an object, in the same order.
+   */
   private static boolean hasPositions(Document document, JsonNode schema, JsonNode other) {
     return schema.has(Keywords.POSITIONS)
-        || (document.isFirstRevision() && other.has(Keywords.POSITIONS) && typeOf(schema).equals("object"));
+        || (document.isFirstRevision()
+            && other.has(Keywords.POSITIONS)
+            && typeOf(schema).equals("object"));
   }
 
   private void comparePositions(String place, JsonNode old, JsonNode now) {
@@ -75,8 +88,11 @@ final class SchemaComparison {
     List<String> newNames = positions(now);
     Positions.compare(place + ".", oldNames, newNames, changes);
     if (oldNames.size() != newNames.size()) {
-      changes.add(new BreakingChange(place,
-          "the array changed from " + oldNames.size() + " fields to " + newNames.size(), ADD_A_FIELD));
+      changes.add(
+          new BreakingChange(
+              place,
+              "the array changed from " + oldNames.size() + " fields to " + newNames.size(),
+              ADD_A_FIELD));
       return;
     }
     for (int i = 0; i < oldNames.size(); i++) {
@@ -85,11 +101,16 @@ final class SchemaComparison {
   }
 
   private static List<String> positions(JsonNode schema) {
-    return List.copyOf(schema.has(Keywords.POSITIONS) ? texts(schema.get(Keywords.POSITIONS)) : schema.path("properties").propertyNames());
+    return List.copyOf(
+        schema.has(Keywords.POSITIONS)
+            ? texts(schema.get(Keywords.POSITIONS))
+            : schema.path("properties").propertyNames());
   }
 
   private static JsonNode fieldAt(JsonNode schema, int position) {
-    return schema.has(Keywords.POSITIONS) ? schema.path("items").path(position) : schema.path("properties").path(positions(schema).get(position));
+    return schema.has(Keywords.POSITIONS)
+        ? schema.path("items").path(position)
+        : schema.path("properties").path(positions(schema).get(position));
   }
 
   private void compareStructure(String place, JsonNode old, JsonNode now) {
@@ -174,8 +195,11 @@ final class SchemaComparison {
       if (oldName == null) {
         keywords.checkAdded(place + "." + name, old, field.getValue());
       } else if (!name.equals(reads(now, oldName))) {
-        changes.add(new BreakingChange(place + "." + name,
-            "the old side reads this name into its field " + oldName, "Give the new field another name"));
+        changes.add(
+            new BreakingChange(
+                place + "." + name,
+                "the old side reads this name into its field " + oldName,
+                "Give the new field another name"));
       }
     }
   }

@@ -44,7 +44,11 @@ final class SchemaVisitor extends JsonFormatVisitorWrapper.Base {
   public JsonObjectFormatVisitor expectObjectFormat(JavaType type) {
     schema.put("type", "object");
     if (model.reading().isEnabled(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)) {
-      JsonIgnoreProperties ignored = model.writing().introspectClassAnnotations(type).getAnnotation(JsonIgnoreProperties.class);
+      JsonIgnoreProperties ignored =
+          model
+              .writing()
+              .introspectClassAnnotations(type)
+              .getAnnotation(JsonIgnoreProperties.class);
       if (ignored == null || !ignored.ignoreUnknown()) {
         schema.put(Keywords.REFUSES_UNKNOWN, true);
       }
@@ -57,7 +61,8 @@ final class SchemaVisitor extends JsonFormatVisitorWrapper.Base {
 
       @Override
       public void optionalProperty(BeanProperty property) {
-        if (property instanceof BeanPropertyWriter written && !(written instanceof AnyGetterWriter)) {
+        if (property instanceof BeanPropertyWriter written
+            && !(written instanceof AnyGetterWriter)) {
           addProperty(type, written);
         }
       }
@@ -66,12 +71,17 @@ final class SchemaVisitor extends JsonFormatVisitorWrapper.Base {
 
   private void addProperty(JavaType owner, BeanPropertyWriter written) {
     Optional<SettableBeanProperty> read = reader(owner, written.getName());
-    List<String> aliases = read.stream()
-        .flatMap(each -> model.names(each).stream())
-        .filter(name -> !name.equals(written.getName()))
-        .toList();
-    JsonSchemas.addField(schema, written.getName(), field(owner, written),
-        read.map(SettableBeanProperty::isRequired).orElse(written.isRequired()), aliases);
+    List<String> aliases =
+        read.stream()
+            .flatMap(each -> model.names(each).stream())
+            .filter(name -> !name.equals(written.getName()))
+            .toList();
+    JsonSchemas.addField(
+        schema,
+        written.getName(),
+        field(owner, written),
+        read.map(SettableBeanProperty::isRequired).orElse(written.isRequired()),
+        aliases);
   }
 
   private ObjectNode field(JavaType owner, BeanPropertyWriter written) {
@@ -79,12 +89,17 @@ final class SchemaVisitor extends JsonFormatVisitorWrapper.Base {
     // The field of an unwrapped class is visited as its holder's, perhaps under another name.
     boolean isUnwrapped = !member.getDeclaringClass().isAssignableFrom(owner.getRawClass());
     JavaType home = isUnwrapped ? model.writing().constructType(member.getDeclaringClass()) : owner;
-    String name = Stream.ofNullable(isUnwrapped ? model.written(home) : null).flatMap(List::stream)
-        .filter(each -> each.getMember().getName().equals(member.getName()))
-        .map(BeanPropertyWriter::getName).findFirst().orElse(written.getName());
+    String name =
+        Stream.ofNullable(isUnwrapped ? model.written(home) : null)
+            .flatMap(List::stream)
+            .filter(each -> each.getMember().getName().equals(member.getName()))
+            .map(BeanPropertyWriter::getName)
+            .findFirst()
+            .orElse(written.getName());
     Optional<SettableBeanProperty> read = reader(home, name);
     Set<JavaType> nullable = JsonModel.nullableWithin(read.isPresent() ? read.get() : written);
-    ObjectNode field = schemas.of(written.getType(), new Holder(written, nullable), written.getSerializer());
+    ObjectNode field =
+        schemas.of(written.getType(), new Holder(written, nullable), written.getSerializer());
     Encodings.addProperty(field, member);
     read.map(SettableBeanProperty::getMember).ifPresent(each -> Encodings.addProperty(field, each));
     if (read.isEmpty()) {
@@ -95,68 +110,74 @@ final class SchemaVisitor extends JsonFormatVisitorWrapper.Base {
   }
 
   private Optional<SettableBeanProperty> reader(JavaType owner, String name) {
-    return model.readIfPossible(owner).stream().filter(each -> model.names(each).contains(name)).findFirst();
+    return model.readIfPossible(owner).stream()
+        .filter(each -> model.names(each).contains(name))
+        .findFirst();
   }
 
-    @Override
-    public JsonArrayFormatVisitor expectArrayFormat(JavaType type) {
-      schema.put("type", "array");
-      return new JsonArrayFormatVisitor.Base(model.writing()) {
-        @Override
-        public void itemsFormat(JsonFormatVisitable serializer, JavaType element) {
-          schema.set("items", schemas.of(element, holder, serializer));
-        }
+  @Override
+  public JsonArrayFormatVisitor expectArrayFormat(JavaType type) {
+    schema.put("type", "array");
+    return new JsonArrayFormatVisitor.Base(model.writing()) {
+      @Override
+      public void itemsFormat(JsonFormatVisitable serializer, JavaType element) {
+        schema.set("items", schemas.of(element, holder, serializer));
+      }
 
-        @Override
-        public void itemsFormat(JsonFormatTypes format) {
-          JavaType element = type.getContentType();
-          schema.set("items", element == null ? JsonSchemas.node().put("type", format.value()) : schemas.of(element, new Holder(null, holder.nullable()), null));
-        }
-      };
-    }
+      @Override
+      public void itemsFormat(JsonFormatTypes format) {
+        JavaType element = type.getContentType();
+        schema.set(
+            "items",
+            element == null
+                ? JsonSchemas.node().put("type", format.value())
+                : schemas.of(element, new Holder(null, holder.nullable()), null));
+      }
+    };
+  }
 
-    @Override
-    public JsonMapFormatVisitor expectMapFormat(JavaType type) {
-      schema.put("type", "object");
-      return new JsonMapFormatVisitor.Base(model.writing()) {
-        @Override
-        public void keyFormat(JsonFormatVisitable serializer, JavaType key) {
-          schema.set(Keywords.KEYS, schemas.of(key, Holder.NONE, null));
-        }
+  @Override
+  public JsonMapFormatVisitor expectMapFormat(JavaType type) {
+    schema.put("type", "object");
+    return new JsonMapFormatVisitor.Base(model.writing()) {
+      @Override
+      public void keyFormat(JsonFormatVisitable serializer, JavaType key) {
+        schema.set(Keywords.KEYS, schemas.of(key, Holder.NONE, null));
+      }
 
-        @Override
-        public void valueFormat(JsonFormatVisitable serializer, JavaType value) {
-          schema.set("additionalProperties", schemas.of(value, holder, serializer));
-        }
-      };
-    }
+      @Override
+      public void valueFormat(JsonFormatVisitable serializer, JavaType value) {
+        schema.set("additionalProperties", schemas.of(value, holder, serializer));
+      }
+    };
+  }
 
-    @Override
-    public JsonStringFormatVisitor expectStringFormat(JavaType type) {
-      schema.put("type", "string");
-      return new JsonStringFormatVisitor.Base() {
-        @Override
-        public void enumTypes(Set<String> values) {
-          values.forEach(schema.putArray("enum")::add);
-        }
-      };
-    }
+  @Override
+  public JsonStringFormatVisitor expectStringFormat(JavaType type) {
+    schema.put("type", "string");
+    return new JsonStringFormatVisitor.Base() {
+      @Override
+      public void enumTypes(Set<String> values) {
+        values.forEach(schema.putArray("enum")::add);
+      }
+    };
+  }
 
-    @Override
-    public JsonNumberFormatVisitor expectNumberFormat(JavaType type) {
-      schema.put("type", "number");
-      return new JsonNumberFormatVisitor.Base();
-    }
+  @Override
+  public JsonNumberFormatVisitor expectNumberFormat(JavaType type) {
+    schema.put("type", "number");
+    return new JsonNumberFormatVisitor.Base();
+  }
 
-    @Override
-    public JsonIntegerFormatVisitor expectIntegerFormat(JavaType type) {
-      schema.put("type", "integer");
-      return new JsonIntegerFormatVisitor.Base();
-    }
+  @Override
+  public JsonIntegerFormatVisitor expectIntegerFormat(JavaType type) {
+    schema.put("type", "integer");
+    return new JsonIntegerFormatVisitor.Base();
+  }
 
-    @Override
-    public JsonBooleanFormatVisitor expectBooleanFormat(JavaType type) {
-      schema.put("type", "boolean");
-      return new JsonBooleanFormatVisitor.Base();
-    }
+  @Override
+  public JsonBooleanFormatVisitor expectBooleanFormat(JavaType type) {
+    schema.put("type", "boolean");
+    return new JsonBooleanFormatVisitor.Base();
+  }
 }

@@ -14,6 +14,7 @@ public final class Breaker {
   private final LongSupplier clock;
   private final Listener listener;
   private volatile State state;
+  private String lastReturn = "";
 
   /** {@code clock} gives monotonic nanoseconds. */
   public Breaker(Rules rules, LongSupplier clock, Listener listener) {
@@ -46,6 +47,18 @@ public final class Breaker {
   public synchronized void release(String cause) {
     if (state instanceof Held) {
       move(state, new HalfOpen(this, rules.cooldown(), true), cause);
+    }
+  }
+
+  /**
+   * The target was unreachable, from at most {@code goneFor} nanoseconds ago, and is back. What
+   * failed in that time no longer counts. Only the first call for each {@code occasion} has any
+   * effect.
+   */
+  public synchronized void targetReturned(String occasion, long goneFor) {
+    if (!occasion.equals(lastReturn)) {
+      lastReturn = occasion;
+      move(state, state.afterReturn(now() - goneFor), "the pod has reconnected");
     }
   }
 

@@ -25,6 +25,11 @@ final class Closed implements State {
   }
 
   @Override
+  public State afterReturn(long goneSince) {
+    return new Closed(breaker);
+  }
+
+  @Override
   public Phase phase() {
     return Phase.CLOSED;
   }

@@ -65,6 +65,11 @@ final class HalfOpen implements State {
     probeEnded(verdict);
   }
 
+  @Override
+  public State afterReturn(long goneSince) {
+    return new HalfOpen(breaker, cooldown, openedByCalls);
+  }
+
   private void probeEnded(Verdict verdict) {
     synchronized (breaker) {
       if (verdict == Verdict.IGNORED) {

@@ -55,6 +55,13 @@ final class Open implements State {
     }
   }
 
+  @Override
+  public State afterReturn(long goneSince) {
+    return endsAt - cooldown - goneSince >= 0
+        ? new HalfOpen(breaker, cooldown, openedByCalls)
+        : this;
+  }
+
   private void halfOpen() {
     breaker.move(this, new HalfOpen(breaker, cooldown, openedByCalls), "the cooldown ended");
   }

@@ -21,6 +21,14 @@ interface State {
   default void pingEnded(Verdict verdict) {}
 
   /**
+   * The state once the target, which was gone since an instant, is back. A new one voids the
+   * permits of this.
+   */
+  default State afterReturn(long goneSince) {
+    return this;
+  }
+
+  /**
    * See {@link Permit#succeededLate}. It is called on the current state, under the breaker's lock.
    */
   default void lateSuccess(State issuer) {}

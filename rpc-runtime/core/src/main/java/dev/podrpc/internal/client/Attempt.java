@@ -13,6 +13,7 @@ import dev.podrpc.internal.transport.Ending;
 import dev.podrpc.internal.transport.Head;
 import dev.podrpc.internal.wire.WireFormat;
 import io.micrometer.observation.Observation;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
@@ -48,6 +49,7 @@ final class Attempt<R extends @Nullable Object> implements CallStep.Running {
       TimeoutJudge timeouts,
       ByteBudget memory,
       ReceiveWindows windows,
+      Duration resumeTimeout,
       Semaphore streamPlaces,
       AtomicLong order,
       LongAdder permits) {}
@@ -106,7 +108,7 @@ final class Attempt<R extends @Nullable Object> implements CallStep.Running {
         method.valueMask(),
         call.deadline(),
         invocation.delay,
-        response.firstCredit());
+        response.terms());
   }
 
   void start(ClientExchange opened) {

@@ -14,6 +14,7 @@ import dev.podrpc.internal.transport.BrokerProblem;
 import dev.podrpc.internal.transport.ClientTransport;
 import dev.podrpc.internal.transport.Transport;
 import dev.podrpc.internal.wire.WireFormat;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -66,6 +67,7 @@ public final class Client {
             new TimeoutJudge(scheduler, lateReplies, format),
             memory,
             new ReceiveWindows(memory),
+            options.streamResumeTimeout(),
             new Semaphore(options.maxStreams()),
             new AtomicLong(),
             new LongAdder());
@@ -151,6 +153,11 @@ public final class Client {
     @Override
     public void onReconnected() {
       attempts.reconnectGrace().start();
+    }
+
+    @Override
+    public void onPodReturned(String queue, String occasion, Duration goneFor) {
+      targets.returned(queue, occasion, goneFor);
     }
 
     @Override

@@ -84,7 +84,7 @@ public final class ClientMethod {
     return invocation(
         arguments,
         new Invocation.Timing(timeout, null),
-        ResultReader.ofStream(this::<T>read, noStream),
+        ResultReader.ofStream(this::<T>read, descriptor.mayStartSilent(), noStream),
         counted(fallback.andThen(CompletableFuture::completedFuture)));
   }
 

@@ -2,6 +2,7 @@ package dev.podrpc.internal.client;
 
 import dev.podrpc.internal.context.Interceptors;
 import dev.podrpc.internal.contract.MethodRules;
+import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.LongSupplier;
@@ -18,6 +19,7 @@ public record ClientOptions(
     int maxCallsInFlight,
     long maxBufferedBytes,
     int maxStreams,
+    Duration streamResumeTimeout,
     int staleCacheBytes,
     LongSupplier clock,
     String queuePrefix,

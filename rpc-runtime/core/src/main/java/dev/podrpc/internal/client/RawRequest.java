@@ -43,6 +43,7 @@ public record RawRequest(
         null,
         ResultReader.ofStream(
             Slice::toString,
+            false,
             reply -> ItemSource.of(Stream.ofNullable(reply.data()).map(Slice::toString))));
   }
 

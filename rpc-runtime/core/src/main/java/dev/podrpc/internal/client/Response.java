@@ -1,10 +1,10 @@
 package dev.podrpc.internal.client;
 
-import dev.podrpc.internal.transport.Credit;
 import dev.podrpc.internal.transport.Ending;
 import dev.podrpc.internal.transport.Exchange;
 import dev.podrpc.internal.transport.Frame;
 import dev.podrpc.internal.transport.Head;
+import dev.podrpc.internal.transport.StreamTerms;
 import org.jspecify.annotations.Nullable;
 
 /** Listens to the exchange of one attempt, and gives the attempt its outcome. */
@@ -14,8 +14,8 @@ interface Response extends Exchange.Listener {
     return null;
   }
 
-  /** See {@link Head#credit}. */
-  default @Nullable Credit firstCredit() {
+  /** See {@link Head#stream}. */
+  default @Nullable StreamTerms terms() {
     return null;
   }
 

@@ -32,8 +32,11 @@ record ResultReader<R extends @Nullable Object>(
 
   /** A stream. {@code reply} is for a pod that sends one result instead. */
   static <T extends @Nullable Object> ResultReader<ItemSource<T>> ofStream(
-      Function<Slice, T> item, Function<Reply, ItemSource<T>> reply) {
+      Function<Slice, T> item, boolean mayStartSilent, Function<Reply, ItemSource<T>> reply) {
     return new ResultReader<>(
-        reply, true, "first item", attempt -> new StreamResponse<>(attempt, item));
+        reply,
+        true,
+        mayStartSilent ? "opening of the stream" : "first item",
+        attempt -> new StreamResponse<>(attempt, item, mayStartSilent));
   }
 }

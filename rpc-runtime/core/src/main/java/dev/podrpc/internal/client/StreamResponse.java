@@ -3,11 +3,15 @@ package dev.podrpc.internal.client;
 import dev.podrpc.internal.context.RequestLifetime;
 import dev.podrpc.internal.flow.ItemReceiver;
 import dev.podrpc.internal.flow.ItemSource;
+import dev.podrpc.internal.flow.ReceiveWindows;
 import dev.podrpc.internal.transport.Credit;
 import dev.podrpc.internal.transport.Ending;
+import dev.podrpc.internal.transport.Exchange;
 import dev.podrpc.internal.transport.Frame;
+import dev.podrpc.internal.transport.StreamTerms;
 import dev.podrpc.internal.wire.Slice;
 import dev.podrpc.internal.wire.WireException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
@@ -17,34 +21,35 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The response of a call that returns a stream. The attempt succeeds with the first item. A fault
- * before that fails the attempt, and a later one goes to the stream's reader.
+ * The response of a call that returns a stream. The attempt succeeds with the first item or, if the
+ * stream may start silent, with the first frame. A fault before that fails the attempt, and a later
+ * one goes to the stream's reader.
  */
-final class StreamResponse<T extends @Nullable Object> implements Response, ItemReceiver.Owner<T> {
-  private static final String NO_MEMORY =
-      "streams' unread items have used up their memory (maxBufferedBytes)";
+final class StreamResponse<T extends @Nullable Object>
+    implements Response, ItemReceiver.Owner<T>, Exchange.ItemInlet {
 
   private final Attempt<ItemSource<T>> attempt;
   private final Function<Slice, T> decoder;
+  private final boolean mayStartSilent;
   private final ItemReceiver<T> receiver;
   private final AtomicBoolean attemptIsDecided = new AtomicBoolean();
   private final CompletableFuture<Boolean> over = new CompletableFuture<>();
 
-  StreamResponse(Attempt<ItemSource<T>> attempt, Function<Slice, T> decoder) {
+  StreamResponse(
+      Attempt<ItemSource<T>> attempt, Function<Slice, T> decoder, boolean mayStartSilent) {
     this.attempt = attempt;
     this.decoder = decoder;
+    this.mayStartSilent = mayStartSilent;
+    Attempt.Shared shared = attempt.shared();
     receiver =
         new ItemReceiver<>(
-            this,
-            credit -> attempt.exchange().credit(credit),
-            attempt.shared().windows(),
-            attempt.shared().scheduler());
+            this, this, shared.windows(), shared.resumeTimeout(), shared.scheduler());
   }
 
   @Override
   public @Nullable Failure reserve() {
     if (attempt.shared().windows().isFull()) {
-      return new Failure.TooManyCalls(NO_MEMORY);
+      return new Failure.TooManyCalls(ReceiveWindows.NO_MEMORY);
     }
     Semaphore places = attempt.shared().streamPlaces();
     if (!places.tryAcquire()) {
@@ -55,8 +60,24 @@ final class StreamResponse<T extends @Nullable Object> implements Response, Item
   }
 
   @Override
-  public Credit firstCredit() {
-    return receiver.credit();
+  public StreamTerms terms() {
+    return new StreamTerms(
+        receiver.credit(), mayStartSilent, !attempt.shared().resumeTimeout().isZero());
+  }
+
+  @Override
+  public void credit(Credit credit) {
+    attempt.exchange().credit(credit);
+  }
+
+  @Override
+  public boolean isResumable() {
+    return attempt.exchange().isResumable();
+  }
+
+  @Override
+  public void onRejoined() {
+    receiver.onRejoined();
   }
 
   @Override
@@ -67,14 +88,16 @@ final class StreamResponse<T extends @Nullable Object> implements Response, Item
   @Override
   public void onFrame(Frame frame) {
     if (frame instanceof Frame.Message reply) {
-      fail(
-          () -> attempt.replied(reply.bytes()),
-          () -> attempt.classifier().ofMessage(reply.bytes()));
+      onError(reply);
       return;
     }
     Frame.Items items = (Frame.Items) frame;
-    receiver.onItems(items);
-    if ((items.isLast() || !items.items().isEmpty()) && !attemptIsDecided.getAndSet(true)) {
+    if (items.error() != null
+        && !items.items().isEmpty()) { // The items count first, and open the stream.
+      onFrame(new Frame.Items(items.first(), items.items(), false, null));
+      onFrame(
+          new Frame.Items(items.first() + items.items().size(), List.of(), true, items.error()));
+    } else if ((receiver.onItems(items) || mayStartSilent) && !attemptIsDecided.getAndSet(true)) {
       RequestLifetime parent = attempt.call().parent();
       if (parent != null) {
         whenOver(parent.onCancel(receiver::cancel));
@@ -105,8 +128,8 @@ final class StreamResponse<T extends @Nullable Object> implements Response, Item
   }
 
   @Override
-  public void onNoMemory() {
-    onClosed(new Ending.Unreadable(NO_MEMORY));
+  public void onError(Frame.Message reply) {
+    fail(() -> attempt.replied(reply.bytes()), () -> attempt.classifier().ofMessage(reply.bytes()));
   }
 
   @Override

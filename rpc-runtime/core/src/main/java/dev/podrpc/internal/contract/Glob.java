@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The name of a target or a method, in which {@code *} stands for any run of characters. */
 public final class Glob {
+  private final String text;
   private final Pattern pattern;
   private final int literals;
   private final boolean exact;
@@ -17,6 +18,7 @@ public final class Glob {
     if (text.isBlank()) {
       throw new IllegalArgumentException("the pattern is blank");
     }
+    this.text = text;
     pattern =
         Pattern.compile(
             Arrays.stream(text.split("\\*+", -1))
@@ -29,6 +31,11 @@ public final class Glob {
 
   public boolean matches(String name) {
     return pattern.matcher(name).matches();
+  }
+
+  @Override
+  public String toString() {
+    return text;
   }
 
   boolean isExact() {

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param breakerKey the index of the parameter whose value selects the breaker, or {@link #NO_KEY}
  *     or {@link #METHOD_KEY}
  * @param maxStale how old a stale result may be, or zero if the method serves none
+ * @param mayStartSilent whether the timeout is for the opening of its stream, and not the first
+ *     item
  */
 public record MethodDescriptor(
     ContractDescriptor contract,
@@ -30,7 +32,8 @@ public record MethodDescriptor(
     boolean idempotent,
     int breakerKey,
     Duration maxStale,
-    boolean streams) {
+    boolean streams,
+    boolean mayStartSilent) {
   /** The method uses its queue's breaker. */
   public static final int NO_KEY = -1;
 

@@ -1,5 +1,6 @@
 package dev.podrpc.internal.flow;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
@@ -10,6 +11,7 @@ import dev.podrpc.internal.transport.Frame;
 import dev.podrpc.internal.wire.Slice;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Future;
@@ -17,28 +19,35 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The receiving end of one stream. It keeps the items that have not been read, checks their order,
+ * The receiving end of one stream. It keeps the items that have not been read, puts them in order,
  * gives the sender credit, and notices when the sender has gone.
  */
 public final class ItemReceiver<T extends @Nullable Object> implements ItemSource<T> {
   private static final int WINDOW_ITEMS = 256;
-
   private static final Duration KEEP_ALIVE = Duration.ofSeconds(3);
   private static final long MAX_SILENCE_NANOS = SECONDS.toNanos(10);
+  private static final long ASK_AGAIN_NANOS = MILLISECONDS.toNanos(400);
+
+  /** The sender keeps items until it hears of them, so it soon hears of more than this. */
+  private static final int MAX_UNREPORTED_BYTES = 4096;
+
+  private static final long REPORT_NANOS = MILLISECONDS.toNanos(50);
 
   /** The call that the stream belongs to. It is never called under the receiver's lock. */
   public interface Owner<T extends @Nullable Object> {
     /** Runs on the reader's thread. What it throws goes to the reader. */
     T decode(Slice item);
 
-    /** The sender has broken the rules. The owner must {@link #fail} the stream. */
+    /** The sender has ended the stream with an error. The owner must {@link #fail} the stream. */
+    void onError(Frame.Message error);
+
+    /**
+     * The sender has broken the rules, or memory is full. The owner must {@link #fail} the stream.
+     */
     void onBroken(String cause);
 
     /** The sender has not been heard from for too long. The owner must {@link #fail} the stream. */
     void onSenderGone();
-
-    /** Unread items have filled the memory. The owner must {@link #fail} the stream. */
-    void onNoMemory();
 
     /** No more frames are wanted, for whatever reason. This is called once. */
     void onOver();
@@ -47,6 +56,7 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
   private final Owner<T> owner;
   private final Exchange.ItemInlet inlet;
   private final Scheduler scheduler;
+  private final Duration resumeTimeout;
   private final ReceiveWindows.Window window;
   private volatile Runnable changed = () -> {};
 
@@ -56,6 +66,9 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
 
   @GuardedBy("this")
   private long received;
+
+  @GuardedBy("this")
+  private long unreportedBytes;
 
   @GuardedBy("this")
   private long readItems;
@@ -73,6 +86,12 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
   private boolean readerHasWaited;
 
   @GuardedBy("this")
+  private boolean wantsRepeat;
+
+  @GuardedBy("this")
+  private boolean hasReportTimer;
+
+  @GuardedBy("this")
   private long heardAt;
 
   @GuardedBy("this")
@@ -85,12 +104,17 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
   private @Nullable Future<?> timer;
 
   public ItemReceiver(
-      Owner<T> owner, Exchange.ItemInlet inlet, ReceiveWindows windows, Scheduler scheduler) {
-    window = windows.open();
-    granted = new Credit(WINDOW_ITEMS, window.bytes());
+      Owner<T> owner,
+      Exchange.ItemInlet inlet,
+      ReceiveWindows windows,
+      Duration resumeTimeout,
+      Scheduler scheduler) {
     this.owner = owner;
     this.inlet = inlet;
+    this.resumeTimeout = resumeTimeout;
     this.scheduler = scheduler;
+    window = windows.open();
+    granted = new Credit(WINDOW_ITEMS, window.bytes());
   }
 
   /** What the sender has been given. At first, the owner has to tell it. */
@@ -98,29 +122,46 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
     return granted;
   }
 
-  @Override
-  public synchronized boolean isLive() {
-    return !isOver;
-  }
-
-  public void onItems(Frame.Items frame) {
-    if (!frame.items().isEmpty() && window.isFull() && !readerWaits()) {
-      owner.onNoMemory();
-      return;
+  /** Returns whether the reader has anything new. A keep-alive must not cost it a thread. */
+  public boolean onItems(Frame.Items frame) {
+    String fault;
+    boolean isNext;
+    boolean hasNewItems;
+    synchronized (this) {
+      long before = received;
+      fault = isOver ? null : faultOf(frame);
+      isNext = !isOver && fault == null && add(frame);
+      hasNewItems = received > before;
     }
-    String fault = add(frame);
     if (fault != null) {
       owner.onBroken(fault);
-    } else if (frame.isLast()) {
+    } else if (isNext && frame.error() != null) {
+      owner.onError(frame.error());
+    } else if (isNext && frame.isLast()) {
       end(null);
-    } else if (!frame.items().isEmpty()) { // A keep-alive must not cost the reader a thread.
+      return true;
+    } else if (hasNewItems) {
       changed.run();
+    }
+    return hasNewItems;
+  }
+
+  /** Asks for whatever may have been lost, until a frame comes that follows on. */
+  public synchronized void onRejoined() {
+    if (!isOver && !wantsRepeat) {
+      wantsRepeat = true;
+      askForRepeat();
     }
   }
 
   /** Ends the stream with an error, which the reader gets after the items that have arrived. */
   public void fail(Supplier<RuntimeException> error) {
     end(error);
+  }
+
+  @Override
+  public synchronized boolean isLive() {
+    return !isOver;
   }
 
   @Override
@@ -187,38 +228,75 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
     return new CancellationException("the stream was closed");
   }
 
-  private synchronized boolean readerWaits() {
-    return readerWaits;
-  }
-
-  /** Returns what is wrong with the frame, or null. */
-  private synchronized @Nullable String add(Frame.Items frame) {
-    if (isOver) {
-      return null;
+  @GuardedBy("this")
+  private @Nullable String faultOf(Frame.Items frame) {
+    if (!frame.items().isEmpty() && window.isFull() && !readerWaits) {
+      return ReceiveWindows.NO_MEMORY;
     }
-    heardAt = scheduler.now();
-    if (frame.first() > received) {
+    if (frame.first() > received && !inlet.isResumable()) {
       return "a message of the stream went missing, after item " + received;
     }
-    if (frame.first() < received || received + frame.items().size() > granted.items()) {
-      return "items were sent twice, or more than there was credit for";
-    }
-    received += frame.items().size();
-    items.addAll(frame.items());
-    window.add(frame.items().stream().mapToLong(Slice::length).sum());
+    return (frame.first() < received && !inlet.isResumable())
+            || frame.first() + frame.items().size() > granted.items()
+        ? "items were sent twice, or more than there was credit for"
+        : null;
+  }
+
+  /**
+   * Takes the items that are new. Returns false if the frame does not end where the stream now is.
+   */
+  @GuardedBy("this")
+  private boolean add(Frame.Items frame) {
+    heardAt = scheduler.now();
     if (timer == null) {
       timer = scheduler.every(KEEP_ALIVE, this::keepAlive);
     }
-    return null;
+    if (frame.first() > received) {
+      onRejoined();
+      return false;
+    }
+    wantsRepeat = false;
+    int size = frame.items().size();
+    List<Slice> fresh = frame.items().subList((int) Math.min(size, received - frame.first()), size);
+    long bytes = KeptItems.bytesOf(fresh);
+    received += fresh.size();
+    items.addAll(fresh);
+    window.add(bytes);
+    unreportedBytes += bytes;
+    if (unreportedBytes > MAX_UNREPORTED_BYTES && !hasReportTimer && inlet.isResumable()) {
+      hasReportTimer = true;
+      Future<?> unused = scheduler.at(heardAt + REPORT_NANOS, this::report);
+    }
+    return frame.first() + size == received;
+  }
+
+  private synchronized void report() {
+    hasReportTimer = false;
+    if (!isOver && unreportedBytes > MAX_UNREPORTED_BYTES) {
+      tell(false);
+    }
+  }
+
+  private synchronized void askForRepeat() {
+    if (wantsRepeat && !isOver) {
+      tell(true);
+      Future<?> unused = scheduler.at(scheduler.now() + ASK_AGAIN_NANOS, this::askForRepeat);
+    }
   }
 
   private void keepAlive() {
+    // The last frame may have come one keep-alive before a loss, and reconnecting takes as long
+    // again.
+    long limit =
+        inlet.isResumable()
+            ? resumeTimeout.plus(KEEP_ALIVE.multipliedBy(2)).toNanos()
+            : MAX_SILENCE_NANOS;
     synchronized (this) {
       if (isOver) {
         return;
       }
       // What was sent while this process was paused has not been read yet.
-      if (scheduler.now() - heardAt - scheduler.pausedSince(heardAt) < MAX_SILENCE_NANOS) {
+      if (scheduler.now() - heardAt - scheduler.pausedSince(heardAt) < limit) {
         grant();
         return;
       }
@@ -248,7 +326,13 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
           new Credit(
               readItems + WINDOW_ITEMS, Math.max(granted.bytes(), readBytes + window.bytes()));
     }
-    inlet.credit(granted);
+    tell(false);
+  }
+
+  @GuardedBy("this")
+  private void tell(boolean repeat) {
+    unreportedBytes = 0;
+    inlet.credit(new Credit(granted.items(), granted.bytes(), received, repeat));
   }
 
   private void end(@Nullable Supplier<RuntimeException> error) {

@@ -1,6 +1,5 @@
 package dev.podrpc.internal.flow;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
@@ -10,8 +9,7 @@ import dev.podrpc.internal.transport.Credit;
 import dev.podrpc.internal.transport.Exchange;
 import dev.podrpc.internal.transport.Frame;
 import dev.podrpc.internal.wire.Slice;
-import java.util.ArrayList;
-import java.util.List;
+import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
 import java.util.concurrent.Future;
@@ -22,10 +20,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The sending end of one stream. It takes items from the user's source while the receiver has
- * credit, and keeps them until they can be written. Its owner decides when it ends.
+ * credit. It keeps them until they are written or, if the stream can resume, until they have
+ * arrived. Its owner decides when it ends.
  */
 public final class ItemSender<T extends @Nullable Object> {
-  private static final long ANNOUNCE_NANOS = MILLISECONDS.toNanos(20);
   private static final long KEEP_ALIVE_NANOS = SECONDS.toNanos(3);
   private static final long MAX_SILENCE_NANOS = SECONDS.toNanos(20);
   private static final int MAX_UNWRITTEN_BYTES = 256 * 1024;
@@ -41,17 +39,24 @@ public final class ItemSender<T extends @Nullable Object> {
     /** None of the user's code works for this stream any more. */
     void onSourceStopped();
 
+    /** The owner must {@link #abort} the stream. */
     void onReceiverGone();
+
+    /** The stream has ended, and nothing of it will be sent again. This is called once. */
+    void onOver();
   }
 
   /**
-   * What a sender is joined to. Its unwritten items count against {@code memory}, and {@code
-   * threads} run the user's source.
+   * What a sender is joined to.
+   *
+   * @param memory what the items that it keeps count against
+   * @param threads run the user's source
    */
   public record Wiring<T extends @Nullable Object>(
       Owner<T> owner,
       Exchange.ItemOutlet outlet,
       Credit credit,
+      Duration resumeTimeout,
       Scheduler scheduler,
       ByteBudget memory,
       Executor threads) {}
@@ -69,7 +74,7 @@ public final class ItemSender<T extends @Nullable Object> {
 
   private enum State {
     SENDING,
-    /** What is unwritten is still to be sent, and then the end or the error. */
+    /** The items that are left are still to be sent, and then the end or the error. */
     FINISHED,
     ABORTED
   }
@@ -77,27 +82,22 @@ public final class ItemSender<T extends @Nullable Object> {
   private final Wiring<T> wiring;
   private final Scheduler scheduler;
   private final Producer producer;
+  private final AtomicBoolean waitsForMemory = new AtomicBoolean();
+
+  @GuardedBy("this")
+  private final KeptItems kept;
 
   @GuardedBy("this")
   private State state = State.SENDING;
 
   @GuardedBy("this")
-  private List<Slice> unwritten = new ArrayList<>();
-
-  @GuardedBy("this")
-  private long unwrittenBytes;
-
-  @GuardedBy("this")
-  private long items;
-
-  @GuardedBy("this")
-  private long bytes;
-
-  @GuardedBy("this")
   private int lastItemBytes;
 
   @GuardedBy("this")
-  private Credit credit;
+  private long maxItems;
+
+  @GuardedBy("this")
+  private long maxBytes;
 
   @GuardedBy("this")
   private long heardAt;
@@ -105,7 +105,8 @@ public final class ItemSender<T extends @Nullable Object> {
   @GuardedBy("this")
   private boolean writeIsDue;
 
-  private final AtomicBoolean waitsForMemory = new AtomicBoolean();
+  @GuardedBy("this")
+  private boolean isOver;
 
   @GuardedBy("this")
   private Frame.@Nullable Message error;
@@ -116,7 +117,9 @@ public final class ItemSender<T extends @Nullable Object> {
   private ItemSender(Wiring<T> wiring, Function<ItemSender<T>, Producer> producers) {
     this.wiring = wiring;
     scheduler = wiring.scheduler();
-    credit = wiring.credit();
+    kept = new KeptItems(wiring.memory());
+    maxItems = wiring.credit().items();
+    maxBytes = wiring.credit().bytes();
     heardAt = scheduler.now();
     producer = producers.apply(this);
   }
@@ -131,22 +134,37 @@ public final class ItemSender<T extends @Nullable Object> {
     return new ItemSender<>(wiring, sender -> new FlowProducer<>(source, sender, wiring));
   }
 
-  public void start() {
-    // The receiver cannot give credit until it has had a frame, so one is sent even if no item
-    // comes.
-    schedule(ANNOUNCE_NANOS);
+  /**
+   * The receiver cannot give credit until it has had a frame, so one is sent even if no item comes
+   * in time.
+   */
+  public void start(Duration firstFrameWithin) {
+    schedule(firstFrameWithin.toNanos());
     producer.start();
   }
 
   public void onCredit(Credit given) {
     synchronized (this) {
       heardAt = scheduler.now();
-      credit =
-          new Credit(
-              Math.max(credit.items(), given.items()), Math.max(credit.bytes(), given.bytes()));
+      maxItems = Math.max(maxItems, given.items());
+      maxBytes = Math.max(maxBytes, given.bytes());
+      if (wiring.outlet().isResumable()) {
+        kept.dropUpTo(given.received());
+      }
+      if (given.wantsRepeat()) {
+        onRejoined();
+      }
       notifyAll();
     }
     producer.resume();
+  }
+
+  /** Sends again whatever may not have arrived. */
+  public synchronized void onRejoined() {
+    if (!isOver && wiring.outlet().isResumable()) {
+      kept.rewind();
+      write();
+    }
   }
 
   /** Sends what is left, and then the error or, if there is none, word that the stream is whole. */
@@ -154,7 +172,7 @@ public final class ItemSender<T extends @Nullable Object> {
     end(State.FINISHED, error);
   }
 
-  /** Sends nothing more, because nobody listens. */
+  /** Sends nothing more, because the receiver has it all or no longer listens. */
   public void abort() {
     end(State.ABORTED, null);
   }
@@ -163,38 +181,15 @@ public final class ItemSender<T extends @Nullable Object> {
   long room() {
     long memory = wiring.memory().spare();
     long room = room(memory);
-    // If it has unwritten items, the writer will wake it.
-    if (memory <= 0 && isWrittenAndHasCredit() && !waitsForMemory.getAndSet(true)) {
+    if (memory <= 0 && room(1) > 0 && !waitsForMemory.getAndSet(true)) {
       wiring.memory().whenSpare(() -> scheduler.inBackground(this::memoryIsSpare));
     }
     return room;
   }
 
-  private synchronized long room(long memory) {
-    long spareBytes =
-        Math.min(
-            Math.min(memory, MAX_UNWRITTEN_BYTES - unwrittenBytes),
-            credit.bytes() < 0 ? Long.MAX_VALUE : credit.bytes() - bytes);
-    return state != State.SENDING || spareBytes <= 0
-        ? 0
-        : Math.min(credit.items() - items, lastItemBytes == 0 ? 1 : 1 + spareBytes / lastItemBytes);
-  }
-
-  private synchronized boolean isWrittenAndHasCredit() {
-    return unwritten.isEmpty() && room(1) > 0;
-  }
-
-  private void memoryIsSpare() {
-    waitsForMemory.set(false);
-    synchronized (this) {
-      notifyAll();
-    }
-    producer.resume();
-  }
-
   /** The credit in items, until the first item has shown their size. After that it is zero. */
   synchronized long roomIfSizeIsUnknown() {
-    return state == State.SENDING && items == 0 ? credit.items() : 0;
+    return state == State.SENDING && kept.total() == 0 ? maxItems : 0;
   }
 
   /** Waits until there is room for an item. Returns false if the stream has ended. */
@@ -212,36 +207,61 @@ public final class ItemSender<T extends @Nullable Object> {
     }
   }
 
+  private synchronized long room(long memory) {
+    long spareBytes =
+        Math.min(
+            Math.min(memory, MAX_UNWRITTEN_BYTES - kept.unwrittenBytes()),
+            maxBytes < 0 ? Long.MAX_VALUE : maxBytes - kept.totalBytes());
+    return state != State.SENDING || spareBytes <= 0
+        ? 0
+        : Math.min(
+            maxItems - kept.total(), lastItemBytes == 0 ? 1 : 1 + spareBytes / lastItemBytes);
+  }
+
+  private void memoryIsSpare() {
+    waitsForMemory.set(false);
+    synchronized (this) {
+      notifyAll();
+    }
+    producer.resume();
+  }
+
   private synchronized void append(Slice item) {
     if (state == State.SENDING) {
-      unwritten.add(item);
-      unwrittenBytes += item.length();
-      wiring.memory().acquire(item.length());
-      bytes += item.length();
+      kept.add(item);
       lastItemBytes = item.length();
-      items++;
       write();
     }
   }
 
   private void end(State last, Frame.@Nullable Message reply) {
+    boolean stopsSource;
+    boolean becomesOver;
     synchronized (this) {
-      if (state != State.SENDING) {
+      if (isOver || state == last) {
         return;
       }
+      stopsSource = state == State.SENDING;
+      becomesOver = last == State.ABORTED || !wiring.outlet().isResumable();
       state = last;
       error = reply;
-      if (timer != null) {
+      isOver = becomesOver;
+      if (isOver && timer != null) {
         timer.cancel(false);
       }
       if (last == State.ABORTED) {
-        dropUnwritten();
+        kept.dropUpTo(kept.total());
       } else {
         write();
       }
       notifyAll();
     }
-    wiring.threads().execute(producer::stop);
+    if (stopsSource) {
+      wiring.threads().execute(producer::stop);
+    }
+    if (becomesOver) {
+      wiring.owner().onOver();
+    }
   }
 
   @GuardedBy("this")
@@ -252,44 +272,42 @@ public final class ItemSender<T extends @Nullable Object> {
           .outlet()
           .sendWhenReady(
               () -> {
-                List<Frame> frames = takeFrames();
+                Frame.Items frame = takeFrame();
                 producer.resume();
-                return frames;
+                return frame;
               });
     }
   }
 
-  private synchronized List<Frame> takeFrames() {
+  private synchronized Frame.@Nullable Items takeFrame() {
     writeIsDue = false;
     if (state == State.ABORTED) {
-      return List.of();
+      return null;
     }
-    Frame ready =
-        new Frame.Items(
-            items - unwritten.size(), unwritten, state == State.FINISHED && error == null);
-    dropUnwritten();
+    Frame.Items frame =
+        new Frame.Items(kept.written(), kept.takeUnwritten(), state == State.FINISHED, error);
+    if (!wiring.outlet().isResumable()) {
+      kept.dropUpTo(kept.total());
+    }
     notifyAll();
-    return error == null ? List.of(ready) : List.of(ready, error);
-  }
-
-  @GuardedBy("this")
-  private void dropUnwritten() {
-    wiring.memory().release(unwrittenBytes);
-    unwritten = new ArrayList<>();
-    unwrittenBytes = 0;
+    return frame;
   }
 
   private synchronized void schedule(long nanos) {
-    if (state == State.SENDING) {
+    if (!isOver) {
       timer = scheduler.at(scheduler.now() + nanos, this::keepAlive);
     }
   }
 
   private synchronized void keepAlive() {
     long silence = scheduler.now() - heardAt - scheduler.pausedSince(heardAt);
-    if (silence > MAX_SILENCE_NANOS || wiring.outlet().isOrphaned()) {
+    boolean isGone =
+        wiring.outlet().isResumable()
+            ? silence > MAX_SILENCE_NANOS / 2 + wiring.resumeTimeout().toNanos()
+            : silence > MAX_SILENCE_NANOS || wiring.outlet().isOrphaned();
+    if (isGone) {
       scheduler.inBackground(wiring.owner()::onReceiverGone);
-    } else if (state == State.SENDING) {
+    } else if (!isOver) {
       write();
       schedule(KEEP_ALIVE_NANOS);
     }

@@ -12,6 +12,9 @@ import java.util.concurrent.atomic.AtomicLong;
  * them.
  */
 public final class ReceiveWindows {
+  public static final String NO_MEMORY =
+      "streams' unread items have used up their memory (maxBufferedBytes)";
+
   private static final int FIRST_BYTES = 16 * 1024;
   private static final int MAX_BYTES = 256 * 1024;
   private static final long MAX_TOTAL_BYTES = 4 << 20;

@@ -10,12 +10,15 @@ import java.util.function.BiConsumer;
 
 /**
  * What the calls of one queue need in order to run: a thread, a place among the unfinished calls,
- * memory, and for some methods a place within {@code maxConcurrency} or {@code maxStreams}.
+ * memory, and for some methods a place within {@code maxConcurrency} or {@code maxStreams}, or the
+ * leave of {@code acceptWhile}.
  */
 final class HandlerPlaces {
   private final int maxThreads;
   private final int maxUnfinished;
+  private final ServerCall.Shared shared;
   private final PodMemory memory;
+  private final Runnable freed;
   private final Semaphore streams;
 
   // The contracts bound this map.
@@ -28,11 +31,21 @@ final class HandlerPlaces {
   @GuardedBy("this")
   private int unfinished;
 
-  /** {@code memory} and {@code streams} are shared with the runtime's other queues. */
-  HandlerPlaces(int maxThreads, int maxUnfinished, PodMemory memory, Semaphore streams) {
+  /**
+   * {@code streams} is shared with the runtime's other queues. {@code freed} runs whenever a call
+   * may be able to start.
+   */
+  HandlerPlaces(
+      int maxThreads,
+      int maxUnfinished,
+      ServerCall.Shared shared,
+      Semaphore streams,
+      Runnable freed) {
     this.maxThreads = maxThreads;
     this.maxUnfinished = maxUnfinished;
-    this.memory = memory;
+    this.shared = shared;
+    this.freed = freed;
+    this.memory = shared.memory();
     this.streams = streams;
   }
 
@@ -42,13 +55,19 @@ final class HandlerPlaces {
     int bytes = call.exchange().request().length;
     if (threads == maxThreads
         || unfinished == maxUnfinished
-        || isAtOwnLimit(method)
+        || isAtMaxConcurrency(method)
+        || !method.gate().isOpen(shared, freed)
         || !memory.tryRun(bytes)) {
       return false;
     }
     if (method.descriptor().streams() && !streams.tryAcquire()) {
       memory.stopRunning(bytes);
       return false;
+    }
+    if (method.gate().hasConditions()) {
+
+      Runnable endHeadStart = method.gate().pass(shared.scheduler(), freed);
+      call.hold(Holds.Until.RESULT_IS_READY, () -> shared.scheduler().inBackground(endHeadStart));
     }
     threads++;
     unfinished++;
@@ -58,8 +77,8 @@ final class HandlerPlaces {
     return true;
   }
 
-  /** Adds what was taken to the call's holds. {@code freed} runs whenever some of it comes back. */
-  void handTo(ServerCall call, Runnable freed) {
+  /** Adds what was taken to the call's holds. */
+  void handTo(ServerCall call) {
     ServerMethod method = call.method();
     int bytes = call.exchange().request().length;
     BiConsumer<Holds.Until, Runnable> hold =
@@ -85,9 +104,15 @@ final class HandlerPlaces {
 
   /** Whether a method could not start even with a free handler. */
   synchronized boolean isAtOwnLimit(ServerMethod method) {
-    return (method.maxConcurrency() > 0
-            && byMethod.getOrDefault(method.descriptor(), 0) == method.maxConcurrency())
+    return isAtMaxConcurrency(method)
+        || method.gate().isShut()
         || (method.descriptor().streams() && streams.availablePermits() == 0);
+  }
+
+  @GuardedBy("this")
+  private boolean isAtMaxConcurrency(ServerMethod method) {
+    return method.maxConcurrency() > 0
+        && byMethod.getOrDefault(method.descriptor(), 0) == method.maxConcurrency();
   }
 
   /** A handler counts until it has returned and its future has completed. */

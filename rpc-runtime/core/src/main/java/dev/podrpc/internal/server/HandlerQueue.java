@@ -26,7 +26,6 @@ final class HandlerQueue {
   private final BoundedExecutor<Start> threads;
   private final StuckWatch stuck;
   private final AtomicBoolean checking = new AtomicBoolean();
-  private final Runnable startNext = this::startNext;
 
   /** The calls that have not ended, apart from streams that have had an item. */
   private final Set<ServerCall> timed = ConcurrentHashMap.newKeySet();
@@ -41,7 +40,11 @@ final class HandlerQueue {
     int maxUnfinished = options.maxUnfinished(queue.isPerPod());
     places =
         new HandlerPlaces(
-            options.handlers(), maxUnfinished, shared.calls().memory(), shared.streamPlaces());
+            options.handlers(),
+            maxUnfinished,
+            shared.calls(),
+            shared.streamPlaces(),
+            this::startNext);
     waiting = new WaitingCalls(places, scheduler);
     spillway =
         new Spillway(
@@ -131,7 +134,7 @@ final class HandlerQueue {
   }
 
   private void start(ServerCall call) {
-    places.handTo(call, startNext);
+    places.handTo(call);
     Start start = new Start(call);
     threads.submit(start);
     call.hold(Holds.Until.THREAD_IS_FREE, start::withdraw);
@@ -193,9 +196,11 @@ final class HandlerQueue {
       refuse(call, ErrorReason.REQUEST_EXPIRED, "the request's time ran out before it was started");
     } else if (decision == LoadShedder.Decision.REFUSE) {
       String limit =
-          call.method().descriptor().streams()
-              ? " (maxStreams or maxConcurrency)"
-              : " (maxConcurrency)";
+          call.method().gate().isShut()
+              ? " (acceptWhile)"
+              : call.method().descriptor().streams()
+                  ? " (maxStreams or maxConcurrency)"
+                  : " (maxConcurrency)";
       refuse(
           call,
           ErrorReason.OVERLOADED,

@@ -17,6 +17,8 @@ final class Holds {
     /** It has its reply or its stream, or will never have one. */
     RESULT_IS_READY,
     CALL_ENDS,
+    /** It has ended, and keeps nothing that it might have to send again. */
+    EXCHANGE_CLOSES,
     /** As {@link #WORK_STOPS}, or else {@code giveUpAfter} after it has ended. */
     WORK_IS_GIVEN_UP,
     /** It has ended, and none of the user's code works for it any more, or its server is closed. */

@@ -3,7 +3,9 @@ package dev.podrpc.internal.server;
 import static java.util.Objects.requireNonNull;
 
 import dev.podrpc.internal.flow.ItemSender;
+import dev.podrpc.internal.transport.StreamTerms;
 import dev.podrpc.internal.wire.Slice;
+import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
 import java.util.stream.Stream;
@@ -12,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 /** Tells a {@link ServerCall} what becomes of the stream that its handler has returned. */
 record ResultStream(ServerCall call, ServerCall.Shared shared)
     implements ItemSender.Owner<@Nullable Object> {
+  private static final Duration ANNOUNCE_AFTER = Duration.ofMillis(20);
+
   /**
    * Returns null if the result is no stream. Interceptors can replace a result with anything, so
    * its type is not known until here. {@code inContext} runs a task in the request's context.
@@ -21,7 +25,8 @@ record ResultStream(ServerCall call, ServerCall.Shared shared)
         new ItemSender.Wiring<>(
             this,
             call.exchange(),
-            requireNonNull(call.exchange().firstCredit()),
+            terms().credit(),
+            shared.options().streamResumeTimeout(),
             shared.scheduler(),
             shared.memory().unwritten(),
             task -> shared.streamThreads().execute(() -> inContext.execute(task)));
@@ -29,6 +34,19 @@ record ResultStream(ServerCall call, ServerCall.Shared shared)
       return ItemSender.of(stream, wiring);
     }
     return result instanceof Flow.Publisher<?> publisher ? ItemSender.of(publisher, wiring) : null;
+  }
+
+  /** Starts a sender, once the call is streaming. */
+  void begin(ItemSender<?> sender) {
+    boolean isSilent = terms().mayStartSilent() || call.method().descriptor().mayStartSilent();
+    if (isSilent && call.lifetime().clearDeadline()) {
+      call.onProgress();
+    }
+    sender.start(isSilent ? Duration.ZERO : ANNOUNCE_AFTER);
+  }
+
+  boolean mayResume() {
+    return terms().mayResume() && !shared.options().streamResumeTimeout().isZero();
   }
 
   /** The deadline is only for the first item. */
@@ -70,6 +88,15 @@ record ResultStream(ServerCall call, ServerCall.Shared shared)
 
   @Override
   public void onReceiverGone() {
-    call.end(null, () -> Answer.DROPPED);
+    call.drop();
+  }
+
+  @Override
+  public void onOver() {
+    call.closeExchange();
+  }
+
+  private StreamTerms terms() {
+    return requireNonNull(call.exchange().streamTerms());
   }
 }

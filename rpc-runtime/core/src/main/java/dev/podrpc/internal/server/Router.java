@@ -7,7 +7,6 @@ import dev.podrpc.internal.contract.MethodDescriptor;
 import dev.podrpc.internal.contract.QueueNames;
 import dev.podrpc.internal.telemetry.TypicalDuration;
 import dev.podrpc.internal.transport.Address;
-import dev.podrpc.internal.transport.ServerExchange;
 import dev.podrpc.internal.wire.Request;
 import dev.podrpc.internal.wire.Route;
 import dev.podrpc.internal.wire.RouteTable;
@@ -70,9 +69,7 @@ final class Router {
               hostArgument,
               flaws.report(descriptor.name(), codec.flawForPod()),
               limit,
-              limit > 0 || descriptor.streams()
-                  ? descriptor.route().toString()
-                  : ServerExchange.GENERAL_LINE,
+              new StartGate(descriptor.name()),
               new TypicalDuration(),
               metrics.queuedTimer(descriptor.name())));
     }

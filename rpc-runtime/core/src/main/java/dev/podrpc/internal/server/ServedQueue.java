@@ -15,6 +15,7 @@ import dev.podrpc.internal.wire.Text;
 import dev.podrpc.internal.wire.WireException;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -120,6 +121,10 @@ final class ServedQueue implements Acceptor {
     return handlers.stuck();
   }
 
+  List<ServerMethod> methods() {
+    return router.methods();
+  }
+
   HandlerQueue handlerQueue() {
     return handlers;
   }
@@ -164,7 +169,8 @@ final class ServedQueue implements Acceptor {
     }
     ServerCall call = new ServerCall(shared.calls(), exchange, method, request, match);
     calls.add(call);
-    call.hold(method.lastHold(), () -> calls.remove(call));
+    call.hold(
+        method.lastHold(), () -> call.hold(Holds.Until.EXCHANGE_CLOSES, () -> calls.remove(call)));
     try {
       exchange.start(call);
       check(call);
@@ -179,7 +185,7 @@ final class ServedQueue implements Acceptor {
     MethodDescriptor method = call.method().descriptor();
     if (call.method().refusal() != null) {
       call.refuse(ErrorReason.TYPE_NOT_SENDABLE, call.method().refusal());
-    } else if (method.streams() && exchange.firstCredit() == null) {
+    } else if (method.streams() && exchange.streamTerms() == null) {
       call.refuse(
           ErrorReason.STREAM_NOT_ACCEPTED,
           method.name().full()

@@ -44,6 +44,7 @@ public final class Server {
   private final Scheduler scheduler;
   private final Duration closeTimeout;
   private final BooleanSupplier isHealthy;
+  private final DrainActions drainActions;
   private final Flaws flaws = new Flaws();
   private final Scheduler.Pool handlerThreads;
   private final List<ServedQueue> queues;
@@ -53,13 +54,18 @@ public final class Server {
   // It is changed only under the lock.
   private volatile Stage stage = Stage.SERVING;
 
-  /** Starts to connect. {@code checkQueue} throws for a queue that may not be served. */
+  /**
+   * Starts to connect. {@code prepare} is first shown the queues, and throws if they may not be
+   * served.
+   */
   Server(
       ServedQueue.Shared shared,
       Transport transport,
       List<BoundMethod> methods,
       BooleanSupplier isHealthy,
-      Consumer<String> checkQueue) {
+      DrainActions drainActions,
+      Consumer<List<Router>> prepare) {
+    this.drainActions = drainActions;
     ServerOptions options = shared.calls().options();
     Answers.Shared answers = shared.calls().answers();
     this.isHealthy = isHealthy;
@@ -67,7 +73,7 @@ public final class Server {
     closeTimeout = options.closeTimeout();
     List<Router> routers =
         Router.of(methods, options, answers.format().mapper(), answers.metrics(), flaws);
-    routers.forEach(router -> checkQueue.accept(router.address().queue()));
+    prepare.accept(routers);
     // The queues share their threads, so that an idle thread of one is used by the others.
     handlerThreads =
         scheduler.newPool(
@@ -144,10 +150,15 @@ public final class Server {
             .allMatch(queue -> queue.address().isPerPod() || subscription.status(queue).isIdle());
   }
 
-  /** Leaves the shared queues for good, and waits until the broker has confirmed that. */
+  /**
+   * Leaves the shared queues for good, and then runs the actions of {@code onDrain}. It waits for
+   * both.
+   */
   public void drain() {
+    long deadline = scheduler.now() + closeTimeout.toNanos();
     advance(Stage.DRAINING);
-    subscription.awaitLeaving(scheduler.now() + closeTimeout.toNanos());
+    subscription.awaitLeaving(deadline);
+    drainActions.runUntil(deadline);
   }
 
   /** Leaves all queues, gives back what has not started, finishes the rest, and disconnects. */
@@ -155,9 +166,20 @@ public final class Server {
     close(scheduler.now() + closeTimeout.toNanos());
   }
 
-  void beginClosing() {
+  /** Closes a server that never began to serve. */
+  public void abandon() {
     advance(Stage.CLOSING);
+    close();
+  }
+
+  /** While the actions of {@code onDrain} run, the pod's own queues are still served. */
+  void beginClosing() {
+    advance(drainActions.isDone() ? Stage.CLOSING : Stage.DRAINING);
     queues.forEach(queue -> queue.handlerQueue().beginClosing());
+  }
+
+  Stream<ServerMethod> methods() {
+    return queues.stream().flatMap(queue -> queue.methods().stream());
   }
 
   void close(long deadline) {
@@ -166,6 +188,11 @@ public final class Server {
     // replies.
     long reserve = closeTimeout.toNanos() / 10;
     subscription.awaitLeaving(deadline - reserve);
+    if (stage == Stage.DRAINING) {
+      drainActions.runUntil(deadline - reserve);
+      advance(Stage.CLOSING);
+      subscription.awaitLeaving(deadline - reserve);
+    }
     int unfinished = subscription.awaitFinished(deadline - reserve);
     scheduler.await(
         this,

@@ -206,9 +206,18 @@ final class ServerCall implements Exchange.Listener {
   }
 
   @Override
+  public void onRejoined() {
+    ItemSender<?> sender = stream();
+    if (sender != null) {
+      sender.onRejoined();
+    }
+  }
+
+  /** A caller also cancels a stream that has ended, to say that it has it all. */
+  @Override
   public void onClosed(Ending why) {
-    if (why != Ending.Plain.CANCELLED) {
-      end(null, () -> Answer.DROPPED);
+    if (why != Ending.Plain.CANCELLED || state() == State.ENDED) {
+      drop();
       return;
     }
     synchronized (this) {
@@ -297,8 +306,22 @@ final class ServerCall implements Exchange.Listener {
 
   /** Ends the call because the server has disconnected, whatever its handler still does. */
   void onServerClosed() {
-    end(null, () -> Answer.DROPPED);
+    drop();
     onWorkStopped();
+  }
+
+  /** Ends the call with no answer. A stream that has ended lets go of what it has kept. */
+  void drop() {
+    end(null, () -> Answer.DROPPED);
+    ItemSender<?> sender = stream();
+    if (sender != null) {
+      sender.abort();
+    }
+  }
+
+  void closeExchange() {
+    exchange.close();
+    holds.reach(Holds.Until.EXCHANGE_CLOSES);
   }
 
   void onWorkStopped() {
@@ -381,6 +404,8 @@ final class ServerCall implements Exchange.Listener {
   }
 
   private void beginStream(ItemSender<?> sender) {
+    ResultStream result = new ResultStream(this, shared);
+    exchange.beginStream(result.mayResume());
     boolean hasEnded;
     synchronized (this) {
       hasEnded = state == State.ENDED;
@@ -394,9 +419,9 @@ final class ServerCall implements Exchange.Listener {
       onWorkStopped();
       return;
     }
-    exchange.beginStream();
+
     holds.reach(Holds.Until.RESULT_IS_READY);
-    sender.start();
+    result.begin(sender);
     dropIfCancelled();
   }
 
@@ -450,10 +475,12 @@ final class ServerCall implements Exchange.Listener {
         sender.finish(reply == null ? null : new Frame.Message(reply));
       }
       lifetime.cancel(); // It tells a source that has not ended to stop.
-    } else if (reply != null) {
+      return;
+    }
+    if (reply != null) {
       exchange.reply(reply, handler.isQuick());
     }
-    exchange.close();
+    closeExchange();
   }
 
   private synchronized boolean isCancelled() {

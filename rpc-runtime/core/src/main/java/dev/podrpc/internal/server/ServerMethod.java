@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param hostArgument what the handler is passed as its host id, or null if it takes none
  * @param refusal why the method's requests are refused, or null if they are not
  * @param maxConcurrency how many of its handlers may run at once, or zero for no limit of its own
- * @param line see {@link ServerExchange#moveAside}; a method that has a limit has its own
+ * @param gate the conditions of {@code acceptWhile}
  * @param typical how long the handler usually takes
  * @param queued records how long each request waited before its handler started
  */
@@ -27,7 +27,7 @@ record ServerMethod(
     @Nullable Object hostArgument,
     @Nullable String refusal,
     int maxConcurrency,
-    String line,
+    StartGate gate,
     TypicalDuration typical,
     LongConsumer queued)
     implements Router.Destination {
@@ -42,12 +42,22 @@ record ServerMethod(
     return maxConcurrency > 0 ? Holds.Until.WORK_IS_GIVEN_UP : Holds.Until.CALL_ENDS;
   }
 
+  /** See {@link ServerExchange#moveAside}. A method that can be held back by itself has its own. */
+  String line() {
+    return maxConcurrency > 0 || descriptor.streams() || gate.hasConditions()
+        ? descriptor.route().toString()
+        : ServerExchange.GENERAL_LINE;
+  }
+
   /** The reader of a stream that is delivered again may have had items already. */
   boolean mayRunAgain() {
     return descriptor.idempotent() && !descriptor.streams();
   }
 
   boolean isQuick() {
-    return typical.nanos() > 0 && typical.nanos() < QUICK_NANOS && maxConcurrency == 0;
+    return typical.nanos() > 0
+        && typical.nanos() < QUICK_NANOS
+        && maxConcurrency == 0
+        && !gate.hasConditions();
   }
 }

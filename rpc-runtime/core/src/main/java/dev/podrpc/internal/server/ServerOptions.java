@@ -23,6 +23,7 @@ public record ServerOptions(
     int prefetch,
     long maxBufferedBytes,
     int maxStreams,
+    Duration streamResumeTimeout,
     Duration giveUpAfter,
     Duration closeTimeout,
     String queuePrefix,

@@ -2,6 +2,7 @@ package dev.podrpc.internal.server;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.podrpc.internal.contract.BoundMethod;
+import dev.podrpc.internal.contract.Glob;
 import dev.podrpc.internal.health.HealthChecks;
 import dev.podrpc.internal.health.HealthOptions;
 import dev.podrpc.internal.telemetry.Telemetry;
@@ -11,16 +12,19 @@ import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.transport.PodMemory;
 import dev.podrpc.internal.transport.Transport;
 import dev.podrpc.internal.wire.WireFormat;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
+import java.util.function.BooleanSupplier;
 
 /** The serving side of one runtime: its servers, its health checks, and what the servers share. */
 public final class Servers {
   private final Transport transport;
   private final HealthChecks checks;
   private final CallbackPool actions;
+  private final DrainActions drainActions;
   private final Scheduler.Pool streamThreads;
   private final ServedQueue.Shared shared;
 
@@ -29,6 +33,10 @@ public final class Servers {
 
   @GuardedBy("this")
   private boolean closed;
+
+  // The program's code bounds this list.
+  @GuardedBy("this")
+  private final List<Map.Entry<Glob, BooleanSupplier>> conditions = new ArrayList<>();
 
   public Servers(
       ServerOptions options,
@@ -40,6 +48,7 @@ public final class Servers {
       ErrorMapper errors) {
     this.transport = transport;
     actions = new CallbackPool(scheduler, null);
+    drainActions = new DrainActions(scheduler, actions::submit);
     checks =
         new HealthChecks(
             scheduler, health, () -> open().forEach(server -> server.subscription().refresh()));
@@ -78,9 +87,36 @@ public final class Servers {
     if (closed) {
       throw new IllegalStateException("the runtime is closed");
     }
-    Server server = new Server(shared, transport, methods, checks::allPass, this::requireNotServed);
+    Server server =
+        new Server(shared, transport, methods, checks::allPass, drainActions, this::prepare);
     servers.add(server);
     return server;
+  }
+
+  public void onDrain(Runnable action) {
+    drainActions.add(action);
+  }
+
+  /** It applies to the methods that are served now, and to those that are served later. */
+  public synchronized void acceptWhile(Glob methods, BooleanSupplier condition) {
+    conditions.add(Map.entry(methods, condition));
+    open().stream()
+        .flatMap(Server::methods)
+        .forEach(method -> addIfMatches(methods, condition, method));
+  }
+
+  /** The patterns of {@code acceptWhile} that match no method, although something is served. */
+  public synchronized List<String> warnings() {
+    return conditions.stream()
+        .map(Map.Entry::getKey)
+        .filter(
+            pattern ->
+                !open().isEmpty()
+                    && open().stream()
+                        .flatMap(Server::methods)
+                        .noneMatch(method -> pattern.matches(method.descriptor().name().full())))
+        .map(pattern -> "acceptWhile(\"" + pattern + "\") matches no method that is served")
+        .toList();
   }
 
   /** How much of each limited thing the requests hold. All are zero when none is under way. */
@@ -106,9 +142,27 @@ public final class Servers {
     }
     open().forEach(Server::beginClosing);
     open().forEach(server -> server.close(deadline));
+    drainActions.runUntil(deadline); // A runtime that serves nothing runs them too.
     checks.close();
     actions.close();
     streamThreads.keepNoIdleThreads();
+  }
+
+  private synchronized void prepare(List<Router> routers) {
+    routers.forEach(router -> requireNotServed(router.address().queue()));
+    for (Map.Entry<Glob, BooleanSupplier> each : conditions) {
+      routers.forEach(
+          router ->
+              router
+                  .methods()
+                  .forEach(method -> addIfMatches(each.getKey(), each.getValue(), method)));
+    }
+  }
+
+  private static void addIfMatches(Glob pattern, BooleanSupplier condition, ServerMethod method) {
+    if (pattern.matches(method.descriptor().name().full())) {
+      method.gate().add(condition);
+    }
   }
 
   private void requireNotServed(String queue) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.podrpc.internal.breaker.Breaker;
 import dev.podrpc.internal.breaker.Phase;
 import dev.podrpc.internal.wire.Text;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -106,6 +107,13 @@ public final class Targets {
     } else {
       byQueue.getOrDefault(queue, List.of()).forEach(target -> applyHold(target));
     }
+  }
+
+  /** See {@link Breaker#targetReturned}. */
+  public synchronized void returned(String queue, String occasion, Duration goneFor) {
+    byQueue
+        .getOrDefault(queue, List.of())
+        .forEach(target -> target.breaker().targetReturned(occasion, goneFor.toNanos()));
   }
 
   /**

@@ -1,6 +1,7 @@
 package dev.podrpc.internal.transport;
 
 import dev.podrpc.internal.breaker.Permit;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,13 @@ public interface ClientTransport {
   /** Hears of what concerns no open exchange. It must not block. */
   interface Listener {
     void onReconnected();
+
+    /**
+     * A pod can be called again. This may be repeated, with the same {@code occasion}.
+     *
+     * @param goneFor how long ago it may have become unreachable
+     */
+    void onPodReturned(String queue, String occasion, Duration goneFor);
 
     /** A reply has come for an exchange that has ended. See {@link ClientExchange#id}. */
     void onStrayReply(@Nullable String id, byte[] message);

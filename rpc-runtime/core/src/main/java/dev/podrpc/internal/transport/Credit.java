@@ -1,8 +1,16 @@
 package dev.podrpc.internal.transport;
 
 /**
- * How much of a stream may be sent, counted from its start.
+ * What the receiver of a stream tells its sender. All counts are from the start of the stream.
  *
+ * @param items how many items may be sent
  * @param bytes no further item is started once this many bytes are sent; negative for no limit
+ * @param received how many items have arrived, and need not be kept any more
+ * @param wantsRepeat whether the items after those were lost, and must be sent again
  */
-public record Credit(long items, long bytes) {}
+public record Credit(long items, long bytes, long received, boolean wantsRepeat) {
+  /** The credit that a stream starts with. */
+  public Credit(long items, long bytes) {
+    this(items, bytes, 0, false);
+  }
+}

@@ -1,7 +1,7 @@
 package dev.podrpc.internal.transport;
 
-import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One side of one call. A plain call has one frame each way: the request that opens the exchange,
@@ -14,24 +14,36 @@ public interface Exchange {
 
     default void onCredit(Credit credit) {}
 
+    /** One side of a stream has a new connection, so frames and credit may have been lost. */
+    default void onRejoined() {}
+
     /** The exchange has ended, other than by its reply or by {@link #close}. */
     void onClosed(Ending why);
   }
 
-  /** The side of an exchange that sends items. */
-  interface ItemOutlet {
+  /** One end of a stream. */
+  interface ItemPath {
     /**
-     * Asks for frames as soon as they can be written, so that all the items that are ready by then
-     * travel together. {@code frames} must not block.
+     * Whether the stream outlives a lost connection. It then loses frames, which must be sent
+     * again.
      */
-    void sendWhenReady(Supplier<List<Frame>> frames);
+    boolean isResumable();
+  }
+
+  /** The side of an exchange that sends items. */
+  interface ItemOutlet extends ItemPath {
+    /**
+     * Asks for a frame as soon as it can be written, so that all the items that are ready by then
+     * travel together. {@code frame} must not block. It is asked once, even if the connection ends.
+     */
+    void sendWhenReady(Supplier<Frame.@Nullable Items> frame);
 
     /** Whether its connection has ended, so that nothing can be sent any more. */
     boolean isOrphaned();
   }
 
   /** The side of an exchange that receives items. */
-  interface ItemInlet {
+  interface ItemInlet extends ItemPath {
     /** Tells the sender how much it may have sent in all, and that this side is alive. */
     void credit(Credit credit);
   }

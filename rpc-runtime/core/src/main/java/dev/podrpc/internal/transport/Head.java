@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param valueMask a bit for each segment of the path that is a value and not a literal
  * @param deadline the instant at which the caller stops waiting
  * @param delay how long the broker holds a request that gets no reply, or null if it gets one
- * @param credit how much of a stream the pod may send at first, or null if no stream is accepted
+ * @param stream null if no stream is accepted
  */
 public record Head(
     MethodName method,
@@ -23,4 +23,4 @@ public record Head(
     int valueMask,
     long deadline,
     @Nullable Duration delay,
-    @Nullable Credit credit) {}
+    @Nullable StreamTerms stream) {}

@@ -47,8 +47,8 @@ public interface ServerExchange extends Exchange, Exchange.ItemOutlet {
 
   @Nullable String tracingHeader(String name);
 
-  /** See {@link Head#credit}. */
-  @Nullable Credit firstCredit();
+  /** See {@link Head#stream}. */
+  @Nullable StreamTerms streamTerms();
 
   /** Why this pod cannot send streams, or null if it can. */
   @Nullable String whyNoStreams();
@@ -99,5 +99,5 @@ public interface ServerExchange extends Exchange, Exchange.ItemOutlet {
   void reply(byte[] message, boolean isQuick);
 
   /** Says that the reply is a stream. From now on the request cannot go to another pod. */
-  void beginStream();
+  void beginStream(boolean mayResume);
 }

@@ -3,6 +3,7 @@ package dev.podrpc.internal.wire;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
+import java.util.Arrays;
 import tools.jackson.core.JsonParser;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -26,6 +27,15 @@ public final class Slice {
     int start = (int) parser.currentTokenLocation().getByteOffset();
     parser.skipChildren().finishToken();
     return new Slice(bytes, offset + start, (int) parser.currentLocation().getByteOffset() - start);
+  }
+
+  /** A value that is a whole message. */
+  public static Slice of(byte[] message) {
+    return new Slice(message, 0, message.length);
+  }
+
+  public byte[] toBytes() {
+    return Arrays.copyOfRange(bytes, offset, offset + length);
   }
 
   void writeTo(ByteArrayOutputStream out) {

@@ -13,10 +13,18 @@ import tools.jackson.databind.json.JsonMapper;
 /**
  * One message of a stream. One with no items shows that the pod is alive.
  *
- * @param control the pod's control queue, which also tells two runs of one request apart
+ * @param control the pod's control queue
+ * @param resume the pod's lasting address, or empty if the stream cannot resume
  * @param first how many items were sent before this message
+ * @param error the reply that ends a stream which can resume, or null
  */
-public record StreamPart(String control, long first, List<Slice> items, boolean end) {
+public record StreamPart(
+    String control,
+    String resume,
+    long first,
+    List<Slice> items,
+    boolean end,
+    @Nullable Slice error) {
   public static final int STATUS = 206;
   public static final String DATA_TYPE = "podrpc_stream";
 
@@ -33,13 +41,19 @@ public record StreamPart(String control, long first, List<Slice> items, boolean 
     for (int to = 0; to < items.size(); to++) {
       int size = items.get(to).length() + 1;
       if (to > from && bytes + size > maxBytes) {
-        parts.add(new StreamPart(control, first + from, items.subList(from, to), false));
+        parts.add(
+            new StreamPart(control, resume, first + from, items.subList(from, to), false, null));
         from = to;
         bytes = 0;
       }
       bytes += size;
     }
-    parts.add(new StreamPart(control, first + from, items.subList(from, items.size()), end));
+    parts.add(
+        new StreamPart(
+            control, resume, first + from, items.subList(from, items.size()), end, null));
+    if (error != null) {
+      parts.add(new StreamPart(control, resume, first + items.size(), List.of(), false, error));
+    }
     return parts;
   }
 
@@ -53,6 +67,8 @@ public record StreamPart(String control, long first, List<Slice> items, boolean 
             + DATA_TYPE
             + "\",\"data\":{\"control\":"
             + Text.json(control)
+            + (resume.isEmpty() ? "" : ",\"resume\":" + Text.json(resume))
+            + (error == null ? "" : ",\"error\":" + error)
             + ",\"first\":"
             + first
             + ",\"end\":"
@@ -72,6 +88,8 @@ public record StreamPart(String control, long first, List<Slice> items, boolean 
   /** Reads the data of an envelope. Returns null if a field is missing or makes no sense. */
   static @Nullable StreamPart read(JsonMapper mapper, Slice data) {
     String control = "";
+    String resume = "";
+    Slice error = null;
     long first = -1;
     boolean end = false;
     List<Slice> items = new ArrayList<>();
@@ -86,6 +104,8 @@ public record StreamPart(String control, long first, List<Slice> items, boolean 
         }
         switch (name) {
           case "control" -> control = parser.getValueAsString("");
+          case "resume" -> resume = parser.getValueAsString("");
+          case "error" -> error = value == JsonToken.START_OBJECT ? data.valueAt(parser) : null;
           case "first" -> first = parser.getLongValue();
           case "end" -> end = parser.getBooleanValue();
           default -> {}
@@ -93,8 +113,11 @@ public record StreamPart(String control, long first, List<Slice> items, boolean 
         parser.skipChildren();
       }
     }
-    return control.isEmpty() || control.getBytes(UTF_8).length > 255 || first < 0
+    return control.isEmpty()
+            || control.getBytes(UTF_8).length > 255
+            || resume.getBytes(UTF_8).length > 255
+            || first < 0
         ? null
-        : new StreamPart(control, first, items, end);
+        : new StreamPart(control, resume, first, items, end, error);
   }
 }

@@ -15,10 +15,10 @@ import dev.podrpc.internal.telemetry.Telemetry;
 import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.thread.SystemScheduler;
 import dev.podrpc.internal.transport.Acceptor;
-import dev.podrpc.internal.transport.Credit;
 import dev.podrpc.internal.transport.Frame;
 import dev.podrpc.internal.transport.PodMemory;
 import dev.podrpc.internal.transport.ServerExchange;
+import dev.podrpc.internal.transport.StreamTerms;
 import dev.podrpc.internal.transport.amqp.WireHeaders;
 import dev.podrpc.internal.transport.amqp.consume.OpenExchanges;
 import dev.podrpc.internal.transport.amqp.pack.Pack;
@@ -72,6 +72,7 @@ public final class FuzzedServer {
           0,
           1 << 30,
           1,
+          Duration.ZERO,
           Duration.ofMinutes(5),
           Duration.ZERO,
           "",
@@ -199,7 +200,7 @@ public final class FuzzedServer {
     public void close() {}
 
     @Override
-    public void sendWhenReady(Supplier<List<Frame>> frames) {
+    public void sendWhenReady(Supplier<Frame.Items> frame) {
       throw new AssertionError("no method streams");
     }
 
@@ -239,7 +240,12 @@ public final class FuzzedServer {
     }
 
     @Override
-    public Credit firstCredit() {
+    public boolean isResumable() {
+      return false;
+    }
+
+    @Override
+    public StreamTerms streamTerms() {
       return null;
     }
 
@@ -302,7 +308,7 @@ public final class FuzzedServer {
     }
 
     @Override
-    public void beginStream() {
+    public void beginStream(boolean mayResume) {
       throw new AssertionError("no method streams");
     }
   }

@@ -1,7 +1,5 @@
 package dev.podrpc.internal.transport.amqp;
 
-import java.util.stream.Stream;
-
 import com.rabbitmq.client.ConnectionFactory;
 import com.rabbitmq.client.DefaultSaslConfig;
 import com.rabbitmq.client.impl.CredentialsProvider;
@@ -11,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,9 +32,9 @@ final class Authenticator implements CredentialsProvider, CredentialsRefreshServ
   }
 
   void configure(ConnectionFactory factory, boolean usesTls) throws IOException {
-if (login.byCertificate() && !usesTls) {
-throw new IOException("a login by client certificate needs an amqps:// URI");
-}
+    if (login.byCertificate() && !usesTls) {
+      throw new IOException("a login by client certificate needs an amqps:// URI");
+    }
     factory.setCredentialsProvider(this);
     factory.setCredentialsRefreshService(this);
     if (login.byCertificate()) {
@@ -101,7 +100,10 @@ throw new IOException("a login by client certificate needs an amqps:// URI");
       return source.get();
     } catch (Exception e) { // Kotlin and Lombok throw checked exceptions undeclared.
       // Its message may quote a secret, so only its class and its place are shown.
-throw new IOException("the supplier of credentials threw " + e.getClass().getName() + Stream.of(e.getStackTrace()).findFirst().map(frame -> " at " + frame).orElse(""));
+      throw new IOException(
+          "the supplier of credentials threw "
+              + e.getClass().getName()
+              + Stream.of(e.getStackTrace()).findFirst().map(frame -> " at " + frame).orElse(""));
     }
   }
 }

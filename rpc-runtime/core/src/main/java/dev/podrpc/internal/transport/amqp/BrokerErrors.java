@@ -109,7 +109,7 @@ public final class BrokerErrors {
           text.contains("amq.default") ? "the write permission on amq.default" : "a permission";
       return new BrokerProblem("the broker's user lacks " + needed + said, true);
     }
-    if (code != AMQP.PRECONDITION_FAILED && LOCKED.matcher(text).find()) {
+    if (code == AMQP.PRECONDITION_FAILED ? text.endsWith(" in use") : LOCKED.matcher(text).find()) {
       return new BrokerProblem(
           "another connection owns it: a second live pod has the same host id, or the broker has not yet noticed that the old one is gone"
               + said,

@@ -30,6 +30,11 @@ public final class PodExchange {
    */
   public static final String SIDE_QUEUE = "podrpc.side-queue";
 
+  /**
+   * The pod whose queue the message's id names can be called again. It is also the message's key.
+   */
+  public static final String BACK = "podrpc.back";
+
   private PodExchange() {}
 
   public static void declare(Channel channel) throws IOException {

@@ -51,6 +51,24 @@ public final class WireHeaders {
   /** The pod starts no further item once it has sent this many bytes of items in all. */
   public static final String STREAM_BYTES = "podrpc-stream-bytes";
 
+  /** In a request: the deadline is for the stream's opening, and not for its first item. */
+  public static final String STREAM_SILENT = "podrpc-stream-silent";
+
+  /** In a request: the caller can resume the stream. */
+  public static final String STREAM_RESUME = "podrpc-stream-resume";
+
+  /** In a credit: how many items have arrived. */
+  public static final String STREAM_RECEIVED = "podrpc-stream-received";
+
+  /** In a credit: the items after those are to be sent again. */
+  public static final String STREAM_REPEAT = "podrpc-stream-repeat";
+
+  /** In a control message: the reply address of the request, if the caller has a new one by now. */
+  public static final String ORIGIN = "podrpc-origin";
+
+  /** In word that a pod is back: how long ago it may have become unreachable, in milliseconds. */
+  public static final String GONE_FOR = "podrpc-gone-ms";
+
   /** The size of the largest pack of replies that the caller reads. */
   public static final String PACK_BYTES = "podrpc-pack-bytes";
 
@@ -86,7 +104,9 @@ public final class WireHeaders {
   public static Credit credit(AMQP.BasicProperties properties) {
     return new Credit(
         number(properties.getHeaders(), STREAM_ITEMS),
-        number(properties.getHeaders(), STREAM_BYTES));
+        number(properties.getHeaders(), STREAM_BYTES),
+        Math.max(0, number(properties.getHeaders(), STREAM_RECEIVED)),
+        number(properties.getHeaders(), STREAM_REPEAT) > 0);
   }
 
   /** Says why a message arrived without its content, or returns null if it is whole. */

@@ -1,6 +1,8 @@
 package dev.podrpc.internal.transport.amqp.consume;
 
 import com.rabbitmq.client.AMQP;
+import dev.podrpc.internal.transport.amqp.WireHeaders;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +14,9 @@ public record CallId(String replyQueue, String correlationId) {
   static @Nullable CallId of(AMQP.BasicProperties properties) {
     return properties.getReplyTo() == null || properties.getCorrelationId() == null
         ? null
-        : new CallId(properties.getReplyTo(), properties.getCorrelationId());
+        : new CallId(
+            Objects.requireNonNullElse(
+                WireHeaders.text(properties, WireHeaders.ORIGIN), properties.getReplyTo()),
+            properties.getCorrelationId());
   }
 }

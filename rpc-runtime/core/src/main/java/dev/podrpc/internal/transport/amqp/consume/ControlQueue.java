@@ -1,5 +1,7 @@
 package dev.podrpc.internal.transport.amqp.consume;
 
+import static java.util.Objects.requireNonNull;
+
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.AlreadyClosedException;
 import com.rabbitmq.client.Channel;
@@ -11,7 +13,9 @@ import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -24,9 +28,14 @@ final class ControlQueue {
   private final OpenExchanges exchanges;
   private final Supplier<byte[]> report;
   private final Consumer<String> sideQueues;
+  private final Function<String, byte[]> replyRefused;
   private volatile @Nullable String name;
   private @Nullable Channel announcements;
-  private boolean mayAnnounce;
+  private volatile boolean isBound;
+  private volatile @Nullable ReplyWriter replies;
+
+  /** The key under which this server alone is reached, whichever connection it has. */
+  private final String key = "podrpc.server." + UUID.randomUUID();
 
   /**
    * {@code keys} are the queues under whose names the server is reached, and {@code report} is its
@@ -36,7 +45,9 @@ final class ControlQueue {
       Collection<String> keys,
       OpenExchanges exchanges,
       Supplier<byte[]> report,
-      Consumer<String> sideQueues) {
+      Consumer<String> sideQueues,
+      Function<String, byte[]> replyRefused) {
+    this.replyRefused = replyRefused;
     this.sideQueues = sideQueues;
     this.report = report;
     this.keys = keys;
@@ -50,6 +61,20 @@ final class ControlQueue {
   /** The queue's name on the current connection, or null if the broker has refused it. */
   @Nullable String name() {
     return name;
+  }
+
+  String key() {
+    return key;
+  }
+
+  /** As {@link #key}, or null if the broker does not let the server be reached that way. */
+  @Nullable String lastingAddress() {
+    return isBound ? key : null;
+  }
+
+  /** Writes on the latest connection. It must have had a control queue. */
+  ReplyWriter replies() {
+    return requireNonNull(replies);
   }
 
   /** Sets up a new connection. If the broker refuses a part, the server works without it. */
@@ -68,55 +93,56 @@ final class ControlQueue {
           connection.attempt(
               spare -> {
                 PodExchange.declare(spare);
-                for (String key : keys) {
-                  spare.queueBind(declared[0], PodExchange.NAME, key);
+                spare.queueBind(declared[0], PodExchange.NAME, key);
+                for (String queue : keys) {
+                  spare.queueBind(declared[0], PodExchange.NAME, queue);
                 }
               });
     }
     announcements = null;
-    mayAnnounce = refusal == null;
+    isBound = refusal == null;
+    exchanges.all().forEach(CallerPeer::podReconnected);
     if (refusal != null) {
       PodExchange.warn(connection, refusal);
     }
   }
 
-  /** Tells all the pods of a queue about a side queue. It runs on the reconnect loop's thread. */
-  void announce(AmqpConnection connection, String queue, String sideQueue) throws IOException {
-    if (mayAnnounce && announcements == null) {
+  /**
+   * Publishes to the {@link PodExchange}, if that is allowed. It runs on the reconnect loop's
+   * thread.
+   */
+  void announce(AmqpConnection connection, String to, AMQP.BasicProperties.Builder message)
+      throws IOException {
+    if (isBound && announcements == null) {
       announcements = connection.openChannel();
     }
     try {
       if (announcements != null) {
-        AMQP.BasicProperties message =
-            new AMQP.BasicProperties.Builder()
-                .type(PodExchange.SIDE_QUEUE)
-                .messageId(sideQueue)
-                .build();
-        announcements.basicPublish(PodExchange.NAME, queue, message, new byte[0]);
+        announcements.basicPublish(PodExchange.NAME, to, message.build(), new byte[0]);
       }
     } catch (AlreadyClosedException e) {
       PodExchange.warn(connection, BrokerErrors.describe(e));
     }
   }
 
-  private void receive(AMQP.BasicProperties message, ReplyWriter replies) {
+  private void receive(AMQP.BasicProperties message, ReplyWriter writer) {
     if (PodExchange.SIDE_QUEUE.equals(message.getType())) {
       sideQueues.accept(String.valueOf(message.getMessageId()));
     } else {
       exchanges.dispatch(
-          message, () -> replies.sendWhenWriting(message, () -> List.of(report.get())));
+          message, () -> writer.sendWhenWriting(() -> message, () -> List.of(report.get())));
     }
   }
 
   private @Nullable BrokerProblem consume(ServerLink link, String queue) throws IOException {
     Channel channel = link.connection.openChannel();
-    ReplyWriter replies =
-        new ReplyWriter(link, channel, new AckBatcher(channel, 1), cause -> new byte[0]);
+    ReplyWriter writer = new ReplyWriter(link, channel, new AckBatcher(channel, 1), replyRefused);
+    replies = writer;
     try {
       channel.basicConsume(
           queue,
           true,
-          (tag, message) -> receive(message.getProperties(), replies),
+          (tag, message) -> receive(message.getProperties(), writer),
           cancelled ->
               link.connection.abort(new BrokerProblem("the control queue was deleted", false)));
       return null;

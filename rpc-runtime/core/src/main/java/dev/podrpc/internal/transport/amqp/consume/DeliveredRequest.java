@@ -10,14 +10,12 @@ import dev.podrpc.internal.transport.Credit;
 import dev.podrpc.internal.transport.Ending;
 import dev.podrpc.internal.transport.Frame;
 import dev.podrpc.internal.transport.ServerExchange;
+import dev.podrpc.internal.transport.StreamTerms;
 import dev.podrpc.internal.transport.amqp.WireHeaders;
 import dev.podrpc.internal.transport.amqp.pack.Pack;
-import dev.podrpc.internal.wire.StreamPart;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
@@ -41,8 +39,7 @@ final class DeliveredRequest implements ServerExchange {
   private volatile boolean hasStarted;
   private volatile boolean isClaimed;
   private volatile boolean mayRunAgain;
-  private final @Nullable CallId id;
-  private volatile @Nullable Listener listener;
+  private volatile @Nullable CallerPeer caller;
   private final AMQP.BasicProperties properties;
   private final boolean redelivered;
   private final byte[] body;
@@ -68,7 +65,7 @@ final class DeliveredRequest implements ServerExchange {
     this.properties = properties;
     this.body = body;
     this.unreleased = unreleased;
-    id = CallId.of(properties);
+
     long timeoutMillis = Math.min(Integer.MAX_VALUE, number(WireHeaders.TIME_LEFT));
     long sentMillis = number(WireHeaders.SENT_AT);
     long waitedMillis =
@@ -139,9 +136,12 @@ final class DeliveredRequest implements ServerExchange {
   }
 
   @Override
-  public @Nullable Credit firstCredit() {
+  public @Nullable StreamTerms streamTerms() {
     Credit credit = WireHeaders.credit(properties);
-    return id == null || credit.items() < 0 ? null : credit;
+    return CallId.of(properties) == null || credit.items() < 0
+        ? null
+        : new StreamTerms(
+            credit, number(WireHeaders.STREAM_SILENT) > 0, number(WireHeaders.STREAM_RESUME) > 0);
   }
 
   @Override
@@ -151,7 +151,7 @@ final class DeliveredRequest implements ServerExchange {
 
   @Override
   public void start(Listener listener) {
-    this.listener = listener;
+    caller = new CallerPeer(shared, properties, listener);
   }
 
   @Override
@@ -251,14 +251,21 @@ final class DeliveredRequest implements ServerExchange {
   }
 
   @Override
-  public void beginStream() {
+  public void beginStream(boolean mayResume) {
+    if (mayResume) {
+      requireNonNull(caller).allowResuming();
+    }
     release();
   }
 
   @Override
-  public void sendWhenReady(Supplier<List<Frame>> frames) {
-    String control = Objects.toString(shared.control().name(), "");
-    channel.replies.sendWhenWriting(properties, () -> messagesOf(frames.get(), control));
+  public boolean isResumable() {
+    return requireNonNull(caller).isResumable();
+  }
+
+  @Override
+  public void sendWhenReady(Supplier<Frame.@Nullable Items> frame) {
+    requireNonNull(caller).sendWhenReady(frame, channel.replies);
   }
 
   @Override
@@ -269,9 +276,9 @@ final class DeliveredRequest implements ServerExchange {
 
   /** Ends the exchange, because the broker has the request or a copy of it. */
   void givenBack() {
-    Listener started = listener;
+    CallerPeer started = caller;
     if (started != null) {
-      started.onClosed(Ending.Plain.GIVEN_BACK);
+      started.listener().onClosed(Ending.Plain.GIVEN_BACK);
     }
     close();
   }
@@ -308,16 +315,15 @@ final class DeliveredRequest implements ServerExchange {
   }
 
   private void listenForControl() {
-    Listener call = requireNonNull(listener);
-    if (id != null && isOpen.get() && !shared.control().exchanges().add(id, call)) {
-      call.onClosed(Ending.Plain.CANCELLED);
+    if (isOpen.get()) {
+      requireNonNull(caller).listen();
     }
   }
 
   private void stopListening() {
-    Listener started = listener;
-    if (id != null && started != null) {
-      shared.control().exchanges().remove(id, started);
+    CallerPeer started = caller;
+    if (started != null) {
+      started.stopListening();
     }
   }
 
@@ -331,19 +337,6 @@ final class DeliveredRequest implements ServerExchange {
     if (ackWaitsFor.decrementAndGet() == 0) {
       channel.finish(this);
     }
-  }
-
-  private List<byte[]> messagesOf(List<Frame> frames, String control) {
-    List<byte[]> messages = new ArrayList<>();
-    for (Frame frame : frames) {
-      if (frame instanceof Frame.Items items) {
-        StreamPart part = new StreamPart(control, items.first(), items.items(), items.isLast());
-        messages.addAll(shared.format().parts(part));
-      } else {
-        messages.add(((Frame.Message) frame).bytes());
-      }
-    }
-    return messages;
   }
 
   private long number(String header) {

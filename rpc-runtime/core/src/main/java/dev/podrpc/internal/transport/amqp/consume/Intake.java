@@ -35,6 +35,7 @@ final class Intake {
   private final Scheduler scheduler;
   private final QueueSubscription main;
   private final SideQueues sides;
+  private final Comeback comeback;
   private final QueueWait wait = new QueueWait();
   private final ConsumerTimeout consumerTimeout;
   private final Requeuer requeuer;
@@ -44,6 +45,7 @@ final class Intake {
     this.spec = spec;
     main = new QueueSubscription(spec, this);
     sides = new SideQueues(spec, this);
+    comeback = new Comeback(main);
     Runnable wake = spec.shared().wake();
     consumerTimeout = new ConsumerTimeout(spec.options().consumerTimeout());
     scheduler = spec.shared().scheduler();
@@ -75,6 +77,9 @@ final class Intake {
 
   /** Does the work that goes on even after the pod has left the queue. */
   void tendTakenRequests(AmqpConnection connection) throws IOException {
+    if (spec.isPerPod()) {
+      comeback.maintain(connection);
+    }
     subscriptions().forEach(QueueSubscription::ackSlowRequests);
     claims.endOverdueClaims();
     if (requeuer.hasWork()) {

@@ -5,12 +5,11 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import com.rabbitmq.client.AMQP;
 import dev.podrpc.internal.thread.Scheduler;
-import dev.podrpc.internal.transport.Ending;
-import dev.podrpc.internal.transport.Exchange;
 import dev.podrpc.internal.transport.amqp.PodExchange;
 import dev.podrpc.internal.transport.amqp.WireHeaders;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Future;
@@ -24,7 +23,7 @@ public final class OpenExchanges {
 
   // The pod bounds how many requests it holds.
   @GuardedBy("this")
-  private final Map<CallId, Exchange.Listener> open = new HashMap<>();
+  private final Map<CallId, CallerPeer> open = new HashMap<>();
 
   /**
    * Cancellations whose request has not arrived, each with the timer that forgets it. The request
@@ -47,38 +46,41 @@ public final class OpenExchanges {
       case PodExchange.CANCEL -> {
         long millisLeft = WireHeaders.number(message.getHeaders(), WireHeaders.TIME_LEFT);
         findOrRemember(call, Math.min(millisLeft, MAX_REMEMBER_MILLIS))
-            .ifPresent(listener -> listener.onClosed(Ending.Plain.CANCELLED));
+            .ifPresent(CallerPeer::cancelled);
       }
       case PodExchange.CREDIT ->
-          findOrRemember(call, 0)
-              .ifPresent(listener -> listener.onCredit(WireHeaders.credit(message)));
+          findOrRemember(call, 0).ifPresent(caller -> caller.credited(message));
       case PodExchange.FIND -> report.run();
       default -> {} // It is from a later version.
     }
   }
 
+  synchronized List<CallerPeer> all() {
+    return List.copyOf(open.values());
+  }
+
   /** Returns false if the call has been cancelled already. */
-  synchronized boolean add(CallId id, Exchange.Listener listener) {
+  synchronized boolean add(CallId id, CallerPeer caller) {
     if (!early.isEmpty() && forget(id)) {
       return false;
     }
-    open.put(id, listener);
+    open.put(id, caller);
     return true;
   }
 
-  synchronized void remove(CallId id, Exchange.Listener listener) {
-    open.remove(id, listener);
+  synchronized void remove(CallId id, CallerPeer caller) {
+    open.remove(id, caller);
   }
 
-  private synchronized Optional<Exchange.Listener> findOrRemember(CallId id, long millis) {
-    Exchange.Listener listener = open.get(id);
-    if (listener == null && millis > 0 && !early.containsKey(id)) {
+  private synchronized Optional<CallerPeer> findOrRemember(CallId id, long millis) {
+    CallerPeer caller = open.get(id);
+    if (caller == null && millis > 0 && !early.containsKey(id)) {
       if (early.size() == MAX_REMEMBERED) {
         forget(early.keySet().iterator().next());
       }
       early.put(id, scheduler.at(scheduler.now() + MILLISECONDS.toNanos(millis), () -> forget(id)));
     }
-    return Optional.ofNullable(listener);
+    return Optional.ofNullable(caller);
   }
 
   private synchronized boolean forget(CallId id) {

@@ -36,6 +36,7 @@ final class QueueConsumer extends DefaultConsumer {
   private final AckBatcher acks;
   private final Deliveries deliveries;
   private final QuorumHandover handover;
+  private final PodQueue ownQueue;
 
   /**
    * The consumers that a quorum queue has cancelled. After a timeout, RabbitMQ 4.3 revives such a
@@ -48,7 +49,7 @@ final class QueueConsumer extends DefaultConsumer {
   private volatile boolean confirmed;
   private volatile @Nullable String consumerTag;
   private volatile boolean followsFault;
-  private int consumersStarted;
+
   private long polledAt = System.nanoTime();
   private volatile QueueType type = QueueType.DEFAULT;
 
@@ -65,6 +66,7 @@ final class QueueConsumer extends DefaultConsumer {
     acks = new AckBatcher(channel, spec.ackBatch());
     ReplyWriter replies = new ReplyWriter(link, channel, acks, spec.acceptor()::replyRefused);
     deliveries = new Deliveries(queue, link, channel, replies);
+    ownQueue = new PodQueue(channel, spec.name(), quirks, changed);
     handover = new QuorumHandover(acks, spec.prefetch());
     // A request that was already on its way may arrive after its consumer is cancelled.
     channel.setDefaultConsumer(this);
@@ -107,6 +109,9 @@ final class QueueConsumer extends DefaultConsumer {
       }
     }
     if (!declared || (spec.isWanted() && consumerTag == null)) {
+      if (spec.isPerPod() && !ownQueue.isCleared()) {
+        return;
+      }
       discoverType();
       declare();
       declared = true;
@@ -115,7 +120,8 @@ final class QueueConsumer extends DefaultConsumer {
     String tag = consumerTag;
     if (tag == null) {
       // Each new consumer gets a full prefetch. A stuck pod would pile those up without end.
-      if (queue.taken().count() <= spec.prefetch()) {
+      // A pod's own queue must have its consumer, or it would expire.
+      if (spec.isPerPod() || queue.taken().count() <= spec.prefetch()) {
         confirmed = false;
         start(quorum);
       }
@@ -192,9 +198,7 @@ final class QueueConsumer extends DefaultConsumer {
   /** Declares the queue, and returns how many consumers it has. */
   private int declare() throws IOException {
     AMQP.Queue.DeclareOk answer =
-        spec.isPerPod()
-            ? getChannel().queueDeclare(spec.name(), false, true, true, Map.of())
-            : type.declare(getChannel(), spec.name(), Map.of());
+        spec.isPerPod() ? ownQueue.declare() : type.declare(getChannel(), spec.name(), Map.of());
     if (spec.options().delayExchange() != null && !spec.isSide()) {
       getChannel().queueBind(spec.name(), spec.options().delayExchange(), spec.name());
     }
@@ -207,7 +211,7 @@ final class QueueConsumer extends DefaultConsumer {
   private void start(boolean checkLater) throws IOException {
     // The tag is set first. A close that begins right now, or a cancellation that comes straight
     // after the broker's answer, must see that there is a consumer.
-    String next = "podrpc-" + ++consumersStarted;
+    String next = queue.nextConsumerTag();
     consumerTag = next;
     if (spec.isWanted()) {
       if (checkLater) {
@@ -218,7 +222,7 @@ final class QueueConsumer extends DefaultConsumer {
           type.isQuorum()
               ? Map.of("x-consumer-timeout", spec.options().consumerTimeout().toMillis())
               : Map.of();
-      getChannel().basicConsume(spec.name(), false, next, false, false, arguments, this);
+      getChannel().basicConsume(spec.name(), false, next, false, spec.isPerPod(), arguments, this);
       confirmed = true;
     } else {
       consumerTag = null;

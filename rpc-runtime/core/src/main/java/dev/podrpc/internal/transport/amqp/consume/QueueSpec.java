@@ -28,7 +28,7 @@ record QueueSpec(Shared shared, Acceptor acceptor, String name, int prefetch) {
     return !name.equals(acceptor.address().queue());
   }
 
-  /** Such a queue is exclusive and auto-delete: it is deleted when its one owner leaves. */
+  /** See {@link PodQueue}. */
   boolean isPerPod() {
     return acceptor.address().isPerPod();
   }

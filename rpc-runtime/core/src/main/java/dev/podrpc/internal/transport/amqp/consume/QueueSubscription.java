@@ -31,6 +31,7 @@ final class QueueSubscription {
   private final Intake intake;
   private volatile @Nullable QueueConsumer consumer;
   private volatile @Nullable BrokerProblem failure;
+  private int consumersStarted;
   private long retryAt = System.nanoTime();
 
   QueueSubscription(QueueSpec spec, Intake intake) {
@@ -46,6 +47,15 @@ final class QueueSubscription {
 
   Intake intake() {
     return intake;
+  }
+
+  /** How many consumers it has started, on all its channels. */
+  int consumersStarted() {
+    return consumersStarted;
+  }
+
+  String nextConsumerTag() {
+    return "podrpc-" + ++consumersStarted;
   }
 
   Backlog backlog() {
@@ -118,7 +128,9 @@ final class QueueSubscription {
         channel.basicQos(spec.prefetch());
       }
       current.maintain();
-      failure = null;
+      if (current.isDeclared()) {
+        failure = null;
+      }
     } catch (IOException | ShutdownSignalException e) {
       report(BrokerErrors.describe(e));
       if (current == null

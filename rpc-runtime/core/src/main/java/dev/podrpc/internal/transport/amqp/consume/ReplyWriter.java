@@ -79,13 +79,13 @@ final class ReplyWriter {
   }
 
   /** Asks for replies once, when it can write them or knows that it never will. */
-  void sendWhenWriting(AMQP.BasicProperties request, Supplier<List<byte[]>> replies) {
+  void sendWhenWriting(Supplier<AMQP.BasicProperties> request, Supplier<List<byte[]>> replies) {
     Writing writing =
         () -> {
           int bytes = 0;
           for (byte[] reply : replies.get()) {
             connection.safePublisher().keepOrder(channel, reply.length);
-            write(request, reply, null);
+            write(request.get(), reply, null);
             bytes += reply.length;
           }
           return bytes;

@@ -1,6 +1,7 @@
 package dev.podrpc.internal.transport.amqp.consume;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.thread.Threads;
@@ -27,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  * The connection of one server. It keeps the server's queues consumed, and recovers from faults.
  */
 public final class ServerConnection implements Subscription {
+  private static final long HEAD_START_NANOS = MILLISECONDS.toNanos(400);
+
   private final String label;
   private final ReconnectLoop loop;
   private final List<Intake> intakes = new ArrayList<>();
@@ -47,7 +50,8 @@ public final class ServerConnection implements Subscription {
             names,
             new OpenExchanges(scheduler),
             report,
-            name -> intakes.forEach(each -> each.sides().heardOf(name)));
+            name -> intakes.forEach(each -> each.sides().heardOf(name)),
+            queues.get(0)::replyRefused);
     label = "serves " + queues.get(0).address().queue();
     loop = new ReconnectLoop(options, scheduler, label, new ConnectionListener());
     QueueSpec.Shared shared =
@@ -180,11 +184,13 @@ public final class ServerConnection implements Subscription {
   private final class ConnectionListener implements ReconnectLoop.Listener {
     private @Nullable ServerLink link;
     private boolean hasServed;
+    private long openedAt;
 
     @Override
     public void opened(AmqpConnection connection) throws IOException {
       link = new ServerLink(connection);
       control.open(link);
+      openedAt = System.nanoTime();
       // Otherwise a pause from the last connection could start a shared queue before the pod's own.
       subscriptions().forEach(QueueSubscription::endPause);
     }
@@ -194,8 +200,10 @@ public final class ServerConnection implements Subscription {
       boolean allServed = true;
       for (Intake each : intakes) {
         // At start-up a queue waits for those before it, so that a pod which fails to start
-        // takes no work. After that, each queue recovers on its own.
-        if (each.spec().hasLeft() ? each.main().mayDeliver() : hasServed || allServed) {
+        // takes no work. After a reconnection it waits only a moment, and then recovers on its own.
+        if (each.spec().hasLeft()
+            ? each.main().mayDeliver()
+            : allServed || (hasServed && System.nanoTime() - openedAt > HEAD_START_NANOS)) {
           each.main().maintain(requireNonNull(link));
           allServed &= each.main().problem() == null;
         }

@@ -3,11 +3,13 @@ package dev.podrpc.internal.transport.amqp.consume;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import com.rabbitmq.client.AMQP;
 import dev.podrpc.internal.rules.QueueNameRules;
 import dev.podrpc.internal.transport.BrokerProblem;
 import dev.podrpc.internal.transport.ServerExchange;
 import dev.podrpc.internal.transport.amqp.AmqpConnection;
 import dev.podrpc.internal.transport.amqp.BrokerErrors;
+import dev.podrpc.internal.transport.amqp.PodExchange;
 import dev.podrpc.internal.transport.amqp.QueueType;
 import dev.podrpc.internal.transport.amqp.consume.SideQueueNames.Side;
 import java.io.IOException;
@@ -114,7 +116,14 @@ final class SideQueues {
     }
     for (Side side : List.copyOf(needed)) {
       if (use(link, side) && !spec.isPerPod()) {
-        spec.shared().control().announce(link.connection, spec.name(), side.name());
+        spec.shared()
+            .control()
+            .announce(
+                link.connection,
+                spec.name(),
+                new AMQP.BasicProperties.Builder()
+                    .type(PodExchange.SIDE_QUEUE)
+                    .messageId(side.name()));
       }
       needed.remove(side);
     }
@@ -185,6 +194,9 @@ final class SideQueues {
       if (!sideSpec.hasLeft()) {
         subscription.maintain(link);
       }
+      if (spec.isPerPod() && !subscription.isConsuming()) {
+        return false;
+      }
     }
     declared.add(side);
     return true;
@@ -192,8 +204,13 @@ final class SideQueues {
 
   private @Nullable BrokerProblem declare(ServerLink link, String name) throws IOException {
     if (spec.isPerPod()) {
-      return link.connection.attempt(
-          spare -> spare.queueDeclare(name, false, true, true, Map.of()));
+      // Its consumer declares it.
+      QueueSubscription own = consumed.get(name);
+      BrokerProblem failure = own == null ? null : own.failure();
+      if (failure != null && failure.refused()) {
+        consumed.remove(name);
+      }
+      return failure;
     }
     QueueType type = intake.main().type().discover(link.connection, name, Map.of());
     return link.connection.attempt(spare -> type.declare(spare, name, Map.of()));

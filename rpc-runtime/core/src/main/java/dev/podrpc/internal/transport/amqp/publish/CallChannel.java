@@ -13,6 +13,7 @@ import dev.podrpc.internal.transport.amqp.PodExchange;
 import dev.podrpc.internal.transport.amqp.WireHeaders;
 import dev.podrpc.internal.transport.amqp.pack.Pack;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -83,8 +84,8 @@ final class CallChannel implements RequestChannel, RequestPacker.Output {
     } else if (item instanceof Outgoing.Signal signal) {
       AMQP.BasicProperties message =
           controlMessage(signal.type(), signal.correlationId(), signal.headers());
-      if (signal.toAllPods()) {
-        control.cancel(signal.queue(), message);
+      if (signal.viaExchange()) {
+        control.send(signal.queue(), message);
       } else {
         requests.basicPublish("", signal.queue(), message, new byte[0]);
       }
@@ -93,6 +94,7 @@ final class CallChannel implements RequestChannel, RequestPacker.Output {
 
   @Override
   public void single(PendingRequest request, OutboundRequest content) throws IOException {
+    request.sentFrom(replyQueue);
     try {
       write(
           content.queue(),
@@ -130,6 +132,19 @@ final class CallChannel implements RequestChannel, RequestPacker.Output {
             old.abort();
           }
         });
+  }
+
+  @Override
+  public void listenForPods() throws IOException {
+    BrokerProblem refusal =
+        connection.attempt(
+            spare -> {
+              PodExchange.declare(spare);
+              spare.queueBind(replyQueue, PodExchange.NAME, PodExchange.BACK);
+            });
+    if (refusal != null) {
+      PodExchange.warn(connection, refusal);
+    }
   }
 
   private void write(String queue, AMQP.BasicProperties properties, byte[] body)
@@ -176,7 +191,15 @@ final class CallChannel implements RequestChannel, RequestPacker.Output {
 
   private void receive(AMQP.BasicProperties properties, byte[] body) {
     List<Pack.Member> members = Pack.TYPE.equals(properties.getType()) ? Pack.read(body) : null;
-    if (members == null) {
+    if (PodExchange.BACK.equals(properties.getType())) {
+      long goneFor =
+          Math.min(
+              Integer.MAX_VALUE, WireHeaders.number(properties.getHeaders(), WireHeaders.GONE_FOR));
+      listener.onPodReturned(
+          String.valueOf(properties.getMessageId()),
+          String.valueOf(properties.getCorrelationId()),
+          Duration.ofMillis(Math.max(0, goneFor)));
+    } else if (members == null) {
       receive(
           properties.getCorrelationId(),
           body,

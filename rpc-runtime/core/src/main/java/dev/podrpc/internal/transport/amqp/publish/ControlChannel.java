@@ -21,19 +21,19 @@ import org.jspecify.annotations.Nullable;
  * uses it.
  *
  * <p>The broker copies each message to every pod, and stops reading a connection that sends them
- * faster than it can do that. So only a few cancellations at a time go without a confirm.
+ * faster than it can do that. So only a few at a time go without a confirm.
  */
 final class ControlChannel {
   private static final byte[] NO_BODY = new byte[0];
 
-  private static final int MAX_UNCONFIRMED = 8;
+  private static final int MAX_UNCONFIRMED = 16;
   private static final int MAX_WAITING = 100_000;
 
-  private record Cancellation(String queue, AMQP.BasicProperties message) {}
+  private record Waiting(String queue, AMQP.BasicProperties message) {}
 
   private final AmqpConnection connection;
   private final Runnable wakeWriter;
-  private final Queue<Cancellation> waiting = new ArrayDeque<>();
+  private final Queue<Waiting> waiting = new ArrayDeque<>();
   private volatile long confirmed;
   private @Nullable Channel channel;
   private @Nullable BrokerProblem refusal;
@@ -45,12 +45,12 @@ final class ControlChannel {
     this.connection = connection;
   }
 
-  /** Holds a cancellation until {@link #flush}. If too many wait, the oldest is dropped. */
-  void cancel(String queue, AMQP.BasicProperties message) {
+  /** Holds a message until {@link #flush}. If too many wait, the oldest is dropped. */
+  void send(String queue, AMQP.BasicProperties message) {
     if (waiting.size() == MAX_WAITING) {
       waiting.remove();
     }
-    waiting.add(new Cancellation(queue, message));
+    waiting.add(new Waiting(queue, message));
   }
 
   void flush() throws IOException {
@@ -58,7 +58,7 @@ final class ControlChannel {
         && (channel == null
             || !channel.isOpen()
             || channel.getNextPublishSeqNo() - confirmed <= MAX_UNCONFIRMED)) {
-      Cancellation next = waiting.remove();
+      Waiting next = waiting.remove();
       publish(next.queue(), next.message());
     }
   }

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.podrpc.internal.transport.Address;
 import dev.podrpc.internal.transport.Head;
+import dev.podrpc.internal.transport.StreamTerms;
 import dev.podrpc.internal.transport.amqp.WireHeaders;
 import java.time.Duration;
 import java.util.HashMap;
@@ -37,9 +38,16 @@ record OutboundRequest(Address to, Head head, byte[] body) {
     if (head.valueMask() != 0) {
       all.put(WireHeaders.VALUE_MASK, Integer.toUnsignedLong(head.valueMask()));
     }
-    if (head.credit() != null) {
-      all.put(WireHeaders.STREAM_ITEMS, Long.toString(head.credit().items()));
-      all.put(WireHeaders.STREAM_BYTES, Long.toString(head.credit().bytes()));
+    StreamTerms stream = head.stream();
+    if (stream != null) {
+      all.put(WireHeaders.STREAM_ITEMS, Long.toString(stream.credit().items()));
+      all.put(WireHeaders.STREAM_BYTES, Long.toString(stream.credit().bytes()));
+      if (stream.mayStartSilent()) {
+        all.put(WireHeaders.STREAM_SILENT, 1L);
+      }
+      if (stream.mayResume()) {
+        all.put(WireHeaders.STREAM_RESUME, 1L);
+      }
     }
     return all;
   }

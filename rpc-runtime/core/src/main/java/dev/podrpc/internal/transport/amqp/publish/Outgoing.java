@@ -1,5 +1,6 @@
 package dev.podrpc.internal.transport.amqp.publish;
 
+import dev.podrpc.internal.transport.amqp.PodExchange;
 import java.util.Map;
 
 /** Something that waits for a publisher's writer thread. */
@@ -13,13 +14,13 @@ sealed interface Outgoing permits PendingRequest, Outgoing.Again, Outgoing.Signa
   /**
    * A control message about a request that has been sent. It goes under that request's permit.
    *
-   * @param queue a pod's control queue, or with {@code toAllPods} the queue whose pods are to get
-   *     it
+   * @param queue a pod's control queue, or with {@code viaExchange} a key of the {@link
+   *     PodExchange}
    */
   record Signal(
       String type,
       String queue,
-      boolean toAllPods,
+      boolean viaExchange,
       String correlationId,
       Map<String, Object> headers)
       implements Outgoing {}

@@ -40,8 +40,10 @@ final class PendingRequest implements ClientExchange, Outgoing {
   @GuardedBy("this")
   private Runnable whenEnded = () -> {};
 
-  /** The control queue of the pod that is sending a stream, until that is whole or cancelled. */
-  private final AtomicReference<@Nullable String> control = new AtomicReference<>();
+  /** The pod that is sending a stream, from its first part until it needs to hear nothing more. */
+  private final AtomicReference<@Nullable StreamPeer> peer = new AtomicReference<>();
+
+  private volatile String replyQueue = "";
 
   private volatile boolean isAnswered;
   private volatile @Nullable AtomicBoolean packTimedOut;
@@ -72,21 +74,24 @@ final class PendingRequest implements ClientExchange, Outgoing {
 
   @Override
   public void credit(Credit credit) {
-    String pod = control.get();
+    StreamPeer pod = peer.get();
     if (pod != null) {
-      Map<String, Object> limits =
-          Map.of(
-              WireHeaders.STREAM_ITEMS, credit.items(), WireHeaders.STREAM_BYTES, credit.bytes());
-      publisher.signal(new Signal(PodExchange.CREDIT, pod, false, id, limits));
+      pod.credit(credit);
     }
+  }
+
+  @Override
+  public boolean isResumable() {
+    StreamPeer pod = peer.get();
+    return pod != null && pod.isResumable();
   }
 
   @Override
   public void close() {
     Progress progress = finish();
-    String pod = control.getAndSet(null);
+    StreamPeer pod = peer.getAndSet(null);
     if (pod != null) {
-      publisher.signal(new Signal(PodExchange.CANCEL, pod, false, id, Map.of()));
+      pod.cancel();
     } else if (progress == Progress.SENT && to.kind() != Address.Kind.EVERY_POD) {
       long millisLeft = Math.max(0, NANOSECONDS.toMillis(head.deadline() - System.nanoTime()));
       publisher.signal(
@@ -103,6 +108,7 @@ final class PendingRequest implements ClientExchange, Outgoing {
       return;
     }
     publisher.checkLinkAfterTimeout();
+    publisher.missed(to);
     Progress progress = finish();
     if (progress == Progress.SENT) {
       // The next calls go singly, so each of their timeouts counts.
@@ -123,6 +129,19 @@ final class PendingRequest implements ClientExchange, Outgoing {
   @Override
   public void suspectLoss() {
     publisher.renewChannel();
+  }
+
+  void sentFrom(String queue) {
+    replyQueue = queue;
+  }
+
+  /** The caller has a new connection, and this is a stream that has outlived the old one. */
+  void rejoin() {
+    StreamPeer pod = peer.get();
+    if (pod != null) {
+      pod.callerReconnected();
+      listener.onRejoined();
+    }
   }
 
   int bytes() {
@@ -146,9 +165,12 @@ final class PendingRequest implements ClientExchange, Outgoing {
   /** Takes a message that has this request's correlation id. */
   void replied(byte[] message, boolean isQuick) {
     isAnswered = true;
-    StreamPart part = head.credit() == null ? null : format.readPart(message);
+    StreamPart part = head.stream() == null ? null : format.readPart(message);
     if (part != null) {
       received(part);
+    } else if (isResumable()) {
+      return; // Such a stream sends its error in a part, so this is from a second delivery of the
+      // request.
     } else if (to.kind() == Address.Kind.EVERY_POD || finish() != Progress.ENDED) {
       publisher.quickMethods().set(head.method(), isQuick);
       listener.onFrame(new Frame.Message(message));
@@ -173,6 +195,9 @@ final class PendingRequest implements ClientExchange, Outgoing {
   }
 
   void end(Ending why) {
+    if (why == Ending.Plain.NO_QUEUE) {
+      publisher.missed(to);
+    }
     if (finish() != Progress.ENDED) {
       listener.onClosed(why);
     }
@@ -184,15 +209,24 @@ final class PendingRequest implements ClientExchange, Outgoing {
   }
 
   private void received(StreamPart part) {
-    control.compareAndSet(null, part.control());
-    if (!part.control().equals(control.get())) {
+    if (peer.get() == null && !hasEnded()) {
+      peer.set(new StreamPeer(publisher, id, replyQueue, part));
+    }
+    StreamPeer pod = peer.get();
+    if (pod == null || !pod.sent(part)) {
       return; // It is from a second run of the request.
     }
-    if (part.end()) {
-      control.set(null);
+    if (part.end() && !pod.isResumable()) {
+      peer.set(null);
       finish();
     }
-    listener.onFrame(new Frame.Items(part.first(), part.items(), part.end()));
+    boolean podHasMoved = pod.hasMoved(part);
+    Frame.Message error = part.error() == null ? null : new Frame.Message(part.error().toBytes());
+    if (podHasMoved) {
+      listener.onRejoined();
+    }
+    listener.onFrame(
+        new Frame.Items(part.first(), part.items(), part.end() || error != null, error));
   }
 
   @GuardedBy("this")

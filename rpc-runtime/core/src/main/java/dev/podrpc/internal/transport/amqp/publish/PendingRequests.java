@@ -59,6 +59,17 @@ final class PendingRequests {
     byId.values().forEach(request -> request.fail(problem.text()));
   }
 
+  /** As {@link #failAll}, apart from the streams that can wait for the next connection. */
+  void connectionLost(BrokerProblem problem) {
+    byId.values().stream()
+        .filter(request -> !request.isResumable())
+        .forEach(request -> request.fail(problem.text()));
+  }
+
+  void reconnected() {
+    byId.values().forEach(PendingRequest::rejoin);
+  }
+
   void remove(PendingRequest request, boolean written) {
     if (byId.remove(request.id()) != null && !written) {
       unwritten.remove(request);

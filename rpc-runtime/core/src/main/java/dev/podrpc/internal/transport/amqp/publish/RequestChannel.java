@@ -27,6 +27,9 @@ interface RequestChannel {
    */
   default void endBatch() throws IOException {}
 
+  /** Asks to be told when pods are back. It is called on the reconnect loop's thread. */
+  default void listenForPods() throws IOException {}
+
   /** Publishes on a new AMQP channel from now on. It is called on the writer's thread. */
   default void renew() throws IOException {}
 }

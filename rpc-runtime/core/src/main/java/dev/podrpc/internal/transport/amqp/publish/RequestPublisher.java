@@ -7,6 +7,7 @@ import com.rabbitmq.client.Channel;
 import dev.podrpc.internal.thread.ByteBudget;
 import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.thread.StallLog;
+import dev.podrpc.internal.transport.Address;
 import dev.podrpc.internal.transport.BrokerProblem;
 import dev.podrpc.internal.transport.ClientTransport;
 import dev.podrpc.internal.transport.Ending;
@@ -40,6 +41,7 @@ final class RequestPublisher {
   private final AtomicBoolean started = new AtomicBoolean();
   private volatile @Nullable OpenConnection open;
   private volatile boolean needsCheck;
+  private volatile boolean hasMissedAPod;
   private volatile boolean needsNewChannel;
   private volatile boolean awaitsFirstConnection = true;
   private volatile boolean closed;
@@ -115,6 +117,16 @@ final class RequestPublisher {
     }
   }
 
+  /**
+   * A request did not reach its target. If that may be a pod, it is worth hearing when it is back.
+   */
+  void missed(Address to) {
+    if (!hasMissedAPod && to.kind() != Address.Kind.SHARED && to.kind() != Address.Kind.EVERY_POD) {
+      hasMissedAPod = true;
+      loop.wake();
+    }
+  }
+
   void checkLinkAfterTimeout() {
     OpenConnection current = open;
     if (current != null) {
@@ -183,6 +195,8 @@ final class RequestPublisher {
     private final RequestChannel.Factory channels;
     private final Runnable reconnected;
     private @Nullable Channel channel;
+    private @Nullable RequestChannel notListening;
+    private boolean isNew;
 
     private @Nullable BatchWriter<Outgoing> writer;
     private long renewedAt = System.nanoTime() - MIN_NANOS_BETWEEN_RENEWALS;
@@ -198,6 +212,8 @@ final class RequestPublisher {
       RequestChannel opened = channels.open(connection, channel, pending);
 
       channel.addShutdownListener(connection::channelClosed);
+      notListening = opened;
+      isNew = true;
       needsNewChannel = false;
       open = new OpenConnection(connection, System.nanoTime(), awaitsFirstConnection);
       if (!awaitsFirstConnection) {
@@ -234,8 +250,15 @@ final class RequestPublisher {
 
     @Override
     public void maintain(AmqpConnection connection) throws IOException {
+      if (isNew && !awaitsFirstConnection) {
+        pending.reconnected();
+      }
+      isNew = false;
       awaitsFirstConnection = false;
-
+      if (hasMissedAPod && notListening != null) {
+        notListening.listenForPods();
+        notListening = null;
+      }
       if (needsCheck) {
         needsCheck = false;
         connection.linkCheck().start(requireNonNull(channel));
@@ -250,7 +273,7 @@ final class RequestPublisher {
         writer = null;
       }
       if (!awaitsFirstConnection || problem.refused()) {
-        pending.failAll(problem);
+        pending.connectionLost(problem);
       }
     }
 

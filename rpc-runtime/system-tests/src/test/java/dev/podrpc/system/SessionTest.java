@@ -1,0 +1,181 @@
+package dev.podrpc.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.podrpc.BreakerState;
+import dev.podrpc.BrokerUnavailableException;
+import dev.podrpc.CircuitOpenException;
+import dev.podrpc.RpcRuntime;
+import dev.podrpc.annotation.Rpc;
+import dev.podrpc.annotation.RpcService;
+import dev.podrpc.testing.BrokerLink;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Flow;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What keeps a pod's sessions alive through a lost connection and a deployment. */
+class SessionTest extends StreamFixture {
+  @Test
+  void aPodThatHasReconnectedIsCalledAgainAtOnceAndOneThatIsNewIsNot() {
+    BrokerLink link = rig.link();
+    Pod pod = pod("a", text -> text, options -> options.uri(link.uri()));
+    RpcRuntime caller = caller(); // Its clock stands still, so no cooldown ends.
+    LabClient lab = new LabClient(caller);
+
+    link.cut();
+    for (String id : List.of("a", "new")) {
+      eventually()
+          .until(
+              () ->
+                  catchThrowable(() -> lab.withTimeout(Duration.ofSeconds(1)).session(id, "x"))
+                      instanceof CircuitOpenException);
+    }
+    pod("new");
+    link.restore();
+
+    eventually()
+        .ignoreException(CircuitOpenException.class)
+        .until(() -> lab.session("a", "x").equals("a:x"));
+    assertThat(state(caller, Lab.podQueue("new"))).isEqualTo(BreakerState.OPEN);
+    assertThat(pod.runs()).containsExactly("x");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, false", "false, true", "true, true"})
+  void aStreamGoesOnAfterEitherSideOrBothLoseTheBroker(boolean cutsPod, boolean cutsCaller) {
+    BrokerLink podLink = rig.link();
+    BrokerLink callerLink = rig.link();
+    AtomicInteger runs = new AtomicInteger();
+    serve(
+        name -> endless(name + runs.incrementAndGet() + ":").limit(30_000),
+        options -> options.uri(podLink.uri()));
+    Iterator<String> lines =
+        new FeedClient(caller(options -> options.uri(callerLink.uri()))).lines("run").iterator();
+    List<BrokerLink> cut =
+        cutsPod && cutsCaller
+            ? List.of(podLink, callerLink)
+            : List.of(cutsPod ? podLink : callerLink);
+
+    for (int i = 1; i <= 30_000; i++) {
+      assertThat(lines.next()).isEqualTo("run1:" + i);
+      if (i % 10_000 == 9900) {
+        cut.forEach(BrokerLink::cut);
+        cut.forEach(BrokerLink::restore);
+      }
+    }
+
+    assertThat(lines).isExhausted();
+    assertThat(runs).hasValue(1);
+  }
+
+  @Test
+  void withResumingOffALostConnectionEndsAStreamAtOnce() {
+    BrokerLink link = rig.link();
+    serve(this::paused, options -> options.streamResumeTimeout(Duration.ZERO));
+    Iterator<String> lines =
+        new FeedClient(caller(options -> options.uri(link.uri()))).lines("x").iterator();
+    lines.next();
+
+    link.cut();
+
+    assertThatThrownBy(lines::hasNext).isInstanceOf(BrokerUnavailableException.class);
+    gate.close();
+  }
+
+  @RpcService(queue = Feed.QUEUE)
+  interface Quiet {
+    @Rpc(value = "GET /v1/lines?name", timeoutMillis = 1000, mayStartSilent = true)
+    Flow.Publisher<String> lines(String name);
+  }
+
+  @Test
+  void streamsThatMayStartSilentOutlastTheirTimeoutAndOpenNoBreaker() {
+    serve(name -> Stream.of(name).map(gate::pass));
+    RpcRuntime caller = caller();
+    Quiet quiet = new SessionTest_QuietClient(caller);
+
+    List<CompletableFuture<List<String>>> streams =
+        many(5, i -> collect(quiet.lines("late"), new ArrayList<>()));
+
+    eventually()
+        .during(Duration.ofMillis(1500))
+        .until(() -> streams.stream().noneMatch(Future::isDone));
+    gate.close();
+    assertThat(streams).flatMap(CompletableFuture::join).containsOnly("late").hasSize(5);
+    assertThat(state(caller, Feed.QUEUE)).isEqualTo(BreakerState.CLOSED);
+  }
+
+  @Test
+  void aPodWithNoRoomForASessionPassesItOnAndServesItsOtherMethods() {
+    Pod small = pod("small", text -> "small");
+    small.runtime().acceptWhile("Lab.workLater", () -> small.runs().size() < 3);
+    LabClient lab = client();
+    List<CompletableFuture<String>> starts =
+        many(20, i -> lab.withTimeout(LONG).workLater("start"));
+    eventually().until(() -> small.runs().size() >= 3);
+
+    assertThat(failureOf(lab.withTimeout(Duration.ofMillis(500)).workLater("start")))
+        .hasMessageContainingAll("OVERLOADED", "acceptWhile");
+    assertThat(lab.echo("other")).isEqualTo("small");
+    pod("large", text -> "large");
+
+    assertThat(starts).map(CompletableFuture::join).filteredOn("small"::equals).hasSize(3);
+  }
+
+  @Test
+  void aConditionThatThrowsAcceptsNothingAndOneThatMatchesNothingIsReported() {
+    Pod pod = pod("a");
+    AtomicBoolean broken = new AtomicBoolean(true);
+    pod.runtime()
+        .acceptWhile(
+            "Lab.work*",
+            () -> {
+              if (broken.getAndSet(false)) {
+                throw new IllegalStateException();
+              }
+              return true;
+            });
+    pod.runtime().acceptWhile("Lab.wrok", () -> false);
+
+    assertThat(client().work("x")).isEqualTo("x");
+    assertThat(broken).isFalse();
+    assertThat(pod.runtime().health().warnings())
+        .containsExactly("acceptWhile(\"Lab.wrok\") matches no method that is served");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void onDrainRunsOnceWhileThePodTakesNoSharedWorkAndStillServesItsOwn(boolean drainsFirst) {
+    Pod leaving = pod("leaving", text -> "leaving", options -> options.closeTimeout(LONG));
+    pod("staying", text -> "staying");
+    LabClient own = new LabClient(leaving.runtime());
+    List<String> answers = new CopyOnWriteArrayList<>();
+    leaving
+        .runtime()
+        .onDrain(
+            () ->
+                answers.addAll(List.of(own.work("x"), own.work("x"), own.session("leaving", "x"))));
+
+    if (drainsFirst) {
+      leaving.server().drain();
+      assertThat(answers).isNotEmpty();
+    }
+    leaving.runtime().close();
+
+    assertThat(answers).containsExactly("staying", "staying", "leaving:leaving");
+  }
+}
