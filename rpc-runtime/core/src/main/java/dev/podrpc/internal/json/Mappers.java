@@ -80,7 +80,15 @@ public final class Mappers {
   public static ObjectReader reader(JsonMapper mapper, JavaType type, Set<JavaType> nullable) {
     Set<JavaType> all = Nullness.inOptionals(type);
     all.addAll(nullable);
-    return mapper.readerFor(type).withAttribute(ZeroForNull.NULLABLE_IN_ROOT, all);
+    try {
+      return mapper.readerFor(type).withAttribute(ZeroForNull.NULLABLE_IN_ROOT, all);
+    } catch (StackOverflowError e) {
+      // Jackson follows every field at once, as from Nest<T> to Nest<List<T>> and so on.
+      throw new IllegalArgumentException(
+          type.toCanonical()
+              + " holds a generic type that expands without end, so it cannot be read",
+          e);
+    }
   }
 
   private static final class WireModule extends SimpleModule {
