@@ -8,6 +8,7 @@ import dev.podrpc.BreakerState;
 import dev.podrpc.BrokerUnavailableException;
 import dev.podrpc.CircuitOpenException;
 import dev.podrpc.RpcRuntime;
+import dev.podrpc.RpcServer;
 import dev.podrpc.annotation.Rpc;
 import dev.podrpc.annotation.RpcService;
 import dev.podrpc.testing.BrokerLink;
@@ -80,6 +81,25 @@ class SessionTest extends StreamFixture {
 
     assertThat(lines).isExhausted();
     assertThat(runs).hasValue(1);
+  }
+
+  @Test
+  void aClosingPodWaitsUntilACallerThatWasAwayHasTheEndOfItsStream() {
+    BrokerLink link = rig.link();
+    RpcServer pod = serve(this::paused, options -> options.closeTimeout(LONG));
+    Iterator<String> lines =
+        new FeedClient(caller(options -> options.uri(link.uri()))).lines("x").iterator();
+    lines.next();
+
+    link.cut();
+    gate.close();
+    eventually().until(() -> closed.get() == 1);
+    CompletableFuture<Void> closing = CompletableFuture.runAsync(pod::close);
+    eventually().during(Duration.ofMillis(300)).until(() -> !closing.isDone());
+    link.restore();
+
+    assertThat(lines).toIterable().containsExactly("hold");
+    closing.join();
   }
 
   @Test

@@ -8,9 +8,11 @@ import dev.podrpc.rig.Peer;
 import dev.podrpc.rig.RabbitCluster;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -81,6 +83,22 @@ class StrictBrokerTest extends PrivateNodeFixture {
     gate.close();
     assertThat(other.join()).isEqualTo("hold");
     assertThat(pod.runs()).containsExactly("hold", "large");
+  }
+
+  @Test
+  void anItemOverTheBrokersLimitEndsItsStreamWithAnError() {
+    rig.serve(
+        rig.runtime("feed", options -> options.hostId("a")),
+        FeedServer.bind(
+            new FeedService(
+                name ->
+                    Stream.of("first", "hold", "x".repeat(200_000), "last").map(gate::holdSome))));
+    Iterator<String> lines = new FeedClient(caller()).lines("x").iterator();
+    assertThat(lines.next()).isEqualTo("first");
+    gate.close();
+
+    assertThatThrownBy(() -> lines.forEachRemaining(line -> assertThat(line).isEqualTo("hold")))
+        .hasMessageContainingAll("REPLY_NOT_SENDABLE", "100000");
   }
 
   @Test

@@ -92,6 +92,9 @@ final class AsyncApi {
         .put("stream", method.streams())
         .set("pathValues", object(method, declarations, Place.PATH))
         .set("query", object(method, declarations, Place.QUERY));
+    if (method.mayStartSilent()) {
+      call.put("mayStartSilent", true);
+    }
     Constraints.addMethod(call, declarations);
     for (int index : method.indexesOf(Place.HOST)) {
       Constraints.addParameter(call, declarations, index, "the host id");

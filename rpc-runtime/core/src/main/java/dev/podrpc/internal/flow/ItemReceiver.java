@@ -146,10 +146,14 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
     return hasNewItems;
   }
 
-  /** Asks for whatever may have been lost, until a frame comes that follows on. */
+  /**
+   * Asks for whatever may have been lost, until a frame comes that follows on. The sender gets its
+   * whole time again, since it may have lost the broker later.
+   */
   public synchronized void onRejoined() {
     if (!isOver && !wantsRepeat) {
       wantsRepeat = true;
+      heardAt = scheduler.now();
       askForRepeat();
     }
   }
@@ -230,7 +234,9 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
 
   @GuardedBy("this")
   private @Nullable String faultOf(Frame.Items frame) {
-    if (!frame.items().isEmpty() && window.isFull() && !readerWaits) {
+    boolean addsItems =
+        frame.first() <= received && frame.first() + frame.items().size() > received;
+    if (addsItems && window.isFull() && !readerWaits) {
       return ReceiveWindows.NO_MEMORY;
     }
     if (frame.first() > received && !inlet.isResumable()) {
@@ -247,7 +253,6 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
    */
   @GuardedBy("this")
   private boolean add(Frame.Items frame) {
-    heardAt = scheduler.now();
     if (timer == null) {
       timer = scheduler.every(KEEP_ALIVE, this::keepAlive);
     }
@@ -255,6 +260,7 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
       onRejoined();
       return false;
     }
+    heardAt = scheduler.now(); // A sender that cannot fill a gap is as good as gone.
     wantsRepeat = false;
     int size = frame.items().size();
     List<Slice> fresh = frame.items().subList((int) Math.min(size, received - frame.first()), size);

@@ -103,6 +103,9 @@ public final class ItemSender<T extends @Nullable Object> {
   private long heardAt;
 
   @GuardedBy("this")
+  private boolean hasRejoinedUnheard;
+
+  @GuardedBy("this")
   private boolean writeIsDue;
 
   @GuardedBy("this")
@@ -151,20 +154,25 @@ public final class ItemSender<T extends @Nullable Object> {
       if (wiring.outlet().isResumable()) {
         kept.dropUpTo(given.received());
       }
+      hasRejoinedUnheard = false;
       if (given.wantsRepeat()) {
-        onRejoined();
+        repeat();
       }
       notifyAll();
     }
     producer.resume();
   }
 
-  /** Sends again whatever may not have arrived. */
+  /**
+   * Sends again whatever may not have arrived. The receiver gets its whole time again, since it may
+   * have lost the broker later.
+   */
   public synchronized void onRejoined() {
-    if (!isOver && wiring.outlet().isResumable()) {
-      kept.rewind();
-      write();
+    if (!hasRejoinedUnheard) {
+      hasRejoinedUnheard = true;
+      heardAt = scheduler.now();
     }
+    repeat();
   }
 
   /** Sends what is left, and then the error or, if there is none, word that the stream is whole. */
@@ -216,6 +224,14 @@ public final class ItemSender<T extends @Nullable Object> {
         ? 0
         : Math.min(
             maxItems - kept.total(), lastItemBytes == 0 ? 1 : 1 + spareBytes / lastItemBytes);
+  }
+
+  @GuardedBy("this")
+  private void repeat() {
+    if (!isOver && wiring.outlet().isResumable()) {
+      kept.rewind();
+      write();
+    }
   }
 
   private void memoryIsSpare() {

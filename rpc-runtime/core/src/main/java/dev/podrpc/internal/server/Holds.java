@@ -44,6 +44,10 @@ final class Holds {
     release.run();
   }
 
+  synchronized boolean hasReached(Until point) {
+    return reached.contains(point);
+  }
+
   synchronized boolean holdsAnyUntil(Until point) {
     return holds.stream().anyMatch(hold -> hold.until() == point);
   }

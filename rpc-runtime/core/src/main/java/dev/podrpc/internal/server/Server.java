@@ -182,21 +182,29 @@ public final class Server {
     return queues.stream().flatMap(queue -> queue.methods().stream());
   }
 
+  /**
+   * Leaves the shared queues, lets the actions of {@code onDrain} run, and then begins to leave the
+   * pod's own.
+   */
+  void finishDraining(long deadline) {
+    if (stage == Stage.DRAINING) {
+      subscription.awaitLeaving(deadline - reserve());
+      drainActions.runUntil(deadline - reserve());
+      advance(Stage.CLOSING);
+    }
+  }
+
   void close(long deadline) {
     beginClosing();
-    // The last tenth of the time is kept for giving back what is unfinished, and for the last
-    // replies.
-    long reserve = closeTimeout.toNanos() / 10;
+    finishDraining(deadline);
+    long reserve = reserve();
     subscription.awaitLeaving(deadline - reserve);
-    if (stage == Stage.DRAINING) {
-      drainActions.runUntil(deadline - reserve);
-      advance(Stage.CLOSING);
-      subscription.awaitLeaving(deadline - reserve);
-    }
     int unfinished = subscription.awaitFinished(deadline - reserve);
     scheduler.await(
         this,
-        () -> sharedCalls().noneMatch(call -> call.state() == ServerCall.State.STREAMING),
+        () ->
+            sharedCalls().noneMatch(call -> call.state() == ServerCall.State.STREAMING)
+                && calls().noneMatch(ServerCall::awaitsReceipt),
         deadline - reserve);
     queues.forEach(queue -> queue.handlerQueue().close());
     if (unfinished > 0) {
@@ -246,6 +254,14 @@ public final class Server {
         this,
         () -> running.stream().allMatch(call -> call.state() == ServerCall.State.ENDED),
         deadline);
+  }
+
+  /**
+   * The last tenth of the time is kept for giving back what is unfinished, and for the last
+   * replies.
+   */
+  private long reserve() {
+    return closeTimeout.toNanos() / 10;
   }
 
   private Stream<ServerCall> sharedCalls() {

@@ -145,6 +145,13 @@ final class ServerCall implements Exchange.Listener {
     return lastState == State.AWAITING_RESULT || lastState == State.STREAMING;
   }
 
+  /** Whether its stream has ended, and the caller may still need the last of it again. */
+  boolean awaitsReceipt() {
+    return stream() != null
+        && state() == State.ENDED
+        && !holds.hasReached(Holds.Until.EXCHANGE_CLOSES);
+  }
+
   boolean returnedBlockingStream() {
     return handler.returnedStream() != null;
   }

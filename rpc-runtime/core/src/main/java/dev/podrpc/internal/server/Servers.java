@@ -141,6 +141,7 @@ public final class Servers {
       closed = true;
     }
     open().forEach(Server::beginClosing);
+    open().forEach(server -> server.finishDraining(deadline));
     open().forEach(server -> server.close(deadline));
     drainActions.runUntil(deadline); // A runtime that serves nothing runs them too.
     checks.close();

@@ -46,7 +46,7 @@ public final class PodExchange {
         .warnings()
         .set(
             "the exchange " + NAME,
-            "it cannot be used, so cancellations do not reach pods, and pods cannot be listed: "
+            "it cannot be used, so cancellations do not reach pods, pods cannot be listed, and a pod that reconnects may lose its streams and be called again only after a cooldown: "
                 + refusal.text());
   }
 }

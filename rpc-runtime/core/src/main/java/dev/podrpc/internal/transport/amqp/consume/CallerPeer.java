@@ -1,5 +1,7 @@
 package dev.podrpc.internal.transport.amqp.consume;
 
+import static java.util.Objects.requireNonNull;
+
 import com.rabbitmq.client.AMQP;
 import dev.podrpc.internal.transport.Ending;
 import dev.podrpc.internal.transport.Exchange;
@@ -80,7 +82,20 @@ final class CallerPeer {
   void sendWhenReady(Supplier<Frame.@Nullable Items> frame, ReplyWriter ofRequest) {
     String from = Objects.toString(control.name(), "");
     ReplyWriter writer = isResumable ? control.replies() : ofRequest;
-    writer.sendWhenWriting(() -> replyAddress, () -> messagesOf(frame.get(), from));
+    writer.sendWhenWriting(
+        () -> replyAddress,
+        () -> messagesOf(frame.get(), from),
+        isResumable ? this::errorPart : ReplyWriter.Substitute.THE_ERROR);
+  }
+
+  /** A part that ends the stream where the refused part would have begun. */
+  private byte[] errorPart(byte[] refused, byte[] error) {
+    StreamPart part = requireNonNull(format.readPart(refused));
+    List<byte[]> parts =
+        format.parts(
+            new StreamPart(
+                part.control(), part.resume(), part.first(), List.of(), false, Slice.of(error)));
+    return parts.get(parts.size() - 1);
   }
 
   private List<byte[]> messagesOf(Frame.@Nullable Items frame, String from) {

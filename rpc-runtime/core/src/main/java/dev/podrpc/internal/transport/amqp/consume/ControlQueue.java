@@ -130,7 +130,10 @@ final class ControlQueue {
       sideQueues.accept(String.valueOf(message.getMessageId()));
     } else {
       exchanges.dispatch(
-          message, () -> writer.sendWhenWriting(() -> message, () -> List.of(report.get())));
+          message,
+          () ->
+              writer.sendWhenWriting(
+                  () -> message, () -> List.of(report.get()), ReplyWriter.Substitute.THE_ERROR));
     }
   }
 

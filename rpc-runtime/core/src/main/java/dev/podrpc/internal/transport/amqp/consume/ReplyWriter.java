@@ -43,6 +43,13 @@ final class ReplyWriter {
     int run() throws IOException;
   }
 
+  /** Makes the message to send in place of one that the broker has refused. */
+  interface Substitute {
+    Substitute THE_ERROR = (refused, error) -> error;
+
+    byte[] of(byte[] refused, byte[] error);
+  }
+
   record Ack(AckBatcher acks, long tag, boolean isUrgent) implements Item {}
 
   private final AmqpConnection connection;
@@ -79,13 +86,16 @@ final class ReplyWriter {
   }
 
   /** Asks for replies once, when it can write them or knows that it never will. */
-  void sendWhenWriting(Supplier<AMQP.BasicProperties> request, Supplier<List<byte[]>> replies) {
+  void sendWhenWriting(
+      Supplier<AMQP.BasicProperties> request,
+      Supplier<List<byte[]>> replies,
+      Substitute substitute) {
     Writing writing =
         () -> {
           int bytes = 0;
           for (byte[] reply : replies.get()) {
             connection.safePublisher().keepOrder(channel, reply.length);
-            write(request.get(), reply, null);
+            write(request.get(), reply, null, substitute);
             bytes += reply.length;
           }
           return bytes;
@@ -132,6 +142,12 @@ final class ReplyWriter {
 
   /** Publishes one reply, or an error in its place if the broker refuses it. */
   void write(AMQP.BasicProperties request, byte[] reply, @Nullable String type) throws IOException {
+    write(request, reply, type, Substitute.THE_ERROR);
+  }
+
+  private void write(
+      AMQP.BasicProperties request, byte[] reply, @Nullable String type, Substitute substitute)
+      throws IOException {
     try {
       publish(request.getReplyTo(), request.getCorrelationId(), type, reply);
     } catch (IllegalArgumentException tooLarge) {
@@ -140,7 +156,7 @@ final class ReplyWriter {
             request.getReplyTo(),
             request.getCorrelationId(),
             null,
-            errorForRefusal.apply(String.valueOf(tooLarge.getMessage())));
+            substitute.of(reply, errorForRefusal.apply(String.valueOf(tooLarge.getMessage()))));
       } catch (IllegalArgumentException e) {
         log.warn(
             "A request's reply address or correlation id cannot be sent back: {}", e.getMessage());

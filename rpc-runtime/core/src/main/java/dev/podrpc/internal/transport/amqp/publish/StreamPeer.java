@@ -52,8 +52,8 @@ final class StreamPeer {
   }
 
   /**
-   * After a loss the pod's control queue may be gone, so a wish for a repeat goes to its lasting
-   * address.
+   * After a loss the pod's control queue may be gone, so a wish for a repeat also goes to its
+   * lasting address.
    */
   void credit(Credit credit) {
     Map<String, Object> headers = headers();
@@ -64,14 +64,9 @@ final class StreamPeer {
     }
     if (credit.wantsRepeat()) {
       headers.put(WireHeaders.STREAM_REPEAT, 1L);
+      publisher.signal(new Outgoing.Signal(PodExchange.CREDIT, resume, true, id, headers));
     }
-    publisher.signal(
-        new Outgoing.Signal(
-            PodExchange.CREDIT,
-            credit.wantsRepeat() ? resume : control,
-            credit.wantsRepeat(),
-            id,
-            headers));
+    publisher.signal(new Outgoing.Signal(PodExchange.CREDIT, control, false, id, headers));
   }
 
   /** Tells the pod to stop, and to let go of what it has kept. */
