@@ -12,6 +12,11 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Flow;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.SubmissionPublisher;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -21,8 +26,12 @@ final class ChaosPod implements Numbered {
   private final OutputStream runs;
   private volatile long hangsUntil = System.nanoTime();
 
-  private ChaosPod(OutputStream runs) {
+  private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+  private final Reconnections reconnections;
+
+  private ChaosPod(OutputStream runs, RpcRuntime runtime) {
     this.runs = runs;
+    reconnections = new Reconnections(runtime, timer);
   }
 
   /** Takes the file of runs, and then the URIs of the nodes. */
@@ -34,7 +43,7 @@ final class ChaosPod implements Numbered {
             .method("Numbered.writeLimited", MethodPolicy.builder().maxConcurrency(2).build())
             .startTimeout(Duration.ofMinutes(1))
             .build();
-    runtime.serve(NumberedServer.bind(new ChaosPod(new FileOutputStream(arguments[0]))));
+    runtime.serve(NumberedServer.bind(new ChaosPod(new FileOutputStream(arguments[0]), runtime)));
     System.out.println("Serving as " + runtime.hostId());
   }
 
@@ -92,6 +101,27 @@ final class ChaosPod implements Numbered {
   @Override
   public Footprint footprint(String hostId) {
     return Footprint.take();
+  }
+
+  @Override
+  public Flow.Publisher<Integer> ticks(String hostId) {
+    return subscriber -> {
+      SubmissionPublisher<Integer> ticks = new SubmissionPublisher<>(timer, 4096);
+      ticks.subscribe(subscriber);
+      tick(ticks, 0);
+    };
+  }
+
+  @Override
+  public long connectedAt(String hostId) {
+    return reconnections.latest();
+  }
+
+  private void tick(SubmissionPublisher<Integer> ticks, int number) {
+    if (ticks.hasSubscribers()) {
+      ticks.submit(number);
+      Future<?> unused = timer.schedule(() -> tick(ticks, number + 1), 200, MILLISECONDS);
+    }
   }
 
   private static void sleepUntil(long instant) {

@@ -73,6 +73,11 @@ enum Fault {
       }
       case KILL_NODE -> {
         node.kill();
+        // It stays down until each pod has been reached through the nodes that are left.
+        await()
+            .atMost(Duration.ofSeconds(15))
+            .ignoreExceptions()
+            .until(() -> fleet.hostIds().stream().allMatch(id -> client.connectedAt(id) > 0));
         node.start();
       }
       case CUT_A_POD, CUT_THE_CALLER -> {

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -93,6 +94,15 @@ final class Fleet implements AutoCloseable {
     return Child.java(
             ChaosCaller.class, "128m", Map.of(), directory.resolve("caller.log"), uris(SIZE))
         .awaitOutput("Calling");
+  }
+
+  /** The node that has the most connections. */
+  RabbitCluster.Node busiestNode() {
+    String connections = cluster.node(0).ctl("list_connections", "--no-table-headers", "pid");
+    return Collections.max(
+        cluster.nodes(),
+        Comparator.comparingLong(
+            node -> connections.lines().filter(line -> line.contains(node.name())).count()));
   }
 
   long sideConsumers() {

@@ -5,6 +5,7 @@ import dev.podrpc.annotation.PerPod;
 import dev.podrpc.annotation.Rpc;
 import dev.podrpc.annotation.RpcService;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Flow;
 import java.util.stream.Stream;
 
 /** Calls that carry their number, so that each run and each answer can be traced to one. */
@@ -45,4 +46,12 @@ interface Numbered {
 
   @PerPod
   Footprint footprint(@HostId String hostId);
+
+  /** Counts from zero, five times a second, for as long as it is read. */
+  @PerPod
+  Flow.Publisher<Integer> ticks(@HostId String hostId);
+
+  /** When the pod last got its connections back, in milliseconds since the epoch. */
+  @PerPod
+  long connectedAt(@HostId String hostId);
 }

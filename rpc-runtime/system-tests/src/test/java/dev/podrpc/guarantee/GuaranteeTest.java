@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.podrpc.RpcException;
 import dev.podrpc.rig.RabbitCluster;
 import dev.podrpc.rig.Rig;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -25,13 +26,14 @@ import org.junit.jupiter.params.provider.EnumSource;
 @org.junit.jupiter.api.Tag("slow")
 @EnabledIfSystemProperty(named = RabbitCluster.SBIN, matches = ".+")
 class GuaranteeTest {
+  @TempDir private static Path home;
   private static RabbitCluster cluster;
 
-  @RegisterExtension final Rig rig = new Rig(() -> cluster.node(0).uri());
+  @RegisterExtension final Rig rig = new Rig(() -> cluster.node(cluster.nodes().size() - 1).uri());
 
   @BeforeAll
-  static void startBroker(@TempDir Path directory) {
-    cluster = new RabbitCluster(directory, 1);
+  static void startBroker() {
+    cluster = new RabbitCluster(home, 1);
   }
 
   @AfterAll
@@ -44,7 +46,11 @@ class GuaranteeTest {
   void theGuaranteesHold(
       Situation situation, @TempDir(cleanup = CleanupMode.ON_SUCCESS) Path directory)
       throws Exception {
-    Pods pods = rig.own(new Pods(cluster.node(0), directory));
+    if (situation == Situation.LOST_NODE) {
+      cluster.close();
+      cluster = new RabbitCluster(Files.createDirectory(home.resolve("three")), 3);
+    }
+    Pods pods = rig.own(new Pods(cluster.nodes(), directory));
     pods.start();
     pods.start();
     KindsClient client = newClient();

@@ -29,6 +29,7 @@ final class KindsPod implements Kinds {
     RpcRuntime runtime =
         RpcRuntime.builder("kinds")
             .uri(Arrays.copyOfRange(arguments, 1, arguments.length))
+            .quorumQueues(arguments.length > 2) // As the manual says for a cluster.
             .method("Kinds.*Limited", MethodPolicy.builder().maxConcurrency(2).build())
             .build();
     Runtime.getRuntime().addShutdownHook(new Thread(runtime::close));

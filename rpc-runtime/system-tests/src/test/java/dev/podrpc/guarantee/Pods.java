@@ -12,28 +12,30 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The pods of one situation. Each is a process with a small heap, behind a link of its own. */
 final class Pods implements AutoCloseable {
   private record Pod(String id, Child process, BrokerLink link, Path runs) {}
 
-  private final RabbitCluster.Node node;
+  private final List<RabbitCluster.Node> nodes;
   private final Path directory;
   private final List<Pod> all = new ArrayList<>();
   private final Deque<Pod> live = new ConcurrentLinkedDeque<>();
 
-  Pods(RabbitCluster.Node node, Path directory) {
-    this.node = node;
+  /** The first pod connects to the first node, and the others to the last. */
+  Pods(List<RabbitCluster.Node> nodes, Path directory) {
+    this.nodes = nodes;
     this.directory = directory;
   }
 
   RabbitCluster.Node node() {
-    return node;
+    return nodes.get(0);
   }
 
   void start() {
     String id = "pod" + all.size();
-    BrokerLink link = BrokerLink.to(node.uri());
+    BrokerLink link = BrokerLink.to(nodes.get(all.isEmpty() ? 0 : nodes.size() - 1).uri());
     Path runs = directory.resolve(id + ".runs");
     Child process =
         Child.java(
@@ -41,8 +43,10 @@ final class Pods implements AutoCloseable {
             "128m",
             Map.of("POD_IP", id),
             directory.resolve(id + ".log"),
-            runs.toString(),
-            link.uri());
+            Stream.concat(
+                    Stream.of(runs.toString(), link.uri()),
+                    nodes.stream().skip(1).map(RabbitCluster.Node::uri))
+                .toArray(String[]::new));
     Pod pod = new Pod(id, process, link, runs);
     all.add(pod);
     process.awaitOutput("Serving");

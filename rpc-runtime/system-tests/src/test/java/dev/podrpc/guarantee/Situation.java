@@ -16,14 +16,17 @@ enum Situation {
   OVERLOAD,
   LOST_CONNECTION,
   ALARM,
-  SMALL_HEAP_ON_A_SLOW_LINK;
+  SMALL_HEAP_ON_A_SLOW_LINK,
+  /** It comes last, because it leaves a cluster with a dead node. */
+  LOST_NODE;
 
   /** The table of the manual's page on guarantees. */
   boolean mayFail(Kind kind, boolean idempotent) {
     return switch (this) {
       case FULL_POD, OVERLOAD -> false;
       case ROLLING_RESTART, HUNG_POD -> kind == Kind.PER_POD;
-      case KILLED_POD, LOST_CONNECTION ->
+      case LOST_CONNECTION, LOST_NODE -> kind == Kind.PER_POD || (!idempotent && !kind.isStored());
+      case KILLED_POD ->
           kind == Kind.PER_POD || kind == Kind.STREAMED || (!idempotent && !kind.isStored());
       case ALARM, SMALL_HEAP_ON_A_SLOW_LINK -> true;
     };
@@ -31,7 +34,7 @@ enum Situation {
 
   /** Whether a stored request that is not idempotent may be dropped, since it may have run. */
   boolean mayDrop() {
-    return this == KILLED_POD || this == LOST_CONNECTION;
+    return this == KILLED_POD || this == LOST_CONNECTION || this == LOST_NODE;
   }
 
   /** Two pods are serving, and calls of every kind are being made. The first pod is the victim. */
@@ -75,6 +78,10 @@ enum Situation {
         Thread.sleep(1000);
         pods.oldestLink().restore();
         Thread.sleep(2000);
+      }
+      case LOST_NODE -> {
+        pods.node().kill();
+        Thread.sleep(8000);
       }
       case ALARM -> {
         pods.node().raiseMemoryAlarm();

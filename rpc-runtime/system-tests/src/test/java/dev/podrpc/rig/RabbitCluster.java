@@ -124,6 +124,13 @@ public final class RabbitCluster implements AutoCloseable {
       script("signal", port, List.of(signal)).awaitSuccess();
     }
 
+    /** Cuts the node off from the others until it restarts. Clients can still reach it. */
+    public void cutOff() {
+      ctl(
+          "eval",
+          "Peers = nodes(), [erlang:set_cookie(N, cut_off) || N <- Peers], [erlang:disconnect_node(N) || N <- Peers].");
+    }
+
     public String ctl(String... arguments) {
       return script("ctl", port, List.of(arguments)).awaitSuccess();
     }
