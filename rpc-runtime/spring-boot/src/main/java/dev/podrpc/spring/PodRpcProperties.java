@@ -48,6 +48,8 @@ import org.springframework.util.unit.DataSize;
  *     to false.
  * @param maxBufferedBytes Memory for messages that are waiting. Defaults to an eighth of the heap.
  * @param maxStreams Number of streams that may be open in each direction. Defaults to 10000.
+ * @param streamResumeTimeout Time for which either side of a stream may be without the broker, and
+ *     the stream still go on. Zero turns resuming off. Defaults to 10s.
  * @param maxDeliveries Number of pods that may lose an idempotent request before it is given up.
  *     Defaults to 3.
  * @param giveUpAfter Time for which a pod works on a request that has no deadline. Defaults to 5m.
@@ -86,6 +88,7 @@ record PodRpcProperties(
     @Nullable Boolean propagateCancellation,
     @Nullable DataSize maxBufferedBytes,
     @Nullable Integer maxStreams,
+    @Nullable Duration streamResumeTimeout,
     @Nullable Integer maxDeliveries,
     @Nullable Duration giveUpAfter,
     @Nullable Duration consumerTimeout,

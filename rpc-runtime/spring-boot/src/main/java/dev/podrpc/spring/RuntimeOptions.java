@@ -20,6 +20,7 @@ final class RuntimeOptions {
     ifSet(given.maxJsonDepth(), builder::maxJsonDepth);
     ifSet(given.maxCallsInFlight(), builder::maxCallsInFlight);
     ifSet(given.maxStreams(), builder::maxStreams);
+    ifSet(given.streamResumeTimeout(), builder::streamResumeTimeout);
     ifSet(given.handlers(), builder::handlers);
     ifSet(given.prefetch(), builder::prefetch);
     ifSet(given.maxDeliveries(), builder::maxDeliveries);

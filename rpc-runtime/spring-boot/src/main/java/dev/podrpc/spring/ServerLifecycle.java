@@ -35,6 +35,7 @@ final class ServerLifecycle implements SmartApplicationListener {
   private final ApplicationContext context;
   private List<Binding> bindings = List.of();
   private List<DrainCondition> conditions = List.of();
+  private List<Runnable> drainActions = List.of();
   private final RpcRuntime runtime;
   private final PodRpcProperties.Server options;
   private @Nullable RpcServer server;
@@ -81,6 +82,8 @@ final class ServerLifecycle implements SmartApplicationListener {
     context.getBeansOfType(
         RpcInterceptor.class); // Even if beans are lazy, a broken one fails the start.
     conditions = List.copyOf(context.getBeansOfType(DrainCondition.class).values());
+    SessionMethods.addConditions(context, runtime);
+    drainActions = SessionMethods.drainActions(context);
     bindings = options.enabled() ? ServiceBeans.bind(context, options) : List.of();
     setServing(true);
   }
@@ -99,6 +102,8 @@ final class ServerLifecycle implements SmartApplicationListener {
     if (server == null) {
       return;
     }
+    // They are added only now, since pausing a context closes its server, and would run them.
+    drainActions.forEach(runtime::onDrain);
     try (RpcServer draining = server) {
       draining.drain();
       Duration grace =

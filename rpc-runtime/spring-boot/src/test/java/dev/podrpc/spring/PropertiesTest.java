@@ -67,6 +67,7 @@ class PropertiesTest extends BootFixture {
       methods.x.pattern=A.* methods.x.timeout=41s methods.x.attempts=42 methods.x.hedge-after=1s
       methods.x.max-concurrency=43
       max-streams=16 max-deliveries=17 give-up-after=18s consumer-timeout=19m packing=all
+      stream-resume-timeout=20s
       """;
 
   private static final RecursiveComparisonConfiguration BY_VALUE =
@@ -150,6 +151,7 @@ class PropertiesTest extends BootFixture {
             .propagateCancellation(true)
             .maxBufferedBytes(3L << 30)
             .maxStreams(16)
+            .streamResumeTimeout(ofSeconds(20))
             .maxDeliveries(17)
             .giveUpAfter(ofSeconds(18))
             .consumerTimeout(ofMinutes(19))

@@ -1,0 +1,117 @@
+package dev.podrpc.spring;
+
+import dev.podrpc.RpcRuntime;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.aop.scope.ScopedProxyUtils;
+import org.springframework.aop.support.AopUtils;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.core.MethodIntrospector;
+import org.springframework.core.annotation.AnnotationUtils;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
+
+/** Finds the methods of beans that are marked {@link AcceptWhile} or {@link OnDrain}. */
+final class SessionMethods {
+  private record Marked<A>(A mark, String label, Object bean, Method method) {
+    @Nullable Object invoke() {
+      return ReflectionUtils.invokeMethod(method, bean);
+    }
+  }
+
+  private SessionMethods() {}
+
+  static void addConditions(ListableBeanFactory beans, RpcRuntime runtime) {
+    for (Marked<AcceptWhile> each : find(beans, AcceptWhile.class, boolean.class)) {
+      require(each.mark().value().length > 0, each.label(), "must name a method");
+      for (String pattern : each.mark().value()) {
+        try {
+          runtime.acceptWhile(pattern, () -> Boolean.TRUE.equals(each.invoke()));
+        } catch (IllegalArgumentException e) {
+          throw new IllegalStateException(each.label() + ": " + e.getMessage(), e);
+        }
+      }
+    }
+  }
+
+  static List<Runnable> drainActions(ListableBeanFactory beans) {
+    return find(beans, OnDrain.class, void.class).stream()
+        .<Runnable>map(each -> each::invoke)
+        .toList();
+  }
+
+  /** A lazy bean is created only if it has such a method. */
+  private static <A extends Annotation> List<Marked<A>> find(
+      ListableBeanFactory beans, Class<A> mark, Class<?> result) {
+    List<Marked<A>> found = new ArrayList<>();
+    for (String name : beans.getBeanNamesForType(Object.class)) {
+      Class<?> type = ScopedProxyUtils.isScopedTarget(name) ? null : classOf(beans, name);
+      if (type == null || !AnnotationUtils.isCandidateClass(type, mark)) {
+        continue;
+      }
+      MethodIntrospector.MetadataLookup<A> lookup =
+          method -> AnnotationUtils.findAnnotation(method, mark);
+      MethodIntrospector.selectMethods(type, lookup)
+          .forEach(
+              (method, given) -> {
+                String label =
+                    "the @%s method %s of the bean %s"
+                        .formatted(mark.getSimpleName(), method.getName(), name);
+                requireShape(method, result, label);
+                require(beans.isSingleton(name), label, "must be on a singleton bean");
+                Object bean = beans.getBean(name);
+                found.add(new Marked<>(given, label, bean, invocable(method, bean, label)));
+              });
+    }
+    return found;
+  }
+
+  /** A JDK proxy's own class has none of its target's annotations. */
+  private static @Nullable Class<?> classOf(ListableBeanFactory beans, String name) {
+    Class<?> type = beans.getType(name);
+    if (type == null) {
+      return null;
+    }
+    return Proxy.isProxyClass(type) && beans.isSingleton(name)
+        ? AopProxyUtils.ultimateTargetClass(beans.getBean(name))
+        : ClassUtils.getUserClass(type);
+  }
+
+  private static void requireShape(Method method, Class<?> result, String label) {
+    require(
+        method.getParameterCount() == 0 && method.getReturnType() == result,
+        label,
+        "must take no parameters and return " + result);
+    require(
+        !Modifier.isStatic(method.getModifiers()) && !Modifier.isPrivate(method.getModifiers()),
+        label,
+        "must be neither static nor private");
+  }
+
+  /** The call goes through the bean's proxy, so that its advice applies. */
+  private static Method invocable(Method method, Object bean, String label) {
+    require(
+        !AopUtils.isCglibProxy(bean) || !Modifier.isFinal(method.getModifiers()),
+        label,
+        "must not be final, since the bean has a proxy");
+    try {
+      Method invocable = AopUtils.selectInvocableMethod(method, bean.getClass());
+      ReflectionUtils.makeAccessible(invocable);
+      return invocable;
+    } catch (IllegalStateException e) {
+      throw new IllegalStateException(label + " must be in an interface of the bean's proxy", e);
+    }
+  }
+
+  private static void require(boolean holds, String label, String rule) {
+    if (!holds) {
+      throw new IllegalStateException(label + " " + rule);
+    }
+  }
+}
