@@ -17,11 +17,18 @@ public interface SessionsV1 {
   @PerPod
   void say(@HostId String hostId, UUID id, @NotBlank String text);
 
-  /** The session's title, and then all that is said until it stops. */
+  /** The session's title, and then all that is said until it stops or moves. */
   @PerPod
   Flow.Publisher<String> watch(@HostId String hostId, UUID id);
 
   @PerPod
   void stop(@HostId String hostId, UUID id);
+
+  /** Takes over a session from a pod that is shutting down. */
+  Session adopt(UUID id, @NotBlank String title);
+
+  /** Where a session is now. Ask after {@code SESSION_MOVED}, or when a watch ends. */
+  @PerPod
+  Session locate(@HostId String hostId, UUID id);
 }
 // end:contract

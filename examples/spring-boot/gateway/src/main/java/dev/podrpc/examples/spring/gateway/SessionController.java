@@ -56,6 +56,11 @@ class SessionController {
 
   // end:watch
 
+  @PostMapping("/sessions/{hostId}/{id}/locate")
+  Session locate(@RequestHeader String tenant, @PathVariable String hostId, @PathVariable UUID id) {
+    return as(tenant).call(() -> sessions.locate(hostId, id));
+  }
+
   @DeleteMapping("/sessions/{hostId}/{id}")
   void stop(@RequestHeader String tenant, @PathVariable String hostId, @PathVariable UUID id) {
     as(tenant).run(() -> sessions.stop(hostId, id));

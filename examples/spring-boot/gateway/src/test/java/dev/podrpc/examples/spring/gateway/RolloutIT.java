@@ -15,7 +15,6 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -25,11 +24,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.web.client.HttpClientErrorException;
 import org.springframework.web.client.RestClient;
 
 /** The gateway runs in this JVM, and each session pod in one of its own. */
@@ -41,7 +42,7 @@ class RolloutIT {
 
   @Test
   @Timeout(240)
-  void bothPodsAreReplacedAndNoSessionOrCallIsLost(TestBroker broker) throws Exception {
+  void bothPodsAreReplacedAndHandTheirSessionsOver(TestBroker broker) throws Exception {
     Map<String, Process> old =
         Map.of("old-a", startPod(broker, "old-a"), "old-b", startPod(broker, "old-b"));
     RpcRuntime gateway = startGateway(broker);
@@ -65,17 +66,20 @@ class RolloutIT {
       Iterator<String> events = watch(session);
       assertThat(events.next()).isEqualTo("a title");
 
-      old.get(session.hostId()).destroy(); // SIGTERM
-      await()
-          .atMost(Duration.ofMinutes(1))
-          .until(
-              () ->
-                  Files.readString(logs.resolve(session.hostId()))
-                      .contains("Left the shared queues"));
       say(session, "acme");
-      stop(session);
+      old.get(session.hostId()).destroy(); // SIGTERM
 
       assertThat(events).toIterable().containsExactly("hello");
+      assertThatThrownBy(() -> say(session, "acme")).hasMessageContaining("SESSION_MOVED");
+      Session moved = locate(session);
+      assertThat(moved.id()).isEqualTo(session.id());
+      assertThat(moved.hostId()).isNotEqualTo(session.hostId());
+      Iterator<String> laterEvents = watch(moved);
+      assertThat(laterEvents.next()).isEqualTo("a title");
+      say(moved, "acme");
+      stop(moved);
+
+      assertThat(laterEvents).toIterable().containsExactly("hello");
       assertThat(old.get(session.hostId()).waitFor(1, TimeUnit.MINUTES))
           .as("the pod left before its grace period of 2 minutes")
           .isTrue();
@@ -94,12 +98,25 @@ class RolloutIT {
   private int runShortSessions(AtomicBoolean rolling) {
     int count = 0;
     for (; rolling.get(); count++) {
-      Session session = start();
-      say(session, "acme");
+      Session session = following(start(), each -> say(each, "acme"));
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
-      stop(session);
+      following(session, this::stop);
     }
     return count;
+  }
+
+  /** Makes a call on whichever pod holds the session now, and returns that address. */
+  private Session following(Session session, Consumer<Session> call) {
+    try {
+      call.accept(session);
+      return session;
+    } catch (HttpClientErrorException.Gone moved) {
+      return following(locate(session), call);
+    }
+  }
+
+  private Session locate(Session session) {
+    return http.post().uri(path(session) + "/locate").retrieve().body(Session.class);
   }
 
   private Session start() {

@@ -4,6 +4,7 @@ import dev.podrpc.RpcContext;
 import dev.podrpc.RpcRuntime;
 import dev.podrpc.RpcStatusException;
 import dev.podrpc.examples.spring.contracts.SessionsV1;
+import dev.podrpc.spring.AcceptWhile;
 import dev.podrpc.spring.DrainCondition;
 import java.util.HashMap;
 import java.util.Map;
@@ -16,28 +17,38 @@ import org.springframework.stereotype.Service;
 // snippet:service
 @Service
 class SessionService implements SessionsV1, DrainCondition {
-  private record Open(String title, String tenant, SubmissionPublisher<String> events) {}
+  record Open(String title, String tenant, SubmissionPublisher<String> events) {}
 
   private final Map<UUID, Open> open = new HashMap<>();
+  private final Map<UUID, Session> moved = new HashMap<>();
   private final String ownHostId;
 
   SessionService(RpcRuntime runtime) {
     ownHostId = runtime.hostId();
   }
 
-  @Override
-  public synchronized Session start(String title) {
-    if (open.size() >= 1000) {
-      throw new RpcStatusException(429, "OVERLOADED", "This pod has no room for a session.");
-    }
-    UUID id = UUID.randomUUID();
-    open.put(id, new Open(title, tenant(), new SubmissionPublisher<>(Runnable::run, 256)));
-    return new Session(id, ownHostId, tenant());
+  // snippet:start
+  @AcceptWhile({"SessionsV1.start", "SessionsV1.adopt"})
+  synchronized boolean hasRoom() {
+    return open.size() < 1000;
   }
 
   @Override
+  public Session start(String title) {
+    return adopt(UUID.randomUUID(), title);
+  }
+
+  @Override
+  public synchronized Session adopt(UUID id, String title) {
+    open.putIfAbsent(id, new Open(title, tenant(), new SubmissionPublisher<>(Runnable::run, 256)));
+    return new Session(id, ownHostId, tenant());
+  }
+
+  // end:start
+
+  @Override
   public synchronized boolean isDrained() {
-    return open.isEmpty();
+    return open.isEmpty() && moved.isEmpty();
   }
 
   private static String tenant() {
@@ -84,7 +95,39 @@ class SessionService implements SessionsV1, DrainCondition {
     open.remove(id);
   }
 
+  synchronized Map<UUID, Open> openSessions() {
+    return Map.copyOf(open);
+  }
+
+  // snippet:moved
+  /** Ends the session's streams here. Returns false if it has stopped in the meantime. */
+  synchronized boolean markMoved(Session successor) {
+    Open session = open.remove(successor.id());
+    if (session == null) {
+      return false;
+    }
+    moved.put(successor.id(), successor);
+    session.events().close();
+    return true;
+  }
+
+  /** This pod forgets a session that has moved once its client has the new address. */
+  @Override
+  public synchronized Session locate(String hostId, UUID id) {
+    return hasMoved(id) ? moved.remove(id) : new Session(id, ownHostId, find(id).tenant());
+  }
+
+  // end:moved
+
+  private boolean hasMoved(UUID id) {
+    Session successor = moved.get(id);
+    return successor != null && successor.tenant().equals(tenant());
+  }
+
   private Open find(UUID id) {
+    if (hasMoved(id)) {
+      throw new RpcStatusException(410, "SESSION_MOVED", "Another pod has this session now.");
+    }
     Open session = open.get(id);
     if (session == null || !session.tenant().equals(tenant())) {
       throw new RpcStatusException(404, "SESSION_NOT_FOUND", "This pod has no such session.");

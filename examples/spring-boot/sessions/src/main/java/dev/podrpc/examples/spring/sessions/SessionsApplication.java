@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.podrpc.RpcInterceptor;
 import dev.podrpc.RpcStatusException;
+import dev.podrpc.examples.spring.contracts.SessionsV1;
+import dev.podrpc.spring.RpcClients;
 import dev.podrpc.spring.ServerInterceptor;
 import java.security.MessageDigest;
 import org.springframework.beans.factory.annotation.Value;
@@ -13,6 +15,7 @@ import org.springframework.context.annotation.Bean;
 
 /** One pod of the session service. The starter finds the bean that implements the contract. */
 @SpringBootApplication
+@RpcClients(SessionsV1.class)
 public class SessionsApplication {
   // snippet:check-token
   @Bean
