@@ -300,6 +300,8 @@
                   <exclude>dev.podrpc.generated.Binding#handlers()</exclude>
                   <exclude>dev.podrpc.generated.Contract#service()</exclude>
                   <exclude>dev.podrpc.generated.Operation#signature()</exclude>
+                  <!-- It has a default, which japicmp does not see, so existing uses still compile and run. -->
+                  <exclude>dev.podrpc.annotation.Rpc#mayStartSilent()</exclude>
                 </excludes>
               </parameter>
             </configuration>
