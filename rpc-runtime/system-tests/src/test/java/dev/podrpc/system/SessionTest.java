@@ -177,6 +177,23 @@ class SessionTest extends StreamFixture {
         .containsExactly("acceptWhile(\"Lab.wrok\") matches no method that is served");
   }
 
+  @Test
+  void onDrainSeesASessionThatWasStartingWhenTheDrainBegan() {
+    Pod pod = pod("a", gate::pass, options -> options.closeTimeout(LONG));
+    AtomicBoolean hasRun = new AtomicBoolean();
+    pod.runtime().onDrain(() -> hasRun.set(true));
+    CompletableFuture<String> start = client().withTimeout(LONG).workLater("start");
+    gate.awaitArrivals(1);
+
+    CompletableFuture<Void> draining = CompletableFuture.runAsync(pod.server()::drain);
+    eventually().during(Duration.ofMillis(300)).until(() -> !hasRun.get());
+    gate.close();
+
+    draining.join();
+    assertThat(start.join()).isEqualTo("start");
+    assertThat(hasRun).isTrue();
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void onDrainRunsOnceWhileThePodTakesNoSharedWorkAndStillServesItsOwn(boolean drainsFirst) {

@@ -157,8 +157,7 @@ public final class Server {
   public void drain() {
     long deadline = scheduler.now() + closeTimeout.toNanos();
     advance(Stage.DRAINING);
-    subscription.awaitLeaving(deadline);
-    drainActions.runUntil(deadline);
+    runDrainActions(deadline);
   }
 
   /** Leaves all queues, gives back what has not started, finishes the rest, and disconnects. */
@@ -188,8 +187,7 @@ public final class Server {
    */
   void finishDraining(long deadline) {
     if (stage == Stage.DRAINING) {
-      subscription.awaitLeaving(deadline - reserve());
-      drainActions.runUntil(deadline - reserve());
+      runDrainActions(deadline - reserve());
       advance(Stage.CLOSING);
     }
   }
@@ -237,6 +235,16 @@ public final class Server {
     return queues.stream()
         .mapToLong(queue -> queue.handlerQueue().places().taken() + queue.calls().size())
         .sum();
+  }
+
+  /** A request that the pod has taken may still start a session, which the actions should see. */
+  private void runDrainActions(long deadline) {
+    subscription.awaitLeaving(deadline);
+    scheduler.await(
+        this,
+        () -> drainActions.isDone() || hasFinishedSharedWork(),
+        Math.min(deadline, scheduler.now() + reserve()));
+    drainActions.runUntil(deadline);
   }
 
   /** If the broker took these back by itself, it would count them as lost with their pod. */
