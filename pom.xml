@@ -103,6 +103,11 @@
         <version>3.1.8</version>
       </dependency>
       <dependency>
+        <groupId>tools.jackson.dataformat</groupId>
+        <artifactId>jackson-dataformat-cbor</artifactId>
+        <version>3.1.8</version>
+      </dependency>
+      <dependency>
         <groupId>com.fasterxml.jackson.core</groupId>
         <artifactId>jackson-annotations</artifactId>
         <version>2.21</version>
@@ -303,7 +308,8 @@
                   <exclude>dev.podrpc.generated.Binding#handlers()</exclude>
                   <exclude>dev.podrpc.generated.Contract#service()</exclude>
                   <exclude>dev.podrpc.generated.Operation#signature()</exclude>
-                  <!-- It has a default, which japicmp does not see, so existing uses still compile and run. -->
+                  <!-- These have defaults, which japicmp does not see, so existing uses still compile and run. -->
+                  <exclude>dev.podrpc.annotation.RpcService#encoding()</exclude>
                   <exclude>dev.podrpc.annotation.Rpc#mayStartSilent()</exclude>
                 </excludes>
               </parameter>

@@ -11,6 +11,7 @@ module dev.podrpc {
   requires com.rabbitmq.client;
   requires micrometer.commons;
   requires org.slf4j;
+  requires tools.jackson.dataformat.cbor;
   requires static com.google.errorprone.annotations;
   requires static context.propagation;
   // For the AMQP client, which is an automatic module and so cannot ask for them.

@@ -21,4 +21,10 @@ public @interface RpcService {
   /** The name of one pod's queue. It holds {@code {host}} once, and may hold {@code {queue}}. */
   @SuppressWarnings("exports") // The compiler copies the constant, so users never see its class.
   String podQueue() default Defaults.POD_QUEUE;
+
+  /**
+   * The encoding in which callers send. A pod reads both, and replies in the encoding of the
+   * request. So upgrade the pods first, and then change this.
+   */
+  Encoding encoding() default Encoding.JSON;
 }

@@ -7,6 +7,7 @@ import dev.podrpc.generated.Stub;
 import dev.podrpc.internal.client.BuiltInCalls;
 import dev.podrpc.internal.client.Client;
 import dev.podrpc.internal.client.ClientMethod;
+import dev.podrpc.internal.client.InputSource;
 import dev.podrpc.internal.contract.ContractDescriptor;
 import dev.podrpc.internal.flow.ItemSource;
 import java.time.Duration;
@@ -80,6 +81,7 @@ record ClientStub(
         method(operation)
             .<R>forItems(
                 arguments,
+                InputSource.of(operation.descriptor(), arguments),
                 timeout,
                 failure ->
                     ItemSource.<R>of(
@@ -96,7 +98,10 @@ record ClientStub(
         failure ->
             ItemSource.<R>of(
                 requireNonNull(fallback.apply((RpcException) failure), "the fallback's stream"));
-    return client.caller().publisher(() -> method(operation).forItems(arguments, timeout, answer));
+    InputSource source = InputSource.of(operation.descriptor(), arguments);
+    return client
+        .caller()
+        .publisher(() -> method(operation).forItems(arguments, source, timeout, answer), source);
   }
 
   @Override

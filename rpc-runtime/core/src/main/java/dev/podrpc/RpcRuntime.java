@@ -33,7 +33,7 @@ import dev.podrpc.internal.transport.amqp.BrokerAddress;
 import dev.podrpc.internal.transport.amqp.BrokerOptions;
 import dev.podrpc.internal.transport.amqp.Login;
 import dev.podrpc.internal.transport.amqp.link.AmqpTransport;
-import dev.podrpc.internal.wire.JsonWireFormat;
+import dev.podrpc.internal.wire.EnvelopeFormat;
 import dev.podrpc.internal.wire.PodReport;
 import dev.podrpc.internal.wire.WireFormat;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -91,8 +91,8 @@ public final class RpcRuntime implements AutoCloseable {
     healthOptions = new HealthOptions(options.healthInterval, options.healthTimeout);
     startTimeout = options.startTimeout;
     criticalTargets = List.copyOf(options.criticalTargets);
-    JsonWireFormat format =
-        new JsonWireFormat(
+    EnvelopeFormat format =
+        new EnvelopeFormat(
             Mappers.create(options.maxMessageBytes, options.maxJsonDepth, options.json),
             options.maxMessageBytes);
     format.warmUp();

@@ -76,7 +76,7 @@ class ArchitectureTest {
   @Test
   void onlyTheRootPackageChoosesTheTransportTheFormatAndTheClock() {
     forbid("dev.podrpc.internal..", "..amqp..", "..amqp..");
-    assertThat(callersOf("JsonWireFormat", "<init>")).containsOnly("RpcRuntime.<init>");
+    assertThat(callersOf("EnvelopeFormat", "<init>")).containsOnly("RpcRuntime.<init>");
     assertThat(callersOf("SystemScheduler", "<init>")).containsOnly("Builder.build");
   }
 

@@ -1,5 +1,6 @@
 package dev.podrpc.generated;
 
+import dev.podrpc.annotation.Encoding;
 import dev.podrpc.internal.contract.ContractDescriptor;
 import dev.podrpc.internal.contract.QueueNames;
 
@@ -13,7 +14,12 @@ public final class Contract {
 
   /** Describes the interface {@code name}, with the two values of its {@code @RpcService}. */
   public static Contract of(String name, String queue, String podQueue) {
-    return new Contract(new ContractDescriptor(name, new QueueNames(queue, podQueue)));
+    return of(name, queue, podQueue, Encoding.JSON);
+  }
+
+  /** As {@link #of(String, String, String)}, for a contract that names its encoding. */
+  public static Contract of(String name, String queue, String podQueue, Encoding encoding) {
+    return new Contract(new ContractDescriptor(name, new QueueNames(queue, podQueue), encoding));
   }
 
   /**

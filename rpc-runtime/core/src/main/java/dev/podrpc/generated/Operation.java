@@ -63,6 +63,7 @@ public final class Operation<R extends @Nullable Object> {
     private long timeoutMillis = Defaults.TIMEOUT_MILLIS;
     private boolean idempotent;
     private boolean mayStartSilent;
+    private MethodDescriptor.Input input = MethodDescriptor.Input.NONE;
     private String unwrap = "";
     private int breakerKey = MethodDescriptor.NO_KEY;
     private long staleSeconds;
@@ -117,6 +118,18 @@ public final class Operation<R extends @Nullable Object> {
     /** Adds the parameter that is the whole body. */
     public Builder body(Type type) {
       return add(Place.BODY, "", type, JsonInclude.Include.ALWAYS);
+    }
+
+    /** Adds a parameter that is a {@link java.util.stream.Stream} of {@code item}. */
+    public Builder streamOf(Type item) {
+      input = MethodDescriptor.Input.STREAM;
+      return add(Place.STREAM, "", item, JsonInclude.Include.ALWAYS);
+    }
+
+    /** Adds a parameter that is a {@link java.util.concurrent.Flow.Publisher} of {@code item}. */
+    public Builder publisherOf(Type item) {
+      input = MethodDescriptor.Input.PUBLISHER;
+      return add(Place.STREAM, "", item, JsonInclude.Include.ALWAYS);
     }
 
     /** Sets the timeout, where it differs from the default of {@code @Rpc}. */
@@ -187,6 +200,7 @@ public final class Operation<R extends @Nullable Object> {
               breakerKey,
               Duration.ofSeconds(staleSeconds),
               streams,
+              input,
               mayStartSilent);
       contract.add(descriptor);
       return new Operation<>(descriptor);

@@ -2,13 +2,14 @@ package dev.podrpc.engine;
 
 import dev.podrpc.internal.transport.Address;
 import dev.podrpc.internal.transport.ClientExchange;
-import dev.podrpc.internal.transport.Credit;
 import dev.podrpc.internal.transport.Ending;
 import dev.podrpc.internal.transport.Frame;
 import dev.podrpc.internal.transport.Head;
 import dev.podrpc.internal.transport.Urgency;
+import dev.podrpc.internal.wire.Credit;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 
 /** The caller's side of an exchange on a {@link MemoryBroker}, and the request in its queue. */
 final class MemoryCall implements ClientExchange {
@@ -73,6 +74,28 @@ final class MemoryCall implements ClientExchange {
             pod.onCredit(credit);
           }
         });
+  }
+
+  @Override
+  public void sendWhenReady(Supplier<Frame.Items> frame) {
+    broker.later(
+        () -> {
+          Frame.Items items = frame.get();
+          if (items != null && pod != null && !broker.isLosing) {
+            pod.onFrame(items);
+          }
+        });
+  }
+
+  @Override
+  public boolean isOrphaned() {
+    return false;
+  }
+
+  void receive(Credit credit) {
+    if (!broker.isLosing && caller.open.contains(this)) {
+      listener.onCredit(credit);
+    }
   }
 
   @Override

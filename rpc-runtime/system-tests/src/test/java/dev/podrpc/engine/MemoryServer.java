@@ -9,6 +9,7 @@ import dev.podrpc.internal.transport.ServerExchange;
 import dev.podrpc.internal.transport.StreamTerms;
 import dev.podrpc.internal.transport.Subscription;
 import dev.podrpc.internal.transport.Urgency;
+import dev.podrpc.internal.wire.Credit;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -270,6 +271,11 @@ final class MemoryServer implements Subscription {
     public void sendWhenReady(Supplier<Frame.Items> frame) {
       broker.later(
           () -> Optional.ofNullable(frame.get()).filter(items -> !closed).ifPresent(call::receive));
+    }
+
+    @Override
+    public void credit(Credit credit) {
+      whileOpen(() -> call.receive(credit));
     }
 
     @Override

@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podrpc.Internals;
+import dev.podrpc.annotation.Encoding;
 import dev.podrpc.internal.contract.MethodName;
 import dev.podrpc.internal.json.Mappers;
 import dev.podrpc.internal.thread.ByteBudget;
@@ -15,7 +16,6 @@ import dev.podrpc.internal.transport.Acceptor;
 import dev.podrpc.internal.transport.Address;
 import dev.podrpc.internal.transport.ClientExchange;
 import dev.podrpc.internal.transport.ClientTransport;
-import dev.podrpc.internal.transport.Credit;
 import dev.podrpc.internal.transport.Ending;
 import dev.podrpc.internal.transport.Exchange;
 import dev.podrpc.internal.transport.Frame;
@@ -25,7 +25,8 @@ import dev.podrpc.internal.transport.ServerExchange;
 import dev.podrpc.internal.transport.StreamTerms;
 import dev.podrpc.internal.transport.Subscription;
 import dev.podrpc.internal.transport.Transport;
-import dev.podrpc.internal.wire.JsonWireFormat;
+import dev.podrpc.internal.wire.Credit;
+import dev.podrpc.internal.wire.EnvelopeFormat;
 import dev.podrpc.internal.wire.Slice;
 import dev.podrpc.internal.wire.WireFormat;
 import dev.podrpc.rig.Rig;
@@ -46,7 +47,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 abstract class TransportSuite {
   static final Address QUEUE = new Address("suite.request", Address.Kind.SHARED);
   static final WireFormat FORMAT =
-      new JsonWireFormat(Mappers.create(1 << 20, 500, builder -> {}), 1 << 20);
+      new EnvelopeFormat(Mappers.create(1 << 20, 500, builder -> {}), 1 << 20);
   private static final byte[] REQUEST = "{\"uri\":\"/a\",\"method\":\"GET\"}".getBytes(UTF_8);
   private static final byte[] REPLY = FORMAT.reply(200, null);
 
@@ -349,7 +350,7 @@ abstract class TransportSuite {
     }
 
     @Override
-    public byte[] replyRefused(String cause) {
+    public byte[] replyRefused(Encoding encoding, String cause) {
       throw new AssertionError(cause);
     }
   }

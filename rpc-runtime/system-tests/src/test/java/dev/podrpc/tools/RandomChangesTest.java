@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.podrpc.internal.contract.MethodCodec;
 import dev.podrpc.internal.contract.MethodDescriptor;
 import dev.podrpc.internal.json.Mappers;
-import dev.podrpc.internal.wire.JsonWireFormat;
+import dev.podrpc.internal.wire.EnvelopeFormat;
 import dev.podrpc.internal.wire.RouteTable;
 import dev.podrpc.internal.wire.WireFormat;
 import java.lang.reflect.AnnotatedType;
@@ -24,7 +24,7 @@ class RandomChangesTest {
   private static final long SEED = Long.getLong("podrpc.changes.seed", 1);
   private static final int CHANGES = Integer.getInteger("podrpc.changes.count", 50);
   private static final JsonMapper MAPPER = Mappers.create(1 << 20, 500, builder -> {});
-  private static final WireFormat WIRE = new JsonWireFormat(MAPPER, 1 << 20);
+  private static final WireFormat WIRE = new EnvelopeFormat(MAPPER, 1 << 20);
 
   private final Random random = new Random(SEED);
 

@@ -10,7 +10,7 @@ import dev.podrpc.internal.contract.MethodCodec;
 import dev.podrpc.internal.contract.MethodDescriptor;
 import dev.podrpc.internal.json.Mappers;
 import dev.podrpc.internal.wire.ErrorBody;
-import dev.podrpc.internal.wire.JsonWireFormat;
+import dev.podrpc.internal.wire.EnvelopeFormat;
 import dev.podrpc.internal.wire.ValueCodec;
 import dev.podrpc.internal.wire.WireFormat;
 import java.io.IOException;
@@ -46,7 +46,7 @@ class SchemaTest {
           .filter(type -> type.isAnnotationPresent(RpcService.class))
           .toArray(Class<?>[]::new);
   private static final JsonMapper MAPPER = Mappers.create(1 << 20, 500, builder -> {});
-  private static final WireFormat ENVELOPES = new JsonWireFormat(MAPPER, 1 << 20);
+  private static final WireFormat ENVELOPES = new EnvelopeFormat(MAPPER, 1 << 20);
   private static final Map<String, com.networknt.schema.Schema> VALIDATORS = new HashMap<>();
 
   @Property(tries = 20, seed = "1")

@@ -2,6 +2,7 @@ package dev.podrpc.tools;
 
 import dev.podrpc.RpcContext;
 import dev.podrpc.RpcStatusException;
+import dev.podrpc.annotation.Encoding;
 import dev.podrpc.internal.client.RawRequest;
 import dev.podrpc.internal.contract.QueueNames;
 import dev.podrpc.internal.rules.Defaults;
@@ -95,7 +96,8 @@ final class CallCommand implements Runnable {
                 broker.withCaller(
                     caller -> {
                       PrintWriter out = spec.commandLine().getOut();
-                      try (Stream<String> items = caller.stream(call.forItems())) {
+                      try (Stream<String> items =
+                          caller.stream(call.forItems(Encoding.JSON, null))) {
                         // It stops when nobody reads the output any more, as with "| head".
                         for (Iterator<String> each = items.iterator();
                             !out.checkError() && each.hasNext(); ) {

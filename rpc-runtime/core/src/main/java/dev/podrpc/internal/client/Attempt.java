@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -36,6 +37,8 @@ final class Attempt<R extends @Nullable Object> implements CallStep.Running {
   /**
    * What the attempts of one runtime share.
    *
+   * @param inputMemory the part of {@code memory} for the items that calls send
+   * @param inputThreads run the sources of those items
    * @param streamPlaces has a permit for each stream that may still be opened
    * @param order gives each attempt a number that is higher than those before it
    * @param permits counts the permits that have not been settled
@@ -49,6 +52,8 @@ final class Attempt<R extends @Nullable Object> implements CallStep.Running {
       TimeoutJudge timeouts,
       ByteBudget memory,
       ReceiveWindows windows,
+      ByteBudget inputMemory,
+      Executor inputThreads,
       Duration resumeTimeout,
       Semaphore streamPlaces,
       AtomicLong order,
@@ -145,10 +150,10 @@ final class Attempt<R extends @Nullable Object> implements CallStep.Running {
         });
   }
 
-  /** Enough of many frames have come for the call to have its result. */
-  void opened(R result) {
+  /** Enough of many frames have come for the attempt to succeed. */
+  void opened(Outcome<R> success) {
     answered();
-    conclude(() -> Outcome.Succeeded.of(result));
+    conclude(() -> success);
   }
 
   void closed(Ending why) {
@@ -162,7 +167,7 @@ final class Attempt<R extends @Nullable Object> implements CallStep.Running {
         .execute(
             () -> {
               if (!hasEnded()) {
-                report(evaluate(outcome));
+                report(Outcome.of(outcome));
               }
             });
   }
@@ -213,14 +218,6 @@ final class Attempt<R extends @Nullable Object> implements CallStep.Running {
     return replyBytes.get() == ENDED;
   }
 
-  private Outcome<R> evaluate(Supplier<Outcome<R>> outcome) {
-    try {
-      return outcome.get();
-    } catch (Throwable thrown) { // Reading a reply runs the user's deserializers.
-      return new Outcome.Aborted<>(thrown);
-    }
-  }
-
   private void report(Outcome<R> outcome) {
     if (!hasEnded()) {
       done.accept(end(outcome));
@@ -238,7 +235,9 @@ final class Attempt<R extends @Nullable Object> implements CallStep.Running {
     } catch (Throwable thrown) { // Observation handlers are the user's code too.
       reported = new Outcome.Aborted<>(thrown);
     }
-    if (!(reported instanceof Outcome.Succeeded<R>)) {
+    if (reported.thrown() == null) {
+      response.begin();
+    } else {
       response.discard();
       closeExchange();
     }

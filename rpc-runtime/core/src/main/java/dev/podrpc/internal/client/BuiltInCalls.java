@@ -131,6 +131,7 @@ public final class BuiltInCalls {
         Invocation.Timing.USUAL,
         null,
         request,
+        null,
         result,
         fallback);
   }

@@ -7,6 +7,7 @@ import dev.podrpc.internal.contract.MethodDescriptor;
 import dev.podrpc.internal.flow.ReceiveWindows;
 import dev.podrpc.internal.targets.Targets;
 import dev.podrpc.internal.telemetry.Telemetry;
+import dev.podrpc.internal.thread.BoundedExecutor;
 import dev.podrpc.internal.thread.ByteBudget;
 import dev.podrpc.internal.thread.CallbackPool;
 import dev.podrpc.internal.thread.Scheduler;
@@ -35,6 +36,7 @@ public final class Client {
   private final Attempt.Shared attempts;
   private final RetryStep retries;
   private final CallbackPool callbacks;
+  private final Scheduler.Pool inputThreads;
   private final InterceptingCaller caller;
   private final Flaws flaws = new Flaws();
 
@@ -57,6 +59,9 @@ public final class Client {
     callbacks = new CallbackPool(scheduler, options.callbackExecutor());
     lateReplies = new LateReplies(scheduler);
     ByteBudget memory = new ByteBudget(options.maxBufferedBytes());
+    // A source can need one thread to produce its items, and another to be stopped.
+    int maxThreads = (int) Math.min(Integer.MAX_VALUE, 2L * options.maxStreams());
+    inputThreads = scheduler.newPool("source", maxThreads);
     attempts =
         new Attempt.Shared(
             format,
@@ -67,6 +72,8 @@ public final class Client {
             new TimeoutJudge(scheduler, lateReplies, format),
             memory,
             new ReceiveWindows(memory),
+            memory.part(memory.limit() / 4),
+            new BoundedExecutor<Runnable>(maxThreads, inputThreads, callbacks::submit)::submit,
             options.streamResumeTimeout(),
             new Semaphore(options.maxStreams()),
             new AtomicLong(),
@@ -133,6 +140,7 @@ public final class Client {
     lateReplies.close();
     attempts.windows().close();
     callbacks.close();
+    inputThreads.keepNoIdleThreads();
   }
 
   WireFormat format() {

@@ -128,13 +128,18 @@ final class ClientCall<R extends @Nullable Object> {
   byte[] encode(String serviceName, String requestId) {
     try {
       Headers.checkSize(headers);
-      return invocation.request.write(shared.format(), serviceName, requestId);
+      return invocation.request.write(
+          shared.format().in(invocation.method.encoding()), serviceName, requestId);
     } catch (IllegalArgumentException e) {
       throw Invocation.badArgument(invocation.method.name(), e);
     }
   }
 
   private void end(Outcome<R> outcome) {
+    if (outcome instanceof Outcome.Opened<R> opened) {
+      running = opened.rest().apply(this::end);
+      return;
+    }
     ended = true;
     if (outcome instanceof Outcome.Succeeded<R> succeeded) {
       if (!result.complete(succeeded.result())

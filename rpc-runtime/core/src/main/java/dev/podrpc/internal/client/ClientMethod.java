@@ -1,6 +1,8 @@
 package dev.podrpc.internal.client;
 
 import dev.podrpc.internal.breaker.Purpose;
+import dev.podrpc.internal.context.CallContext;
+import dev.podrpc.internal.context.ThreadLocals;
 import dev.podrpc.internal.contract.MethodCodec;
 import dev.podrpc.internal.contract.MethodDescriptor;
 import dev.podrpc.internal.contract.MethodRules;
@@ -10,13 +12,14 @@ import dev.podrpc.internal.telemetry.TypicalDuration;
 import dev.podrpc.internal.transport.Address;
 import dev.podrpc.internal.wire.Reply;
 import dev.podrpc.internal.wire.Slice;
-import dev.podrpc.internal.wire.WireException;
+import io.micrometer.observation.Observation;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +59,7 @@ public final class ClientMethod {
             rules,
             descriptor.maxStale(),
             codec.valueMask(),
+            descriptor.contract().encoding(),
             new TypicalDuration());
   }
 
@@ -64,27 +68,27 @@ public final class ClientMethod {
       @Nullable Object[] arguments,
       @Nullable Duration timeout,
       Function<RuntimeException, CompletionStage<? extends R>> fallback) {
+    Function<Reply, R> reader = reply -> this.<R>read(reply.data());
     return invocation(
         arguments,
+        InputSource.of(descriptor, arguments),
         new Invocation.Timing(timeout, null),
-        ResultReader.ofResult(reply -> this.<R>read(reply.data())),
+        descriptor.takesStream() ? ResultReader.ofUpload(reader) : ResultReader.ofResult(reader),
         counted(fallback));
   }
 
   /** A call that reads a stream. */
   public <T extends @Nullable Object> Invocation<ItemSource<T>> forItems(
       @Nullable Object[] arguments,
+      InputSource source,
       @Nullable Duration timeout,
       Function<RuntimeException, ItemSource<T>> fallback) {
-    Function<Reply, ItemSource<T>> noStream =
-        reply -> {
-          throw new WireException(
-              "the pod sent one result where a stream was due, so its version of the contract differs");
-        };
     return invocation(
         arguments,
+        source,
         new Invocation.Timing(timeout, null),
-        ResultReader.ofStream(this::<T>read, descriptor.mayStartSilent(), noStream),
+        ResultReader.ofStream(
+            this::<T>read, descriptor.mayStartSilent() || descriptor.takesStream()),
         counted(fallback.andThen(CompletableFuture::completedFuture)));
   }
 
@@ -93,6 +97,7 @@ public final class ClientMethod {
       @Nullable Object[] arguments, @Nullable Duration timeout, Duration delay) {
     return invocation(
         arguments,
+        InputSource.NONE,
         new Invocation.Timing(timeout, delay),
         ResultReader.<@Nullable Object>ofResult(reply -> null),
         null);
@@ -100,6 +105,7 @@ public final class ClientMethod {
 
   private <R extends @Nullable Object> Invocation<R> invocation(
       @Nullable Object[] arguments,
+      InputSource source,
       Invocation.Timing timing,
       ResultReader<R> result,
       Invocation.@Nullable Fallback<R> fallback) {
@@ -120,11 +126,26 @@ public final class ClientMethod {
                   serviceName,
                   requestId,
                   codec.data(arguments)),
+          descriptor.takesStream() ? input(source) : null,
           result,
           fallback);
     } catch (IllegalArgumentException e) {
+      source.close();
       throw Invocation.badArgument(descriptor.name(), e);
     }
+  }
+
+  private Invocation.Input input(InputSource source) {
+    if (source.isMissing()) {
+      throw new IllegalArgumentException("its stream is null");
+    }
+    CallContext context = CallContext.current().forNewCall();
+    Executor threadLocals = ThreadLocals.capture();
+    Observation trace = metrics.currentTrace();
+    return new Invocation.Input(
+        source,
+        (format, item) -> codec.inputData(item),
+        task -> threadLocals.execute(() -> context.run(() -> trace.scoped(task))));
   }
 
   private <R extends @Nullable Object> Invocation.Fallback<R> counted(

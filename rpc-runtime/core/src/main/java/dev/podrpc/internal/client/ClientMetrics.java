@@ -32,6 +32,10 @@ final class ClientMetrics {
         });
   }
 
+  Observation currentTrace() {
+    return telemetry.current();
+  }
+
   void fellBack(MethodName name, String kind) {
     telemetry.count(
         "podrpc.client.fallbacks",

@@ -14,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Flow;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -40,11 +41,22 @@ public final class InterceptingCaller {
    * @throws CancellationException if the thread is interrupted, whose flag stays set
    */
   public <R extends @Nullable Object> R call(Invocation<R> invocation) {
-    return interceptAndWait(invocation, context -> launcher.call(invocation, context));
+    try {
+      return interceptAndWait(invocation, context -> launcher.call(invocation, context));
+    } finally {
+      invocation.source().close();
+    }
   }
 
   /** Makes a call without waiting. Cancelling the future ends the call. */
   public <R extends @Nullable Object> CompletableFuture<R> callAsync(Invocation<R> invocation) {
+    CompletableFuture<R> result = interceptAsync(invocation);
+    invocation.source().closeAfter(result);
+    return result;
+  }
+
+  private <R extends @Nullable Object> CompletableFuture<R> interceptAsync(
+      Invocation<R> invocation) {
     if (!isIntercepted(invocation)) {
       return launcher.callAsync(invocation, CallContext.current().forNewCall());
     }
@@ -71,18 +83,25 @@ public final class InterceptingCaller {
   public <T extends @Nullable Object> Stream<T> stream(Invocation<ItemSource<T>> invocation) {
     // An interceptor can open a stream and then fail, or return another.
     Queue<Stream<T>> opened = new ConcurrentLinkedQueue<>();
-    Runnable closeAll = () -> opened.forEach(Stream::close);
+    AtomicReference<@Nullable CompletableFuture<?>> latest = new AtomicReference<>();
+    Runnable closeAll =
+        () -> {
+          opened.forEach(Stream::close);
+          invocation.source().close();
+        };
     try {
-      return interceptAndWait(
+      Stream<T> items =
+          interceptAndWait(
               invocation,
               context -> {
-                Stream<T> stream =
-                    BlockingReader.of(
-                        launcher.callAsync(invocation, context), invocation.method.name().full());
+                CompletableFuture<ItemSource<T>> opening = launcher.callAsync(invocation, context);
+                latest.set(opening);
+                Stream<T> stream = BlockingReader.of(opening, invocation.method.name().full());
                 opened.add(stream);
                 return stream;
-              })
-          .onClose(closeAll);
+              });
+      invocation.source().closeIfFails(latest.get());
+      return items.onClose(closeAll);
     } catch (Throwable thrown) {
       closeAll.run();
       throw thrown;
@@ -93,7 +112,8 @@ public final class InterceptingCaller {
    * Returns a publisher that makes the call for each subscriber, in the context that is current
    * now. It never throws.
    */
-  public <T> Flow.Publisher<T> publisher(Supplier<Invocation<ItemSource<T>>> describe) {
+  public <T> Flow.Publisher<T> publisher(
+      Supplier<Invocation<ItemSource<T>>> describe, InputSource source) {
     CallContext made = CallContext.current();
     return subscriber -> {
       requireNonNull(subscriber, "subscriber");
@@ -102,7 +122,9 @@ public final class InterceptingCaller {
             Future<?> unused =
                 interceptPublisher(describe, made)
                     .exceptionally(
-                        failure -> publisherOf(made, () -> CompletableFuture.failedFuture(failure)))
+                        failure ->
+                            publisherOf(
+                                made, source, () -> CompletableFuture.failedFuture(failure)))
                     .thenAccept(items -> items.subscribe(subscriber));
           });
     };
@@ -117,16 +139,18 @@ public final class InterceptingCaller {
           context ->
               CompletableFuture.completedFuture(
                   publisherOf(
-                      made, () -> made.get(() -> launcher.callAsync(invocation, context)))));
+                      made,
+                      invocation.source(),
+                      () -> made.get(() -> launcher.callAsync(invocation, context)))));
     } catch (Throwable thrown) { // A bad argument.
       return CompletableFuture.failedFuture(thrown);
     }
   }
 
   private <T> Flow.Publisher<T> publisherOf(
-      CallContext context, Supplier<CompletableFuture<ItemSource<T>>> open) {
+      CallContext context, InputSource source, Supplier<CompletableFuture<ItemSource<T>>> open) {
     return subscriber ->
-        ItemSubscription.subscribe(subscriber, launcher.inCallbacks(context), open);
+        ItemSubscription.subscribe(subscriber, launcher.inCallbacks(context), open, source::close);
   }
 
   /** Runs the interceptors around a call that gives its result on this thread. */

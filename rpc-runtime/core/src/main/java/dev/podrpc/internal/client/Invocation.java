@@ -3,11 +3,14 @@ package dev.podrpc.internal.client;
 import dev.podrpc.internal.breaker.Purpose;
 import dev.podrpc.internal.contract.MethodName;
 import dev.podrpc.internal.transport.Address;
+import dev.podrpc.internal.wire.Data;
 import dev.podrpc.internal.wire.WireFormat;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** What to call: where the request goes, what it says, and how its result is read. */
@@ -24,6 +27,17 @@ public final class Invocation<R extends @Nullable Object> {
 
   /** Where a call goes. {@code breakerKey} is null if it uses its queue's breaker. */
   record Destination(Address address, @Nullable String breakerKey) {}
+
+  /**
+   * The stream that a call sends.
+   *
+   * @param encoder gives what writes an item
+   * @param inContext runs a task in the context and the trace in which the call was made
+   */
+  record Input(
+      InputSource source,
+      BiFunction<WireFormat, @Nullable Object, Data> encoder,
+      Executor inContext) {}
 
   /**
    * What a caller can choose for one call.
@@ -44,6 +58,7 @@ public final class Invocation<R extends @Nullable Object> {
   final @Nullable List<@Nullable Object> arguments;
 
   final RequestWriter request;
+  final @Nullable Input input;
   final ResultReader<R> result;
   final @Nullable Fallback<R> fallback;
 
@@ -53,6 +68,7 @@ public final class Invocation<R extends @Nullable Object> {
       Timing timing,
       @Nullable List<@Nullable Object> arguments,
       RequestWriter request,
+      @Nullable Input input,
       ResultReader<R> result,
       @Nullable Fallback<R> fallback) {
     this.method = method;
@@ -61,8 +77,18 @@ public final class Invocation<R extends @Nullable Object> {
     this.delay = timing.delay();
     this.arguments = arguments;
     this.request = request;
+    this.input = input;
     this.result = result;
     this.fallback = fallback;
+  }
+
+  InputSource source() {
+    return input == null ? InputSource.NONE : input.source();
+  }
+
+  IllegalArgumentException badItem(String why, @Nullable Throwable cause) {
+    return new IllegalArgumentException(
+        method.name().full() + ": an item cannot be sent, so the call is cancelled: " + why, cause);
   }
 
   Purpose purpose() {

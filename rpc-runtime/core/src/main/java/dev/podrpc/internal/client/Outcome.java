@@ -4,6 +4,9 @@ import dev.podrpc.internal.breaker.Verdict;
 import dev.podrpc.internal.telemetry.Telemetry;
 import dev.podrpc.internal.wire.Reply;
 import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** How an attempt ended. Failures travel as values, because throwing is slow. */
@@ -17,6 +20,18 @@ sealed interface Outcome<R extends @Nullable Object> {
   /** What the caller is thrown, or null if the call has a result. */
   @Nullable Throwable thrown();
 
+  /**
+   * Gets an outcome from code that may throw, as reading a reply does with the user's
+   * deserializers.
+   */
+  static <R extends @Nullable Object> Outcome<R> of(Supplier<Outcome<R>> outcome) {
+    try {
+      return outcome.get();
+    } catch (Throwable thrown) {
+      return new Aborted<>(thrown);
+    }
+  }
+
   /** The call has its result. {@code reply} is what that was read from, if it was a whole reply. */
   record Succeeded<R extends @Nullable Object>(R result, @Nullable Reply reply, Verdict verdict)
       implements Outcome<R> {
@@ -27,6 +42,29 @@ sealed interface Outcome<R extends @Nullable Object> {
     @Override
     public String label() {
       return Telemetry.outcomeOf(reply == null ? 200 : reply.statusCode());
+    }
+
+    @Override
+    public @Nullable Throwable thrown() {
+      return null;
+    }
+  }
+
+  /**
+   * The call is sending a stream, and nothing may be tried in its place any more.
+   *
+   * @param rest waits for the result, and gives the call's last outcome to its argument
+   */
+  record Opened<R extends @Nullable Object>(Function<Consumer<Outcome<R>>, CallStep.Running> rest)
+      implements Outcome<R> {
+    @Override
+    public Verdict verdict() {
+      return Verdict.SUCCESS;
+    }
+
+    @Override
+    public String label() {
+      return Telemetry.outcomeOf(200);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.podrpc.internal.client;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.podrpc.annotation.Encoding;
 import dev.podrpc.internal.breaker.Permit;
 import dev.podrpc.internal.breaker.Purpose;
 import dev.podrpc.internal.breaker.Verdict;
@@ -10,9 +11,11 @@ import dev.podrpc.internal.telemetry.Telemetry;
 import dev.podrpc.internal.transport.Ending;
 import dev.podrpc.internal.wire.ErrorBody;
 import dev.podrpc.internal.wire.ErrorReason;
+import dev.podrpc.internal.wire.Framing;
 import dev.podrpc.internal.wire.Reply;
 import dev.podrpc.internal.wire.WireException;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 final class OutcomeClassifier<R extends @Nullable Object> {
   /** Stands in for the reply to a delayed request, and for an unreadable reply to a ping. */
   private static final Reply ACCEPTED = new Reply(202, "", null);
+
+  private static final String CBOR_ADVICE =
+      "every pod needs podrpc 0.3 before its contract's encoding is changed";
 
   /** What a {@link ResultReader} throws if the reply came from someone other than the target. */
   static final class WrongSender extends RuntimeException {
@@ -92,6 +98,10 @@ final class OutcomeClassifier<R extends @Nullable Object> {
   }
 
   Outcome<R> ofMessage(byte[] message) {
+    return ofMessage(message, invocation.result.reply());
+  }
+
+  Outcome<R> ofMessage(byte[] message, Function<Reply, R> reader) {
     boolean isPing = invocation.purpose() == Purpose.PING;
     Reply reply;
     try {
@@ -101,16 +111,35 @@ final class OutcomeClassifier<R extends @Nullable Object> {
           ? decode(ACCEPTED, Verdict.SUCCESS)
           : unreadable(e.getMessage(), Verdict.FAILED);
     }
-    return reply.isError() && !isPing ? ofError(reply) : decode(reply, Verdict.SUCCESS);
+    return reply.isError() && !isPing
+        ? ofError(reply, Framing.encodingOf(message))
+        : decode(reply, Verdict.SUCCESS, reader);
+  }
+
+  Outcome<R> resultTimedOut() {
+    return timeout(
+        "no result within " + invocation.timeout.toMillis() + " ms of the end of the input");
   }
 
   Outcome<R> silent() {
     return timeout("the pod of this stream has stopped responding");
   }
 
-  private Outcome<R> ofError(Reply reply) {
+  private Outcome<R> ofError(Reply reply, Encoding encoding) {
     int status = reply.statusCode();
     ErrorBody error = shared.format().readError(reply);
+    if (status == 400 && encoding == Encoding.JSON && sentCbor()) {
+      error =
+          new ErrorBody(
+              error.status(),
+              error.reason(),
+              error.domain(),
+              "the pod cannot read CBOR: " + CBOR_ADVICE,
+              error.details());
+    }
+    if (ErrorReason.RESULT_EXPIRED.matches(status, error) && invocation.input != null) {
+      return resultTimedOut();
+    }
     if (ErrorReason.saysDidNotRun(error.reason())) {
       parent.noteRefusal(error.reason());
     }
@@ -133,8 +162,12 @@ final class OutcomeClassifier<R extends @Nullable Object> {
   }
 
   private Outcome<R> decode(Reply reply, Verdict verdict) {
+    return decode(reply, verdict, invocation.result.reply());
+  }
+
+  private Outcome<R> decode(Reply reply, Verdict verdict, Function<Reply, R> reader) {
     try {
-      return new Outcome.Succeeded<>(invocation.result.reply().apply(reply), reply, verdict);
+      return new Outcome.Succeeded<>(reader.apply(reply), reply, verdict);
     } catch (WrongSender e) {
       return unreached(String.valueOf(e.getMessage()), Verdict.UNREACHED);
     } catch (WireException | IllegalStateException e) {
@@ -151,7 +184,14 @@ final class OutcomeClassifier<R extends @Nullable Object> {
             + " ms"
             + (timeoutNanos < invocation.timeout.toNanos()
                 ? ", which was all that the handler had left"
+                : "")
+            + (sentCbor() && timeoutNanos > 0 && !permit.targetHasAnswered()
+                ? "; a pod that cannot read CBOR may not answer: " + CBOR_ADVICE
                 : ""));
+  }
+
+  private boolean sentCbor() {
+    return invocation.method.encoding() == Encoding.CBOR;
   }
 
   /** If the request was sent, {@link TimeoutJudge} gives the verdict in place of this one. */

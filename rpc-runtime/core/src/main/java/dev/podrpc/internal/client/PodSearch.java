@@ -72,6 +72,8 @@ final class PodSearch implements Response {
   private synchronized void finish() {
     discard();
     attempt.closeExchange();
-    attempt.opened(reports.stream().sorted(Comparator.comparing(PodReport::hostId)).toList());
+    attempt.opened(
+        Outcome.Succeeded.of(
+            reports.stream().sorted(Comparator.comparing(PodReport::hostId)).toList()));
   }
 }

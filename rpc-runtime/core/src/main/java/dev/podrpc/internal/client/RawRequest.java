@@ -1,12 +1,12 @@
 package dev.podrpc.internal.client;
 
+import dev.podrpc.annotation.Encoding;
 import dev.podrpc.internal.breaker.Purpose;
 import dev.podrpc.internal.contract.MethodName;
 import dev.podrpc.internal.flow.ItemSource;
 import dev.podrpc.internal.transport.Address;
 import dev.podrpc.internal.wire.Data;
 import dev.podrpc.internal.wire.Reply;
-import dev.podrpc.internal.wire.Slice;
 import dev.podrpc.internal.wire.WireFormat;
 import java.time.Duration;
 import java.util.List;
@@ -33,30 +33,41 @@ public record RawRequest(
    * Its result is the reply, whatever the status. For {@code delay}, see {@link Invocation.Timing}.
    */
   public <R> Invocation<R> forAnyReply(@Nullable Duration delay, Function<Reply, R> reader) {
-    return invocation(SEND, delay, ResultReader.ofAnyReply(reader));
+    return invocation(SEND, Encoding.JSON, delay, null, ResultReader.ofAnyReply(reader));
   }
 
-  /** Its result is the items of a stream, or else the one result, as JSON text. */
-  public Invocation<ItemSource<String>> forItems() {
-    return invocation(
-        CALL,
-        null,
-        ResultReader.ofStream(
-            Slice::toString,
-            false,
-            reply -> ItemSource.of(Stream.ofNullable(reply.data()).map(Slice::toString))));
+  /**
+   * Its result is the items of a stream, or else the one result, as JSON text. Unless {@code items}
+   * is null, the call sends them, and each is JSON text too.
+   */
+  public Invocation<ItemSource<String>> forItems(
+      Encoding encoding, @Nullable Stream<String> items) {
+
+    Invocation.Input input =
+        items == null
+            ? null
+            : new Invocation.Input(
+                new InputSource(items),
+                (format, item) -> format.verbatim(String.valueOf(item)),
+                Runnable::run);
+    return invocation(CALL, encoding, null, input, ResultReader.ofAnyItems(items != null));
   }
 
   private <R> Invocation<R> invocation(
-      MethodName name, @Nullable Duration delay, ResultReader<R> result) {
+      MethodName name,
+      Encoding encoding,
+      @Nullable Duration delay,
+      Invocation.@Nullable Input input,
+      ResultReader<R> result) {
     return new Invocation<>(
-        RemoteMethod.undeclared(name, Purpose.CALL, false, timeout),
+        RemoteMethod.undeclared(name, Purpose.CALL, false, timeout, encoding),
         new Invocation.Destination(new Address(queue, Address.Kind.UNKNOWN), null),
         new Invocation.Timing(null, delay),
         List.of(source),
         (format, serviceName, requestId) ->
             format.request(
                 verb, uri, serviceName, requestId, data == null ? null : data.apply(format)),
+        input,
         result,
         null);
   }

@@ -1,5 +1,6 @@
 package dev.podrpc.internal.client;
 
+import dev.podrpc.annotation.Encoding;
 import dev.podrpc.internal.breaker.Purpose;
 import dev.podrpc.internal.contract.MethodName;
 import dev.podrpc.internal.contract.MethodRules;
@@ -23,10 +24,16 @@ record RemoteMethod(
     MethodRules rules,
     Duration maxStale,
     int valueMask,
+    Encoding encoding,
     TypicalDuration typical) {
   /** For a single call that no contract describes. Nothing is remembered of it. */
   static RemoteMethod undeclared(
       MethodName name, Purpose purpose, boolean idempotent, Duration timeout) {
+    return undeclared(name, purpose, idempotent, timeout, Encoding.JSON);
+  }
+
+  static RemoteMethod undeclared(
+      MethodName name, Purpose purpose, boolean idempotent, Duration timeout, Encoding encoding) {
     return new RemoteMethod(
         name,
         purpose,
@@ -35,6 +42,7 @@ record RemoteMethod(
         MethodRules.NONE,
         Duration.ZERO,
         0,
+        encoding,
         new TypicalDuration());
   }
 }

@@ -19,6 +19,9 @@ interface Response extends Exchange.Listener {
     return null;
   }
 
+  /** Goes on with the call, because the attempt has succeeded. */
+  default void begin() {}
+
   /** Gives back what it holds, because the attempt has not succeeded. */
   default void discard() {}
 

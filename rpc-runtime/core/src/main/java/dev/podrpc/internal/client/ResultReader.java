@@ -5,6 +5,7 @@ import dev.podrpc.internal.wire.Reply;
 import dev.podrpc.internal.wire.Slice;
 import dev.podrpc.internal.wire.WireException;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,13 +31,43 @@ record ResultReader<R extends @Nullable Object>(
     return new ResultReader<>(reply, false, "reply", Response.Single::new);
   }
 
-  /** A stream. {@code reply} is for a pod that sends one result instead. */
-  static <T extends @Nullable Object> ResultReader<ItemSource<T>> ofStream(
-      Function<Slice, T> item, boolean mayStartSilent, Function<Reply, ItemSource<T>> reply) {
+  /** One result, after the caller's stream. */
+  static <R extends @Nullable Object> ResultReader<R> ofUpload(Function<Reply, R> reply) {
     return new ResultReader<>(
-        reply,
+        mismatch("the pod answered without taking the stream"),
         true,
-        mayStartSilent ? "opening of the stream" : "first item",
-        attempt -> new StreamResponse<>(attempt, item, mayStartSilent));
+        "opening of the stream",
+        attempt -> new UploadResponse<>(attempt, reply));
+  }
+
+  /** A stream. */
+  static <T extends @Nullable Object> ResultReader<ItemSource<T>> ofStream(
+      Function<Slice, T> item, boolean mayStartSilent) {
+    return new ResultReader<>(
+        mismatch("the pod sent one result where a stream was due"),
+        true,
+        awaitedOfStream(mayStartSilent),
+        attempt -> new ItemsResponse<>(attempt, item, mayStartSilent, false));
+  }
+
+  /** The items of a stream, or else the one result, as JSON text. */
+  static ResultReader<ItemSource<String>> ofAnyItems(boolean sendsStream) {
+    return new ResultReader<>(
+        sendsStream
+            ? mismatch("the pod answered without taking the stream")
+            : reply -> ItemSource.of(Stream.ofNullable(reply.data()).map(Slice::toString)),
+        true,
+        awaitedOfStream(sendsStream),
+        attempt -> new ItemsResponse<>(attempt, Slice::toString, sendsStream, sendsStream));
+  }
+
+  private static String awaitedOfStream(boolean mayStartSilent) {
+    return mayStartSilent ? "opening of the stream" : "first item";
+  }
+
+  private static <R extends @Nullable Object> Function<Reply, R> mismatch(String what) {
+    return reply -> {
+      throw new WireException(what + ", so its version of the contract differs");
+    };
   }
 }

@@ -1,5 +1,6 @@
 package dev.podrpc.internal.contract;
 
+import dev.podrpc.annotation.Encoding;
 import dev.podrpc.internal.wire.Route;
 import dev.podrpc.internal.wire.RouteTable;
 import java.util.ArrayList;
@@ -13,11 +14,13 @@ import java.util.List;
 public final class ContractDescriptor {
   private final String name;
   private final QueueNames queues;
+  private final Encoding encoding;
   private final RouteTable<Route> shared = new RouteTable<>();
   private final RouteTable<Route> perPod = new RouteTable<>();
   private final List<MethodDescriptor> methods = new ArrayList<>();
 
-  public ContractDescriptor(String name, QueueNames queues) {
+  public ContractDescriptor(String name, QueueNames queues, Encoding encoding) {
+    this.encoding = encoding;
     this.name = name;
     this.queues = queues;
     add(Route.HEALTH, false);
@@ -31,6 +34,11 @@ public final class ContractDescriptor {
 
   public QueueNames queues() {
     return queues;
+  }
+
+  /** The one in which callers send. */
+  public Encoding encoding() {
+    return encoding;
   }
 
   public List<MethodDescriptor> methods() {

@@ -14,11 +14,10 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
-import tools.jackson.databind.json.JsonMapper;
 
 /** Reads the fields of a JSON object into an array, as Jackson would read a record's components. */
 final class FieldReader {
-  private final JsonMapper mapper;
+
   private final List<Param> params;
   private final List<ValueCodec> codecs;
   private final int[] fields;
@@ -26,9 +25,8 @@ final class FieldReader {
   private final boolean refusesUnknown;
 
   /** Reads those of {@code params} that are fields. Each has the codec at its own index. */
-  FieldReader(
-      JsonMapper mapper, List<Param> params, List<ValueCodec> codecs, boolean refusesUnknown) {
-    this.mapper = mapper;
+  FieldReader(List<Param> params, List<ValueCodec> codecs, boolean refusesUnknown) {
+
     this.params = params;
     this.codecs = codecs;
     this.refusesUnknown = refusesUnknown;
@@ -45,7 +43,7 @@ final class FieldReader {
   void read(@Nullable Slice data, @Nullable Object[] values) {
     boolean[] given = new boolean[values.length];
     if (data != null && (fields.length > 0 || refusesUnknown)) {
-      try (JsonParser parser = data.parser(mapper)) {
+      try (JsonParser parser = data.parser()) {
         readObject(parser, values, given);
       } catch (JacksonException e) {
         throw WireException.at("data", e);

@@ -40,6 +40,7 @@ public final class MethodCodec {
   private final Map<String, Integer> fields = new LinkedHashMap<>();
   private final int host;
   private final int body;
+  private final int stream;
   private final @Nullable ValueCodec result;
   private final FieldReader arguments;
   private final FieldReader unwrapped;
@@ -55,6 +56,7 @@ public final class MethodCodec {
     }
     host = Arrays.stream(descriptor.indexesOf(Place.HOST)).findFirst().orElse(-1);
     body = Arrays.stream(descriptor.indexesOf(Place.BODY)).findFirst().orElse(-1);
+    stream = Arrays.stream(descriptor.indexesOf(Place.STREAM)).findFirst().orElse(-1);
     ValueCodec returned = ValueCodec.of(mapper, descriptor.result());
     result =
         returned.type().hasRawClass(void.class) || returned.type().hasRawClass(Void.class)
@@ -62,14 +64,13 @@ public final class MethodCodec {
             : returned;
     arguments =
         new FieldReader(
-            mapper,
             descriptor.params(),
             codecs,
             mapper.isEnabled(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES));
     Param wrapped =
         new Param(
             Place.FIELD, descriptor.unwrap(), descriptor.result(), JsonInclude.Include.ALWAYS, 0);
-    unwrapped = new FieldReader(mapper, List.of(wrapped), List.of(returned), false);
+    unwrapped = new FieldReader(List.of(wrapped), List.of(returned), false);
   }
 
   /** Says why a caller would lose part of an argument or of the result, or returns null. */
@@ -177,6 +178,20 @@ public final class MethodCodec {
     return json -> requireNonNull(result).write(json, item);
   }
 
+  /** The index of the stream parameter, or -1 if there is none. */
+  public int inputIndex() {
+    return stream;
+  }
+
+  /** An item of the stream parameter. */
+  public Data inputData(@Nullable Object item) {
+    return json -> codecs.get(stream).write(json, item);
+  }
+
+  public @Nullable Object readInput(Slice item) {
+    return readWhole(codecs.get(stream), item);
+  }
+
   public @Nullable Object readResult(@Nullable Slice data) {
     if (result == null) {
       return null;
@@ -205,7 +220,7 @@ public final class MethodCodec {
     if (data == null) {
       return codec.missingWhole("data");
     }
-    try (JsonParser parser = data.parser(mapper)) {
+    try (JsonParser parser = data.parser()) {
       return codec.read(parser, "");
     }
   }

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param breakerKey the index of the parameter whose value selects the breaker, or {@link #NO_KEY}
  *     or {@link #METHOD_KEY}
  * @param maxStale how old a stale result may be, or zero if the method serves none
+ * @param input the form in which it takes a stream
  * @param mayStartSilent whether the timeout is for the opening of its stream, and not the first
  *     item
  */
@@ -33,6 +34,7 @@ public record MethodDescriptor(
     int breakerKey,
     Duration maxStale,
     boolean streams,
+    Input input,
     boolean mayStartSilent) {
   /** The method uses its queue's breaker. */
   public static final int NO_KEY = -1;
@@ -46,7 +48,16 @@ public record MethodDescriptor(
     PATH,
     QUERY,
     FIELD,
-    BODY
+    BODY,
+    /** Its items follow the request. The parameter's type is that of an item. */
+    STREAM
+  }
+
+  /** The Java type of a method's stream parameter. */
+  public enum Input {
+    NONE,
+    STREAM,
+    PUBLISHER
   }
 
   /**
@@ -84,6 +95,15 @@ public record MethodDescriptor(
   @Override
   public int hashCode() {
     return System.identityHashCode(this);
+  }
+
+  public boolean takesStream() {
+    return input != Input.NONE;
+  }
+
+  /** Whether it takes a stream, returns one, or both. */
+  public boolean hasStream() {
+    return streams || takesStream();
   }
 
   public boolean perPod() {

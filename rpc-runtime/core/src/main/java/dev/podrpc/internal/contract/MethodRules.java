@@ -34,7 +34,7 @@ public record MethodRules(
               ? "it is not idempotent, so it must not run twice"
               : method.perPod()
                   ? "it is per-pod, so no other pod could answer"
-                  : method.streams() ? "it returns a stream" : null;
+                  : method.hasStream() ? "it takes or returns a stream" : null;
       if (rules.hedgeAfter().isZero() || obstacle == null) {
         return rules;
       }

@@ -2,6 +2,7 @@ package dev.podrpc.internal.flow;
 
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -15,6 +16,7 @@ final class BlockingProducer<T extends @Nullable Object> implements ItemSender.P
   private final ItemSender<T> sender;
   private final ItemSender.Owner<T> owner;
   private final Executor threads;
+  private final AtomicBoolean isClosed = new AtomicBoolean();
 
   BlockingProducer(Stream<? extends T> source, ItemSender<T> sender, ItemSender.Wiring<T> wiring) {
     this.source = source;
@@ -27,14 +29,10 @@ final class BlockingProducer<T extends @Nullable Object> implements ItemSender.P
   public void start() {
     threads.execute(
         () -> {
+          Throwable failure = produce();
           try {
-            awaitRoom();
-            // An iterator would read each inner stream of a flatMap to its end, whatever the
-            // credit.
-            source.sequential().forEachOrdered(this::add);
-            owner.onSourceEnded(null);
-          } catch (Throwable thrown) {
-            owner.onSourceEnded(thrown);
+            stop();
+            owner.onSourceEnded(failure);
           } finally {
             owner.onSourceStopped();
           }
@@ -51,9 +49,23 @@ final class BlockingProducer<T extends @Nullable Object> implements ItemSender.P
   @Override
   public void stop() {
     try {
-      source.close();
+      if (!isClosed.getAndSet(true)) {
+        source.close();
+      }
     } catch (Throwable thrown) {
       log.warn("Closing the source of a stream failed", thrown);
+    }
+  }
+
+  /** Returns what the source threw, or null if it has no more items. */
+  private @Nullable Throwable produce() {
+    try {
+      awaitRoom();
+      // An iterator would read each inner stream of a flatMap to its end, whatever the credit.
+      source.sequential().forEachOrdered(this::add);
+      return null;
+    } catch (Throwable thrown) {
+      return thrown;
     }
   }
 

@@ -28,6 +28,12 @@ public final class BlockingReader<T extends @Nullable Object>
   private final Semaphore changed = new Semaphore(0);
   private @Nullable ItemSource<T> source;
 
+  private BlockingReader(ItemSource<T> items) {
+    super(Long.MAX_VALUE, ORDERED);
+    opening = CompletableFuture.completedFuture(items);
+    close = items::cancel;
+  }
+
   private BlockingReader(CompletableFuture<ItemSource<T>> opening, String name) {
     super(Long.MAX_VALUE, ORDERED);
     AtomicBoolean isClosed = new AtomicBoolean();
@@ -52,6 +58,11 @@ public final class BlockingReader<T extends @Nullable Object>
     }
     BlockingReader<T> reader = new BlockingReader<>(opening, name);
     return StreamSupport.stream(reader, false).onClose(reader.close);
+  }
+
+  /** For a source that its owner cancels in the end, whether or not the reader closes it. */
+  public static <T extends @Nullable Object> Stream<T> of(ItemSource<T> items) {
+    return StreamSupport.stream(new BlockingReader<>(items), false).onClose(items::cancel);
   }
 
   @Override

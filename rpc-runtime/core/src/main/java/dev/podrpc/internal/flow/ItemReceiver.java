@@ -5,9 +5,9 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.podrpc.internal.thread.Scheduler;
-import dev.podrpc.internal.transport.Credit;
 import dev.podrpc.internal.transport.Exchange;
 import dev.podrpc.internal.transport.Frame;
+import dev.podrpc.internal.wire.Credit;
 import dev.podrpc.internal.wire.Slice;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -38,8 +38,8 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
     /** Runs on the reader's thread. What it throws goes to the reader. */
     T decode(Slice item);
 
-    /** The sender has ended the stream with an error. The owner must {@link #fail} the stream. */
-    void onError(Frame.Message error);
+    /** The sender has ended the stream with a reply. The owner must {@link #fail} the stream. */
+    void onReply(Frame.Message reply);
 
     /**
      * The sender has broken the rules, or memory is full. The owner must {@link #fail} the stream.
@@ -77,6 +77,9 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
   private long readBytes;
 
   @GuardedBy("this")
+  private int lastItemBytes;
+
+  @GuardedBy("this")
   private Credit granted;
 
   @GuardedBy("this")
@@ -87,6 +90,12 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
 
   @GuardedBy("this")
   private boolean wantsRepeat;
+
+  /**
+   * Whether items were dropped for lack of memory, and are to be asked for when the reader waits.
+   */
+  @GuardedBy("this")
+  private boolean hasDropped;
 
   @GuardedBy("this")
   private boolean hasReportTimer;
@@ -122,21 +131,34 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
     return granted;
   }
 
+  /** Gives the first credit to a sender that is known to be there. */
+  public synchronized void invite() {
+    if (!isOver) {
+      heardAt = scheduler.now();
+      keepTime();
+    }
+    tell(false);
+  }
+
   /** Returns whether the reader has anything new. A keep-alive must not cost it a thread. */
   public boolean onItems(Frame.Items frame) {
     String fault;
     boolean isNext;
     boolean hasNewItems;
     synchronized (this) {
+      if (isOver) {
+        tell(false); // The sender has not heard of that yet.
+        return false;
+      }
       long before = received;
-      fault = isOver ? null : faultOf(frame);
-      isNext = !isOver && fault == null && add(frame);
+      fault = faultOf(frame);
+      isNext = fault == null && add(frame);
       hasNewItems = received > before;
     }
     if (fault != null) {
       owner.onBroken(fault);
-    } else if (isNext && frame.error() != null) {
-      owner.onError(frame.error());
+    } else if (isNext && frame.reply() != null) {
+      owner.onReply(frame.reply());
     } else if (isNext && frame.isLast()) {
       end(null);
       return true;
@@ -170,11 +192,20 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
 
   @Override
   public void cancel() {
-    end(ItemReceiver::closed);
+    cancel(ItemReceiver::closed);
+  }
+
+  /**
+   * Drops what has not been read. Unless that is nothing of a whole stream, the reader gets an
+   * error.
+   */
+  public void cancel(Supplier<RuntimeException> error) {
+    end(error);
     synchronized (this) {
       if (!items.isEmpty()) {
         items.clear();
-        failure = ItemReceiver::closed;
+        failure = error;
+        tell(false);
       }
       window.close();
     }
@@ -197,6 +228,10 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
         readerWaits = true;
         readerHasWaited = true;
         grantIfDue();
+        if (hasDropped) {
+          hasDropped = false;
+          onRejoined();
+        }
       }
       if (failure == null) {
         return isOver ? Next.END : Next.NOT_YET;
@@ -224,6 +259,7 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
       grantIfDue();
     } else if (items.isEmpty()) {
       window.close();
+      tell(false);
     }
     return item;
   }
@@ -233,10 +269,15 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
   }
 
   @GuardedBy("this")
-  private @Nullable String faultOf(Frame.Items frame) {
+  private boolean lacksMemoryFor(Frame.Items frame) {
     boolean addsItems =
         frame.first() <= received && frame.first() + frame.items().size() > received;
-    if (addsItems && window.isFull() && !readerWaits) {
+    return addsItems && window.isFull() && !readerWaits;
+  }
+
+  @GuardedBy("this")
+  private @Nullable String faultOf(Frame.Items frame) {
+    if (!inlet.isResumable() && lacksMemoryFor(frame)) {
       return ReceiveWindows.NO_MEMORY;
     }
     if (frame.first() > received && !inlet.isResumable()) {
@@ -253,20 +294,26 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
    */
   @GuardedBy("this")
   private boolean add(Frame.Items frame) {
-    if (timer == null) {
-      timer = scheduler.every(KEEP_ALIVE, this::keepAlive);
-    }
-    if (frame.first() > received) {
+    keepTime();
+    if (frame.first() > received && !hasDropped) {
       onRejoined();
       return false;
     }
     heardAt = scheduler.now(); // A sender that cannot fill a gap is as good as gone.
     wantsRepeat = false;
+    hasDropped =
+        frame.first() > received
+            || (inlet.isResumable() && lacksMemoryFor(frame))
+            || (hasDropped && frame.first() + frame.items().size() <= received);
+    if (hasDropped) {
+      return false;
+    }
     int size = frame.items().size();
     List<Slice> fresh = frame.items().subList((int) Math.min(size, received - frame.first()), size);
     long bytes = KeptItems.bytesOf(fresh);
     received += fresh.size();
     items.addAll(fresh);
+    lastItemBytes = fresh.isEmpty() ? lastItemBytes : (int) (bytes / fresh.size());
     window.add(bytes);
     unreportedBytes += bytes;
     if (unreportedBytes > MAX_UNREPORTED_BYTES && !hasReportTimer && inlet.isResumable()) {
@@ -274,6 +321,13 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
       Future<?> unused = scheduler.at(heardAt + REPORT_NANOS, this::report);
     }
     return frame.first() + size == received;
+  }
+
+  @GuardedBy("this")
+  private void keepTime() {
+    if (timer == null) {
+      timer = scheduler.every(KEEP_ALIVE, this::keepAlive);
+    }
   }
 
   private synchronized void report() {
@@ -324,7 +378,7 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
   @GuardedBy("this")
   private void grant() {
     if (readerHasWaited) {
-      window.grow();
+      window.grow(lastItemBytes);
     }
     readerHasWaited = false;
     if (readerWaits || !window.isTight()) {
@@ -338,7 +392,8 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
   @GuardedBy("this")
   private void tell(boolean repeat) {
     unreportedBytes = 0;
-    inlet.credit(new Credit(granted.items(), granted.bytes(), received, repeat));
+    inlet.credit(
+        new Credit(granted.items(), granted.bytes(), received, repeat, isOver && items.isEmpty()));
   }
 
   private void end(@Nullable Supplier<RuntimeException> error) {
@@ -358,6 +413,9 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
       }
     }
     owner.onOver();
+    synchronized (this) {
+      tell(false);
+    }
     changed.run();
   }
 }

@@ -5,16 +5,15 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.podrpc.internal.thread.ByteBudget;
 import dev.podrpc.internal.thread.Scheduler;
-import dev.podrpc.internal.transport.Credit;
 import dev.podrpc.internal.transport.Exchange;
 import dev.podrpc.internal.transport.Frame;
+import dev.podrpc.internal.wire.Credit;
 import dev.podrpc.internal.wire.Slice;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -72,17 +71,31 @@ public final class ItemSender<T extends @Nullable Object> {
     void stop();
   }
 
+  /** Stands in until there is a source. */
+  private record NoProducer() implements Producer {
+    @Override
+    public void start() {}
+
+    @Override
+    public void resume() {}
+
+    @Override
+    public void stop() {}
+  }
+
   private enum State {
     SENDING,
-    /** The items that are left are still to be sent, and then the end or the error. */
+    /** The items that are left are still to be sent, and then the end or the reply. */
     FINISHED,
     ABORTED
   }
 
   private final Wiring<T> wiring;
   private final Scheduler scheduler;
-  private final Producer producer;
   private final AtomicBoolean waitsForMemory = new AtomicBoolean();
+
+  // It is changed only under the lock.
+  private volatile Producer producer = new NoProducer();
 
   @GuardedBy("this")
   private final KeptItems kept;
@@ -112,38 +125,59 @@ public final class ItemSender<T extends @Nullable Object> {
   private boolean isOver;
 
   @GuardedBy("this")
-  private Frame.@Nullable Message error;
+  private Frame.@Nullable Message reply;
 
   @GuardedBy("this")
   private @Nullable Future<?> timer;
 
-  private ItemSender(Wiring<T> wiring, Function<ItemSender<T>, Producer> producers) {
+  public ItemSender(Wiring<T> wiring) {
     this.wiring = wiring;
     scheduler = wiring.scheduler();
     kept = new KeptItems(wiring.memory());
     maxItems = wiring.credit().items();
     maxBytes = wiring.credit().bytes();
     heardAt = scheduler.now();
-    producer = producers.apply(this);
   }
 
-  public static <T extends @Nullable Object> ItemSender<T> of(
-      Stream<? extends T> source, Wiring<T> wiring) {
-    return new ItemSender<>(wiring, sender -> new BlockingProducer<>(source, sender, wiring));
-  }
-
-  public static <T extends @Nullable Object> ItemSender<T> of(
-      Flow.Publisher<? extends T> source, Wiring<T> wiring) {
-    return new ItemSender<>(wiring, sender -> new FlowProducer<>(source, sender, wiring));
+  /** Whether {@link #read} takes a value. */
+  public static boolean isSource(@Nullable Object value) {
+    return value instanceof Stream<?> || value instanceof Flow.Publisher<?>;
   }
 
   /**
-   * The receiver cannot give credit until it has had a frame, so one is sent even if no item comes
-   * in time.
+   * Begins to show that it is alive. The receiver cannot give credit until it has had a frame, so
+   * one is sent even if no item comes in time.
    */
-  public void start(Duration firstFrameWithin) {
-    schedule(firstFrameWithin.toNanos());
-    producer.start();
+  public synchronized void start(Duration firstFrameWithin) {
+    heardAt = scheduler.now();
+    if (firstFrameWithin.isZero()) {
+      keepAlive();
+    } else {
+      schedule(firstFrameWithin.toNanos());
+    }
+  }
+
+  /**
+   * Begins to take the items of a {@link Stream} or a {@link Flow.Publisher} of {@code T}. If the
+   * stream has ended already, it only releases the source, and returns false.
+   */
+  @SuppressWarnings("unchecked")
+  public boolean read(Object source) {
+    Producer made =
+        source instanceof Stream<?> stream
+            ? new BlockingProducer<>((Stream<? extends T>) stream, this, wiring)
+            : new FlowProducer<>((Flow.Publisher<? extends T>) source, this, wiring);
+    boolean isWanted;
+    synchronized (this) {
+      isWanted = state == State.SENDING;
+      producer = isWanted ? made : producer;
+    }
+    if (isWanted) {
+      made.start();
+    } else {
+      wiring.threads().execute(made::stop);
+    }
+    return isWanted;
   }
 
   public void onCredit(Credit given) {
@@ -175,14 +209,18 @@ public final class ItemSender<T extends @Nullable Object> {
     repeat();
   }
 
-  /** Sends what is left, and then the error or, if there is none, word that the stream is whole. */
-  public void finish(Frame.@Nullable Message error) {
-    end(State.FINISHED, error);
+  /** Sends what is left, and then the reply or, if there is none, word that the stream is whole. */
+  public void finish(Frame.@Nullable Message last) {
+    end(State.FINISHED, last);
   }
 
   /** Sends nothing more, because the receiver has it all or no longer listens. */
   public void abort() {
     end(State.ABORTED, null);
+  }
+
+  public synchronized boolean isAborted() {
+    return state == State.ABORTED;
   }
 
   /** How many more items to ask the source for. Until one has shown their size, that is one. */
@@ -250,17 +288,17 @@ public final class ItemSender<T extends @Nullable Object> {
     }
   }
 
-  private void end(State last, Frame.@Nullable Message reply) {
+  private void end(State last, Frame.@Nullable Message message) {
     boolean stopsSource;
     boolean becomesOver;
     synchronized (this) {
       if (isOver || state == last) {
         return;
       }
-      stopsSource = state == State.SENDING;
+      stopsSource = state == State.SENDING && !(producer instanceof NoProducer);
       becomesOver = last == State.ABORTED || !wiring.outlet().isResumable();
       state = last;
-      error = reply;
+      keep(message);
       isOver = becomesOver;
       if (isOver && timer != null) {
         timer.cancel(false);
@@ -277,6 +315,18 @@ public final class ItemSender<T extends @Nullable Object> {
     }
     if (becomesOver) {
       wiring.owner().onOver();
+    }
+  }
+
+  /** Replaces the reply, which counts against the memory as items do. */
+  @GuardedBy("this")
+  private void keep(Frame.@Nullable Message message) {
+    if (reply != null) {
+      wiring.memory().release(reply.bytes().length);
+    }
+    reply = message;
+    if (message != null) {
+      wiring.memory().acquire(message.bytes().length);
     }
   }
 
@@ -301,9 +351,10 @@ public final class ItemSender<T extends @Nullable Object> {
       return null;
     }
     Frame.Items frame =
-        new Frame.Items(kept.written(), kept.takeUnwritten(), state == State.FINISHED, error);
+        new Frame.Items(kept.written(), kept.takeUnwritten(), state == State.FINISHED, reply);
     if (!wiring.outlet().isResumable()) {
       kept.dropUpTo(kept.total());
+      keep(null);
     }
     notifyAll();
     return frame;

@@ -31,13 +31,19 @@ public final class ItemSubscription<T> implements Flow.Subscription {
     this.executor = executor;
   }
 
-  /** {@code open} is called after {@code onSubscribe}, unless the subscriber has cancelled. */
+  /**
+   * {@code open} is called after {@code onSubscribe}, unless the subscriber has cancelled. {@code
+   * whenOver} runs when it has cancelled, or before its last signal.
+   */
   public static <T> void subscribe(
       Flow.Subscriber<? super T> subscriber,
       Executor executor,
-      Supplier<CompletableFuture<ItemSource<T>>> open) {
-    new ItemSubscription<T>(requireNonNull(subscriber, "subscriber"), executor)
-        .start(subscriber, open);
+      Supplier<CompletableFuture<ItemSource<T>>> open,
+      Runnable whenOver) {
+    ItemSubscription<T> subscription =
+        new ItemSubscription<>(requireNonNull(subscriber, "subscriber"), executor);
+    Future<?> unused = subscription.cancelled.thenRun(whenOver);
+    subscription.start(subscriber, open);
   }
 
   @Override

@@ -17,6 +17,7 @@ public final class ReceiveWindows {
 
   private static final int FIRST_BYTES = 16 * 1024;
   private static final int MAX_BYTES = 256 * 1024;
+  private static final int LARGE_ITEMS = 8;
   private static final long MAX_TOTAL_BYTES = 4 << 20;
 
   private final ByteBudget memory;
@@ -70,9 +71,12 @@ public final class ReceiveWindows {
       return isTight() ? 1 : Math.max(1, Math.min(wanted, share));
     }
 
-    /** The reader has had to wait, so a larger window would help. */
-    synchronized void grow() {
-      wanted = Math.min(MAX_BYTES, wanted * 4);
+    /**
+     * The reader has had to wait, so a larger window would help. It can hold several items of any
+     * size.
+     */
+    synchronized void grow(int itemBytes) {
+      wanted = Math.min(Math.max(MAX_BYTES, (long) LARGE_ITEMS * itemBytes), wanted * 4);
     }
 
     boolean isTight() {

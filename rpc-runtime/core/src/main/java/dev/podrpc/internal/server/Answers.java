@@ -1,10 +1,12 @@
 package dev.podrpc.internal.server;
 
+import dev.podrpc.annotation.Encoding;
 import dev.podrpc.internal.context.RequestLifetime;
 import dev.podrpc.internal.contract.MethodCodec;
 import dev.podrpc.internal.contract.MethodName;
 import dev.podrpc.internal.thread.Futures;
 import dev.podrpc.internal.transport.Acceptor;
+import dev.podrpc.internal.transport.ServerExchange;
 import dev.podrpc.internal.wire.ErrorBody;
 import dev.podrpc.internal.wire.ErrorReason;
 import dev.podrpc.internal.wire.Request;
@@ -23,47 +25,60 @@ import tools.jackson.databind.DatabindException;
  * callsSaw} tells whether one of the handler's own calls was refused for a reason.
  */
 record Answers(
-    Shared shared, Supplier<String> subject, boolean wantsReply, Predicate<String> callsSaw) {
+    Shared shared,
+    WireFormat format,
+    Supplier<String> subject,
+    boolean wantsReply,
+    Predicate<String> callsSaw) {
   private static final Logger log = LoggerFactory.getLogger(Answers.class);
   private static final String NOT_SENDABLE = "the method ran, but its result cannot be sent: ";
 
   /** What all the requests of one runtime share. */
   record Shared(String serviceName, WireFormat format, ErrorMapper errors, ServerMetrics metrics) {
     /** For a request whose method is not known. */
-    Answers forQueue(String queue, boolean wantsReply) {
-      return new Answers(this, () -> "A request on " + queue, wantsReply, reason -> false);
+    Answers forQueue(String queue, ServerExchange exchange) {
+      return new Answers(
+          this,
+          format.in(exchange.encoding()),
+          () -> "A request on " + queue,
+          exchange.wantsReply(),
+          reason -> false);
     }
 
     Answers forMethod(
-        MethodName method, Request request, boolean wantsReply, RequestLifetime lifetime) {
+        MethodName method, Request request, ServerExchange exchange, RequestLifetime lifetime) {
       return new Answers(
           this,
+          format.in(exchange.encoding()),
           () ->
               "%s from %s (request %s)"
                   .formatted(
                       method.full(),
                       Text.quote(request.publisher()),
                       Text.quote(request.requestId())),
-          wantsReply,
+          exchange.wantsReply(),
           lifetime::hasSeenRefusal);
     }
 
     /** See {@link Acceptor#replyRefused}. */
-    byte[] replyRefused(String queue, String cause) {
+    byte[] replyRefused(String queue, Encoding encoding, String cause) {
       log.error("A reply from {} is replaced by an error, because {}", queue, cause);
       ErrorReason reason = ErrorReason.REPLY_NOT_SENDABLE;
       metrics.refused(reason);
-      return format.error(
-          reason.statusCode(), reason.body(NOT_SENDABLE + cause).sentBy(serviceName));
+      return format
+          .in(encoding)
+          .error(reason.statusCode(), reason.body(NOT_SENDABLE + cause).sentBy(serviceName));
     }
   }
 
   /** A handler's result. */
   Answer result(MethodCodec codec, @Nullable Object value) {
     try {
-      return wantsReply
-          ? new Answer(200, shared.format().reply(200, codec.resultData(value)), null)
-          : Answer.DONE;
+      if (!wantsReply) {
+        return Answer.DONE;
+      }
+      byte[] reply = format.reply(200, codec.resultData(value));
+      return new Answer(200, codec.inputIndex() < 0 ? reply : format.checkFitsInPart(reply), null);
     } catch (Throwable thrown) { // Encoding runs the user's serializers.
       return notSendable(thrown);
     }
@@ -140,11 +155,11 @@ record Answers(
     }
     try {
       return new Answer(
-          statusCode, shared.format().error(statusCode, error.sentBy(shared.serviceName())), cause);
+          statusCode, format.error(statusCode, error.sentBy(shared.serviceName())), cause);
     } catch (Throwable thrown) { // The details are the user's objects.
       log.error("{}: its error is sent without its message and details", subject.get(), thrown);
       ErrorBody bare = ErrorBody.of(statusCode, Text.oneLine(error.reason()), "");
-      return new Answer(statusCode, shared.format().error(statusCode, bare), cause);
+      return new Answer(statusCode, format.error(statusCode, bare), cause);
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.podrpc.internal.server;
 
+import dev.podrpc.annotation.Encoding;
 import dev.podrpc.internal.contract.BoundMethod;
 import dev.podrpc.internal.contract.MethodDescriptor;
 import dev.podrpc.internal.wire.PodReport;
@@ -25,8 +26,8 @@ final class BuiltInRoutes {
   }
 
   /** {@code stuck} is whether the handlers of the queue that was asked are all stuck. */
-  byte[] answer(Router.BuiltIn route, boolean stuck) {
-    return route == Router.BuiltIn.PING ? pong() : health(stuck);
+  byte[] answer(Router.BuiltIn route, Encoding encoding, boolean stuck) {
+    return route == Router.BuiltIn.PING ? pong(encoding) : health(encoding, stuck);
   }
 
   /** What a server that has these methods says of itself when pods are looked for. */
@@ -45,6 +46,7 @@ final class BuiltInRoutes {
                     method ->
                         method.route()
                             + (method.perPod() ? " (per pod)" : "")
+                            + (method.takesStream() ? " (takes a stream)" : "")
                             + (method.streams() ? " (stream)" : ""))
                 .toList());
     try {
@@ -63,12 +65,12 @@ final class BuiltInRoutes {
     }
   }
 
-  private byte[] pong() {
+  private byte[] pong(Encoding encoding) {
     Pong pong = new Pong(options.requireHostId(), Instant.now().toString());
-    return format.reply(200, json -> json.writePOJO(pong));
+    return format.in(encoding).reply(200, json -> json.writePOJO(pong));
   }
 
-  private byte[] health(boolean stuck) {
+  private byte[] health(Encoding encoding, boolean stuck) {
     Map<String, Boolean> results = new LinkedHashMap<>(checks.get());
     if (stuck) {
       results.put("podrpc handlers", false);
@@ -82,6 +84,6 @@ final class BuiltInRoutes {
             Objects.toString(options.hostId(), ""),
             "checks",
             results);
-    return format.reply(healthy ? 200 : 503, json -> json.writePOJO(report));
+    return format.in(encoding).reply(healthy ? 200 : 503, json -> json.writePOJO(report));
   }
 }

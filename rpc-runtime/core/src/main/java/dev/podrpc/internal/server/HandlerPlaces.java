@@ -56,11 +56,12 @@ final class HandlerPlaces {
     if (threads == maxThreads
         || unfinished == maxUnfinished
         || isAtMaxConcurrency(method)
+        || (method.descriptor().takesStream() && shared.windows().isFull())
         || !method.gate().isOpen(shared, freed)
         || !memory.tryRun(bytes)) {
       return false;
     }
-    if (method.descriptor().streams() && !streams.tryAcquire()) {
+    if (method.descriptor().hasStream() && !streams.tryAcquire()) {
       memory.stopRunning(bytes);
       return false;
     }
@@ -97,7 +98,7 @@ final class HandlerPlaces {
     if (method.maxConcurrency() > 0) {
       hold.accept(Holds.Until.WORK_IS_GIVEN_UP, () -> leave(method));
     }
-    if (method.descriptor().streams()) {
+    if (method.descriptor().hasStream()) {
       hold.accept(Holds.Until.WORK_STOPS, streams::release);
     }
   }
@@ -106,7 +107,7 @@ final class HandlerPlaces {
   synchronized boolean isAtOwnLimit(ServerMethod method) {
     return isAtMaxConcurrency(method)
         || method.gate().isShut()
-        || (method.descriptor().streams() && streams.availablePermits() == 0);
+        || (method.descriptor().hasStream() && streams.availablePermits() == 0);
   }
 
   @GuardedBy("this")

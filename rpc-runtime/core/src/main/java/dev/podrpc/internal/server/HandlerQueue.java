@@ -24,6 +24,7 @@ final class HandlerQueue {
   private final WaitingCalls waiting;
   private final Spillway spillway;
   private final BoundedExecutor<Start> threads;
+  private final Executor streamThreads;
   private final StuckWatch stuck;
   private final AtomicBoolean checking = new AtomicBoolean();
 
@@ -37,6 +38,7 @@ final class HandlerQueue {
     ServerOptions options = shared.calls().options();
     scheduler = shared.calls().scheduler();
     isShared = !queue.isPerPod();
+    streamThreads = shared.calls().streamThreads();
     int maxUnfinished = options.maxUnfinished(queue.isPerPod());
     places =
         new HandlerPlaces(
@@ -198,7 +200,7 @@ final class HandlerQueue {
       String limit =
           call.method().gate().isShut()
               ? " (acceptWhile)"
-              : call.method().descriptor().streams()
+              : call.method().descriptor().hasStream()
                   ? " (maxStreams or maxConcurrency)"
                   : " (maxConcurrency)";
       refuse(
@@ -249,7 +251,13 @@ final class HandlerQueue {
     @Override
     public void run() {
       hasThread = true;
-      if (!shedIfLate(call, false, scheduler.now())) {
+      if (shedIfLate(call, false, scheduler.now())) {
+        return;
+      }
+      if (call.method().descriptor().takesStream()) {
+        // It may block on its input for as long as the stream lasts.
+        streamThreads.execute(() -> stuck.run(call));
+      } else {
         stuck.run(call);
       }
     }

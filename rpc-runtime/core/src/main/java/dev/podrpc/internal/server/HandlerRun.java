@@ -30,6 +30,7 @@ final class HandlerRun {
   @GuardedBy("this")
   private @Nullable Object @Nullable [] arguments;
 
+  private volatile @Nullable Object input;
   private volatile @Nullable WireException unreadable;
   private volatile CallContext handlerContext = CallContext.NONE;
   private volatile Executor threadLocals = Runnable::run;
@@ -46,8 +47,12 @@ final class HandlerRun {
     return CallContext.ofRequest(request.publisher(), request.requestId(), headers, lifetime);
   }
 
-  /** Runs the chain on this thread, as far as it goes without waiting. It never throws. */
-  CompletionStage<?> start(Interceptors interceptors, CallContext context, Scheduler clock) {
+  /**
+   * Runs the chain on this thread, as far as it goes without waiting. It never throws. {@code
+   * beforeHandler} runs once the interceptors have let the request through.
+   */
+  CompletionStage<?> start(
+      Interceptors interceptors, CallContext context, Scheduler clock, Runnable beforeHandler) {
     long startedAt = clock.now();
     handlerContext = context;
     return interceptors.run(
@@ -57,14 +62,21 @@ final class HandlerRun {
         UnaryOperator.identity(),
         last -> {
           handlerContext = last;
-          if (method.descriptor().streams()) {
+          if (method.descriptor().hasStream()) {
             threadLocals = ThreadLocals.capture();
           }
+          @Nullable Object[] values = arguments();
+          beforeHandler.run();
           return method
               .handler()
-              .invoke(arguments())
+              .invoke(values)
               .whenComplete((value, failure) -> returned(value, failure, clock.now() - startedAt));
         });
+  }
+
+  /** Sets what the handler is passed for its stream parameter. */
+  void setInput(Object argument) {
+    input = argument;
   }
 
   /** Runs a task of a lazy stream with all that the interceptors gave the handler. */
@@ -88,7 +100,7 @@ final class HandlerRun {
   }
 
   private void returned(@Nullable Object value, @Nullable Throwable failure, long nanos) {
-    if (method.descriptor().streams()) {
+    if (method.descriptor().hasStream()) {
       returnedStream = value instanceof Stream<?> stream ? stream : null;
     } else if (failure == null) {
       method.typical().record(nanos);
@@ -101,6 +113,9 @@ final class HandlerRun {
     if (arguments == null) {
       try {
         arguments = method.codec().readArguments(match, request.data(), method.hostArgument());
+        if (input != null) {
+          arguments[method.codec().inputIndex()] = input;
+        }
       } catch (WireException e) {
         unreadable = e;
         throw e;

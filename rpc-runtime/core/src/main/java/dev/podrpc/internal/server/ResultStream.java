@@ -2,43 +2,39 @@ package dev.podrpc.internal.server;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.podrpc.internal.contract.MethodDescriptor;
 import dev.podrpc.internal.flow.ItemSender;
 import dev.podrpc.internal.transport.StreamTerms;
 import dev.podrpc.internal.wire.Slice;
 import java.time.Duration;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Flow;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Tells a {@link ServerCall} what becomes of the stream that its handler has returned. */
+/**
+ * Tells a {@link ServerCall} what becomes of the stream that goes to its caller. For a call that
+ * takes a stream and has one result, that stream has no items, and ends with the result.
+ */
 record ResultStream(ServerCall call, ServerCall.Shared shared)
     implements ItemSender.Owner<@Nullable Object> {
   private static final Duration ANNOUNCE_AFTER = Duration.ofMillis(20);
 
-  /**
-   * Returns null if the result is no stream. Interceptors can replace a result with anything, so
-   * its type is not known until here. {@code inContext} runs a task in the request's context.
-   */
-  @Nullable ItemSender<?> senderOf(@Nullable Object result, Executor inContext) {
-    ItemSender.Wiring<@Nullable Object> wiring =
-        new ItemSender.Wiring<>(
+  /** {@code threads} run a task in the request's context. */
+  ItemSender<?> newSender(Executor threads) {
+    return new ItemSender<>(
+        new ItemSender.Wiring<@Nullable Object>(
             this,
             call.exchange(),
             terms().credit(),
             shared.options().streamResumeTimeout(),
             shared.scheduler(),
             shared.memory().unwritten(),
-            task -> shared.streamThreads().execute(() -> inContext.execute(task)));
-    if (result instanceof Stream<?> stream) {
-      return ItemSender.of(stream, wiring);
-    }
-    return result instanceof Flow.Publisher<?> publisher ? ItemSender.of(publisher, wiring) : null;
+            threads));
   }
 
   /** Starts a sender, once the call is streaming. */
   void begin(ItemSender<?> sender) {
-    boolean isSilent = terms().mayStartSilent() || call.method().descriptor().mayStartSilent();
+    MethodDescriptor method = call.method().descriptor();
+    boolean isSilent = terms().mayStartSilent() || method.mayStartSilent() || method.takesStream();
     if (isSilent && call.lifetime().clearDeadline()) {
       call.onProgress();
     }
@@ -53,7 +49,7 @@ record ResultStream(ServerCall call, ServerCall.Shared shared)
   @Override
   public @Nullable Slice encode(@Nullable Object item) {
     try {
-      Slice encoded = shared.answers().format().item(call.method().codec().itemData(item));
+      Slice encoded = call.answers().format().item(call.method().codec().itemData(item));
       if (call.lifetime().clearDeadline()) {
         call.onProgress();
         return encoded;

@@ -3,11 +3,13 @@ package dev.podrpc.internal.server;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.podrpc.annotation.Encoding;
 import dev.podrpc.internal.contract.MethodDescriptor;
 import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.transport.Acceptor;
 import dev.podrpc.internal.transport.Address;
 import dev.podrpc.internal.transport.ServerExchange;
+import dev.podrpc.internal.transport.StreamTerms;
 import dev.podrpc.internal.wire.ErrorReason;
 import dev.podrpc.internal.wire.Request;
 import dev.podrpc.internal.wire.RouteTable;
@@ -112,8 +114,8 @@ final class ServedQueue implements Acceptor {
   }
 
   @Override
-  public byte[] replyRefused(String cause) {
-    return shared.calls().answers().replyRefused(address().queue(), cause);
+  public byte[] replyRefused(Encoding encoding, String cause) {
+    return shared.calls().answers().replyRefused(address().queue(), encoding, cause);
   }
 
   /** Why no request can be handled at the moment, or null if they can. */
@@ -165,7 +167,11 @@ final class ServedQueue implements Acceptor {
     }
     if (!(match.value() instanceof ServerMethod method)) {
       return new Answer(
-          200, shared.builtIn().answer((Router.BuiltIn) match.value(), stuck() != null), null);
+          200,
+          shared
+              .builtIn()
+              .answer((Router.BuiltIn) match.value(), exchange.encoding(), stuck() != null),
+          null);
     }
     ServerCall call = new ServerCall(shared.calls(), exchange, method, request, match);
     calls.add(call);
@@ -182,22 +188,33 @@ final class ServedQueue implements Acceptor {
 
   private void check(ServerCall call) {
     ServerExchange exchange = call.exchange();
-    MethodDescriptor method = call.method().descriptor();
+    String mismatch = whyStreamsCannotWork(call.method().descriptor(), exchange);
     if (call.method().refusal() != null) {
       call.refuse(ErrorReason.TYPE_NOT_SENDABLE, call.method().refusal());
-    } else if (method.streams() && exchange.streamTerms() == null) {
-      call.refuse(
-          ErrorReason.STREAM_NOT_ACCEPTED,
-          method.name().full()
-              + " returns a stream, which this caller cannot read: that takes podrpc 0.2 and the current contract");
-    } else if (method.streams() && exchange.whyNoStreams() != null) {
-      call.refuse(
-          ErrorReason.STREAM_NOT_ACCEPTED,
-          "the pod cannot send streams, because " + exchange.whyNoStreams());
+    } else if (mismatch != null) {
+      call.refuse(ErrorReason.STREAM_NOT_ACCEPTED, mismatch);
     } else {
 
       exchange.checkHistory(call.method().mayRunAgain(), history -> admit(call, history));
     }
+  }
+
+  private static @Nullable String whyStreamsCannotWork(
+      MethodDescriptor method, ServerExchange exchange) {
+    StreamTerms terms = exchange.streamTerms();
+    if (method.takesStream() != (terms != null && terms.input() != null)) {
+      return method.name().full()
+          + (method.takesStream()
+              ? " takes a stream, which this caller does not send: that takes podrpc 0.3 and the current contract"
+              : " takes no stream on this pod, and the caller sends one, so their contracts differ");
+    }
+    if (method.streams() && terms == null) {
+      return method.name().full()
+          + " returns a stream, which this caller cannot read: that takes podrpc 0.2 and the current contract";
+    }
+    return method.hasStream() && exchange.whyNoStreams() != null
+        ? "the pod cannot send streams, because " + exchange.whyNoStreams()
+        : null;
   }
 
   private void admit(ServerCall call, ServerExchange.History history) {
@@ -222,6 +239,6 @@ final class ServedQueue implements Acceptor {
   }
 
   private Answers answers(ServerExchange exchange) {
-    return shared.calls().answers().forQueue(address().queue(), exchange.wantsReply());
+    return shared.calls().answers().forQueue(address().queue(), exchange);
   }
 }

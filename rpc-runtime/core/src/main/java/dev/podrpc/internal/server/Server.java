@@ -201,7 +201,10 @@ public final class Server {
     scheduler.await(
         this,
         () ->
-            sharedCalls().noneMatch(call -> call.state() == ServerCall.State.STREAMING)
+            Stream.concat(
+                        sharedCalls(),
+                        calls().filter(call -> !call.method().descriptor().streams()))
+                    .noneMatch(call -> call.state() == ServerCall.State.STREAMING)
                 && calls().noneMatch(ServerCall::awaitsReceipt),
         deadline - reserve);
     queues.forEach(queue -> queue.handlerQueue().close());

@@ -1,19 +1,21 @@
 package dev.podrpc.internal.server;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.podrpc.internal.context.CallContext;
 import dev.podrpc.internal.context.RequestLifetime;
 import dev.podrpc.internal.flow.ItemSender;
+import dev.podrpc.internal.flow.ReceiveWindows;
 import dev.podrpc.internal.telemetry.Telemetry;
 import dev.podrpc.internal.thread.Scheduler;
-import dev.podrpc.internal.transport.Credit;
 import dev.podrpc.internal.transport.Ending;
 import dev.podrpc.internal.transport.Exchange;
 import dev.podrpc.internal.transport.Frame;
 import dev.podrpc.internal.transport.PodMemory;
 import dev.podrpc.internal.transport.ServerExchange;
+import dev.podrpc.internal.wire.Credit;
 import dev.podrpc.internal.wire.ErrorReason;
 import dev.podrpc.internal.wire.Request;
 import dev.podrpc.internal.wire.RouteTable;
@@ -21,6 +23,7 @@ import io.micrometer.observation.Observation;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +38,7 @@ final class ServerCall implements Exchange.Listener {
    * What the calls of one runtime share.
    *
    * @param actionThreads run the actions of {@code onCancel}
-   * @param streamThreads run the sources of streams
+   * @param streamThreads run the code that makes and reads the items of streams
    */
   record Shared(
       ServerOptions options,
@@ -43,7 +46,8 @@ final class ServerCall implements Exchange.Listener {
       Answers.Shared answers,
       Executor actionThreads,
       Executor streamThreads,
-      PodMemory memory) {}
+      PodMemory memory,
+      ReceiveWindows windows) {}
 
   /** A call only moves down this list, unless the broker will not take it when it is leaving. */
   enum State {
@@ -54,6 +58,7 @@ final class ServerCall implements Exchange.Listener {
     RUNNING,
     /** The handler has returned a future. */
     AWAITING_RESULT,
+    /** It has returned a stream, or its caller's stream is open. */
     STREAMING,
     ENDED
   }
@@ -85,6 +90,7 @@ final class ServerCall implements Exchange.Listener {
   @GuardedBy("this")
   private State lastState = State.WAITING;
 
+  private volatile @Nullable ArgumentStream input;
   private volatile boolean hasResult;
   private volatile long staysUntil;
   private volatile long startedAt;
@@ -103,10 +109,7 @@ final class ServerCall implements Exchange.Listener {
 
     lifetime =
         new RequestLifetime(exchange.deadline(), shared.scheduler()::now, shared.actionThreads());
-    answers =
-        shared
-            .answers()
-            .forMethod(method.descriptor().name(), request, exchange.wantsReply(), lifetime);
+    answers = shared.answers().forMethod(method.descriptor().name(), request, exchange, lifetime);
     arrivedAt = shared.scheduler().now();
     staysUntil = arrivedAt;
   }
@@ -135,7 +138,7 @@ final class ServerCall implements Exchange.Listener {
     return arrivedAt;
   }
 
-  /** Whether its handler has answered, or its stream has had an item or has ended, in time. */
+  /** Whether its handler has answered, or its stream is under way or has ended, in time. */
   boolean hasResult() {
     return hasResult;
   }
@@ -205,10 +208,18 @@ final class ServerCall implements Exchange.Listener {
   }
 
   @Override
+  public void onFrame(Frame frame) {
+    withInput(stream -> stream.onFrame((Frame.Items) frame));
+  }
+
+  @Override
   public void onCredit(Credit credit) {
     ItemSender<?> sender = stream();
     if (sender != null) {
       sender.onCredit(credit);
+    }
+    if (credit.wantsRepeat()) {
+      withInput(ArgumentStream::onRejoined); // What was lost one way may be lost both ways.
     }
   }
 
@@ -216,6 +227,7 @@ final class ServerCall implements Exchange.Listener {
   public void onRejoined() {
     ItemSender<?> sender = stream();
     if (sender != null) {
+      withInput(ArgumentStream::onRejoined);
       sender.onRejoined();
     }
   }
@@ -223,6 +235,10 @@ final class ServerCall implements Exchange.Listener {
   /** A caller also cancels a stream that has ended, to say that it has it all. */
   @Override
   public void onClosed(Ending why) {
+    if (why instanceof Ending.Unreadable message) {
+      withInput(stream -> stream.onUnreadable(message.cause()));
+      return;
+    }
     if (why != Ending.Plain.CANCELLED || state() == State.ENDED) {
       drop();
       return;
@@ -262,12 +278,19 @@ final class ServerCall implements Exchange.Listener {
       method.queued().accept(startedAt - exchange.sentAt());
       observation = shared.answers().metrics().startHandler(method.descriptor().name(), exchange);
       CallContext context = handler.newContext(exchange.headers(), lifetime);
+      if (method.descriptor().takesStream()) {
+        prepareInput();
+      }
       context.run(
           () ->
               observation.scoped(
                   () -> {
                     handler
-                        .start(shared.options().interceptors(), context, shared.scheduler())
+                        .start(
+                            shared.options().interceptors(),
+                            context,
+                            shared.scheduler(),
+                            this::openInput)
                         .whenComplete(this::onResult);
                   }));
     } catch (Throwable thrown) { // Observation handlers are the user's code.
@@ -277,6 +300,10 @@ final class ServerCall implements Exchange.Listener {
         state = state == State.RUNNING ? State.AWAITING_RESULT : state;
       }
       holds.reach(Holds.Until.THREAD_IS_FREE);
+      if (input != null && !method.descriptor().streams()) {
+        // A future whose input was cut may never complete.
+        hold(Holds.Until.CALL_ENDS, this::onWorkStopped);
+      }
       dropIfCancelled();
     }
   }
@@ -288,6 +315,7 @@ final class ServerCall implements Exchange.Listener {
       return;
     }
     lifetime.cancel();
+    withInput(ArgumentStream::cut);
     if (exchange.deadline().isEmpty()) {
       String why =
           "the handler did not finish within %s (giveUpAfter), and may still be running"
@@ -343,7 +371,7 @@ final class ServerCall implements Exchange.Listener {
             handler.isBadRequest(thrown)
                 ? answers.refusal(ErrorReason.BAD_REQUEST, String.valueOf(thrown.getMessage()))
                 : answers.failure(thrown, isCancelled()))) {
-      answers.logLateFailure(thrown, isCancelled() || method.descriptor().streams());
+      answers.logLateFailure(thrown, isCancelled() || method.descriptor().hasStream());
     }
   }
 
@@ -378,12 +406,14 @@ final class ServerCall implements Exchange.Listener {
 
   private void onResult(@Nullable Object value, @Nullable Throwable failure) {
     boolean streams = method.descriptor().streams();
-    ItemSender<?> sender =
-        streams && failure == null
-            ? new ResultStream(this, shared).senderOf(value, this::inContext)
-            : null;
-    if (sender != null) {
-      beginStream(sender);
+    if (failure == null) {
+      openInput(); // An interceptor may have answered in the handler's place.
+    }
+    // Interceptors can replace a result with anything, so its type is not known until here.
+    if (streams && failure == null && ItemSender.isSource(value)) {
+      if (!beginStream().read(requireNonNull(value))) {
+        onWorkStopped();
+      }
       return;
     }
     onProgress();
@@ -404,17 +434,42 @@ final class ServerCall implements Exchange.Listener {
     } else if (!end(
             null, () -> isCancelled() ? Answer.DROPPED : answers.result(method.codec(), value))
         && !isCancelled()
+        && input == null
         && exchange.deadline().isPresent()) {
       // A reply after the deadline tells the caller that its timeout was too short.
       send(answers.result(method.codec(), value));
     }
   }
 
-  private void beginStream(ItemSender<?> sender) {
+  private void prepareInput() {
+    ArgumentStream made = new ArgumentStream(this, shared);
+    handler.setInput(made.argument(this::onStreamThread));
+    input = made;
+    hold(Holds.Until.CALL_ENDS, made::cut);
+  }
+
+  /** From now on the call counts as a stream, and not as a handler. */
+  private void openInput() {
+    if (input != null && stream() == null) {
+      beginStream();
+      holds.reach(Holds.Until.THREAD_IS_FREE);
+    }
+  }
+
+  /** Returns the call's one sender, which is aborted if the call ended before it had one. */
+  private ItemSender<?> beginStream() {
+    ItemSender<?> earlier = stream();
+    if (earlier != null) {
+      return earlier;
+    }
     ResultStream result = new ResultStream(this, shared);
+    ItemSender<?> sender = result.newSender(this::onStreamThread);
     exchange.beginStream(result.mayResume());
     boolean hasEnded;
     synchronized (this) {
+      if (stream != null) {
+        return stream;
+      }
       hasEnded = state == State.ENDED;
       if (!hasEnded) {
         state = State.STREAMING;
@@ -423,17 +478,24 @@ final class ServerCall implements Exchange.Listener {
     }
     if (hasEnded) {
       sender.abort();
-      onWorkStopped();
-      return;
+      return sender;
     }
-
     holds.reach(Holds.Until.RESULT_IS_READY);
+    withInput(ArgumentStream::open);
     result.begin(sender);
     dropIfCancelled();
+    return sender;
   }
 
-  private void inContext(Runnable task) {
-    handler.inHandlersContext(() -> observation.scoped(task));
+  private void withInput(Consumer<ArgumentStream> action) {
+    ArgumentStream made = input;
+    if (made != null) {
+      action.accept(made);
+    }
+  }
+
+  private void onStreamThread(Runnable task) {
+    shared.streamThreads().execute(() -> handler.inHandlersContext(() -> observation.scoped(task)));
   }
 
   /** A cancelled call whose handler is on a thread goes on until the handler returns. */

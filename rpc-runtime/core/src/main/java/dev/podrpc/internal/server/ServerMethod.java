@@ -36,7 +36,7 @@ record ServerMethod(
 
   /** The last point until which its calls hold a place. */
   Holds.Until lastHold() {
-    if (descriptor.streams()) {
+    if (descriptor.hasStream()) {
       return Holds.Until.WORK_STOPS;
     }
     return maxConcurrency > 0 ? Holds.Until.WORK_IS_GIVEN_UP : Holds.Until.CALL_ENDS;
@@ -44,14 +44,14 @@ record ServerMethod(
 
   /** See {@link ServerExchange#moveAside}. A method that can be held back by itself has its own. */
   String line() {
-    return maxConcurrency > 0 || descriptor.streams() || gate.hasConditions()
+    return maxConcurrency > 0 || descriptor.hasStream() || gate.hasConditions()
         ? descriptor.route().toString()
         : ServerExchange.GENERAL_LINE;
   }
 
-  /** The reader of a stream that is delivered again may have had items already. */
+  /** If a call with a stream is delivered again, some of its items may have been read already. */
   boolean mayRunAgain() {
-    return descriptor.idempotent() && !descriptor.streams();
+    return descriptor.idempotent() && !descriptor.hasStream();
   }
 
   boolean isQuick() {

@@ -3,6 +3,7 @@ package dev.podrpc.internal.server;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.podrpc.internal.contract.BoundMethod;
 import dev.podrpc.internal.contract.Glob;
+import dev.podrpc.internal.flow.ReceiveWindows;
 import dev.podrpc.internal.health.HealthChecks;
 import dev.podrpc.internal.health.HealthOptions;
 import dev.podrpc.internal.telemetry.Telemetry;
@@ -52,13 +53,14 @@ public final class Servers {
     checks =
         new HealthChecks(
             scheduler, health, () -> open().forEach(server -> server.subscription().refresh()));
-    // A stream can need one thread to produce its items, and another to be stopped.
-    int maxThreads = (int) Math.min(Integer.MAX_VALUE, 2L * options.maxStreams());
+    // A call can need threads for its handler, to read items, to produce them, and to be stopped.
+    int maxThreads = (int) Math.min(Integer.MAX_VALUE, 4L * options.maxStreams());
     streamThreads = scheduler.newPool("stream", maxThreads);
     BoundedExecutor<Runnable> producers =
         new BoundedExecutor<>(maxThreads, streamThreads, actions::submit);
     Answers.Shared answers =
         new Answers.Shared(options.serviceName(), format, errors, new ServerMetrics(telemetry));
+    PodMemory memory = new PodMemory(options.maxBufferedBytes());
     shared =
         new ServedQueue.Shared(
             new ServerCall.Shared(
@@ -67,7 +69,8 @@ public final class Servers {
                 answers,
                 actions::submit,
                 producers::submit,
-                new PodMemory(options.maxBufferedBytes())),
+                memory,
+                new ReceiveWindows(memory.unread())),
             new BuiltInRoutes(options, format, checks::results),
             new Semaphore(options.maxStreams()));
   }

@@ -66,14 +66,11 @@ final class StuckWatch {
     return reason == null && onThreads.isEmpty() && abandoned.isEmpty();
   }
 
-  /** Runs a call's handler on this thread, and watches it meanwhile. */
+  /** Runs a call's handler on this thread, and watches it while it counts as a handler. */
   void run(ServerCall call) {
     onThreads.add(call);
-    try {
-      call.run();
-    } finally {
-      onThreads.remove(call);
-    }
+    call.hold(Holds.Until.THREAD_IS_FREE, () -> onThreads.remove(call));
+    call.run();
   }
 
   void requestRefused() {

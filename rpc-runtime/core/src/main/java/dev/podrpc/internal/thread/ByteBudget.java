@@ -3,17 +3,29 @@ package dev.podrpc.internal.thread;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** A limit on the bytes that several threads hold between them. */
 public final class ByteBudget {
   private final long limit;
+  private final @Nullable ByteBudget whole;
   private final AtomicLong used = new AtomicLong();
 
   // Each user waits at most once.
   private final Queue<Runnable> waiting = new ConcurrentLinkedQueue<>();
 
   public ByteBudget(long limit) {
+    this(limit, null);
+  }
+
+  private ByteBudget(long limit, @Nullable ByteBudget whole) {
     this.limit = limit;
+    this.whole = whole;
+  }
+
+  /** A smaller budget, whose bytes also count against this one. */
+  public ByteBudget part(long partLimit) {
+    return new ByteBudget(partLimit, this);
   }
 
   public long limit() {
@@ -31,16 +43,25 @@ public final class ByteBudget {
       used.addAndGet(-bytes);
       return false;
     }
+    if (whole != null) {
+      whole.acquire(bytes);
+    }
     return true;
   }
 
   /** Counts bytes that are in memory already, whether or not they fit. */
   public void acquire(int bytes) {
     used.addAndGet(bytes);
+    if (whole != null) {
+      whole.acquire(bytes);
+    }
   }
 
   public void release(long bytes) {
     used.addAndGet(-bytes);
+    if (whole != null) {
+      whole.release(bytes);
+    }
     wakeWaiting();
   }
 

@@ -37,7 +37,7 @@ public final class Futures {
    * A checked exception here was thrown undeclared by the user's code, and goes back the same way.
    */
   @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
-  private static <E extends Throwable> E rethrow(Throwable failure) throws E {
+  public static <E extends Throwable> E rethrow(Throwable failure) throws E {
     throw (E) failure;
   }
 }

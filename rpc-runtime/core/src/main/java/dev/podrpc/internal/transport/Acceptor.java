@@ -1,5 +1,6 @@
 package dev.podrpc.internal.transport;
 
+import dev.podrpc.annotation.Encoding;
 import java.util.Map;
 
 /** What takes the requests of one queue in a pod. */
@@ -34,5 +35,5 @@ public interface Acceptor {
   void accept(ServerExchange exchange);
 
   /** Returns the error to send in place of a reply that the broker has refused. */
-  byte[] replyRefused(String cause);
+  byte[] replyRefused(Encoding encoding, String cause);
 }

@@ -4,7 +4,7 @@ package dev.podrpc.internal.transport;
  * The caller's side of a call. Closing it before it has ended tells the pod that the answer is no
  * longer wanted.
  */
-public interface ClientExchange extends Exchange, Exchange.ItemInlet {
+public interface ClientExchange extends Exchange, Exchange.ItemInlet, Exchange.ItemOutlet {
   /** What its reply is known by, if that comes after the exchange has ended. */
   String id();
 

@@ -2,7 +2,7 @@ package dev.podrpc.internal.transport;
 
 /** Why an exchange ended without a reply, as far as the transport can tell. */
 public sealed interface Ending {
-  /** A reply came, but it was too large or its headers could not be read. */
+  /** A message came, but it was too large or could not be read. */
   record Unreadable(String cause) implements Ending {}
 
   /** The requests that wait to be written have used up their memory, so this one was not taken. */

@@ -1,5 +1,6 @@
 package dev.podrpc.internal.transport;
 
+import dev.podrpc.internal.wire.Credit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

@@ -15,8 +15,9 @@ public sealed interface Frame {
    *
    * @param first how many items were sent before these
    * @param isLast whether the stream ends with these
-   * @param error what it ends with, or null if it is whole
+   * @param reply the error that it ends with, or the one result of a call that takes a stream. It
+   *     is null for a stream that is whole.
    */
-  record Items(long first, List<Slice> items, boolean isLast, @Nullable Message error)
+  record Items(long first, List<Slice> items, boolean isLast, @Nullable Message reply)
       implements Frame {}
 }

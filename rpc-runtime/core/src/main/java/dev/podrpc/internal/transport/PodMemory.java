@@ -15,11 +15,13 @@ public final class PodMemory {
   private final AtomicLong taken = new AtomicLong();
   private final ByteBudget running;
   private final ByteBudget unwritten;
+  private final ByteBudget unread;
 
   public PodMemory(long limit) {
     this.limit = limit;
     running = new ByteBudget(limit);
     unwritten = new ByteBudget(limit / 4);
+    unread = new ByteBudget(limit / 2);
   }
 
   public long limit() {
@@ -31,9 +33,14 @@ public final class PodMemory {
     return unwritten;
   }
 
+  /** The items that callers have sent, and that handlers have not read. */
+  public ByteBudget unread() {
+    return unread;
+  }
+
   /** Whether the transport may keep another request. One always fits by itself. */
   public boolean hasRoomFor(int bytes) {
-    long held = Math.max(taken.get(), running.used()) + unwritten.used();
+    long held = Math.max(taken.get(), running.used()) + unwritten.used() + unread.used();
     return bytes <= SMALL_BYTES || held == 0 || held + bytes <= limit;
   }
 
@@ -61,6 +68,6 @@ public final class PodMemory {
 
   /** It is zero when nothing is counted. */
   public long counted() {
-    return taken.get() + running.used() + unwritten.used();
+    return taken.get() + running.used() + unwritten.used() + unread.used();
   }
 }

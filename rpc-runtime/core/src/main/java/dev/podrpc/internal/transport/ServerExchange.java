@@ -1,5 +1,7 @@
 package dev.podrpc.internal.transport;
 
+import dev.podrpc.annotation.Encoding;
+import dev.podrpc.internal.wire.Framing;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
@@ -9,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * The pod's side of a call. If the pod is lost before it has closed the exchange or begun a stream,
  * a request from a shared queue goes to another pod.
  */
-public interface ServerExchange extends Exchange, Exchange.ItemOutlet {
+public interface ServerExchange extends Exchange, Exchange.ItemInlet, Exchange.ItemOutlet {
   /** The line of the requests that wait only for a handler. */
   String GENERAL_LINE = "";
 
@@ -26,6 +28,11 @@ public interface ServerExchange extends Exchange, Exchange.ItemOutlet {
   }
 
   byte[] request();
+
+  /** That of the request, and so of all that is sent back. */
+  default Encoding encoding() {
+    return Framing.encodingOf(request());
+  }
 
   /** Why the request arrived without its content, or null if it is whole. */
   @Nullable String unreadable();
@@ -98,6 +105,6 @@ public interface ServerExchange extends Exchange, Exchange.ItemOutlet {
    */
   void reply(byte[] message, boolean isQuick);
 
-  /** Says that the reply is a stream. From now on the request cannot go to another pod. */
+  /** Says that the call goes on as a stream. From now on the request cannot go to another pod. */
   void beginStream(boolean mayResume);
 }

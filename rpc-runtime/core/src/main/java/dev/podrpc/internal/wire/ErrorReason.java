@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 public enum ErrorReason {
   BAD_REQUEST(400),
   STREAM_NOT_ACCEPTED(400),
+  BAD_ITEM(400),
   ROUTE_NOT_FOUND(404),
   DUPLICATE(409),
   OVERLOADED(429),
@@ -18,7 +19,9 @@ public enum ErrorReason {
   OUTCOME_UNKNOWN(503),
   REQUEST_EXPIRED(503),
   POD_CLOSED(503),
-  GAVE_UP(504);
+  INPUT_LOST(503),
+  GAVE_UP(504),
+  RESULT_EXPIRED(504);
 
   /** {@code INVALID_FIELDS} is the Spring Boot starter's. */
   private static final Set<String> DID_NOT_RUN =

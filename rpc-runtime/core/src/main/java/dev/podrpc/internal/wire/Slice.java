@@ -1,45 +1,31 @@
 package dev.podrpc.internal.wire;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
-import tools.jackson.databind.json.JsonMapper;
 
-/** The bytes of one JSON value within a message, which are neither copied nor parsed until used. */
+/** The bytes of one value within a message, which are neither copied nor parsed until used. */
 public final class Slice {
+  private final Syntax syntax;
   private final byte[] bytes;
   private final int offset;
   private final int length;
 
-  Slice(byte[] bytes, int offset, int length) {
+  /** A value that is a whole array. */
+  Slice(Syntax syntax, byte[] bytes) {
+    this(syntax, bytes, 0, bytes.length);
+  }
+
+  private Slice(Syntax syntax, byte[] bytes, int offset, int length) {
+    this.syntax = syntax;
     this.bytes = bytes;
     this.offset = offset;
     this.length = length;
   }
 
-  /**
-   * The value that starts at the token of one of this slice's parsers, which is left at the value's
-   * end.
-   */
-  Slice valueAt(JsonParser parser) {
-    int start = (int) parser.currentTokenLocation().getByteOffset();
-    parser.skipChildren().finishToken();
-    return new Slice(bytes, offset + start, (int) parser.currentLocation().getByteOffset() - start);
-  }
-
-  /** A value that is a whole message. */
-  public static Slice of(byte[] message) {
-    return new Slice(message, 0, message.length);
-  }
-
   public byte[] toBytes() {
     return Arrays.copyOfRange(bytes, offset, offset + length);
-  }
-
-  void writeTo(ByteArrayOutputStream out) {
-    out.write(bytes, offset, length);
   }
 
   public int length() {
@@ -51,12 +37,31 @@ public final class Slice {
     return bytes.length;
   }
 
-  public JsonParser parser(JsonMapper mapper) {
-    return mapper.createParser(bytes, offset, length);
+  public JsonParser parser() {
+    return syntax.parser(bytes, offset, length);
   }
 
+  /** The value as JSON text, whichever encoding it has. */
   @Override
   public String toString() {
-    return new String(bytes, offset, length, UTF_8);
+    return syntax.toJson(this);
+  }
+
+  /** See {@link Syntax#nextValue}. */
+  @Nullable Slice nextValue(JsonParser parser) {
+    return syntax.nextValue(parser, this);
+  }
+
+  /** A part of this slice. The positions count from its start. */
+  Slice between(long start, long end) {
+    return new Slice(syntax, bytes, offset + (int) start, (int) (end - start));
+  }
+
+  int offset() {
+    return offset;
+  }
+
+  ByteBuffer asBuffer() {
+    return ByteBuffer.wrap(bytes, offset, length);
   }
 }

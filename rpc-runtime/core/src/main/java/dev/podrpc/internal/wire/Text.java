@@ -28,13 +28,6 @@ public final class Text {
     return '"' + oneLine(text) + '"';
   }
 
-  /** A text as a JSON string. */
-  public static String json(String text) {
-    StringBuilder json = new StringBuilder("\"");
-    tools.jackson.core.io.JsonStringEncoder.getInstance().quoteAsString(text, json);
-    return json.append('"').toString();
-  }
-
   private static String cut(String text, int length) {
     return text.length() <= length ? text : text.substring(0, length) + "...";
   }

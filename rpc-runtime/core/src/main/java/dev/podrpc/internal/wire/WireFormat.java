@@ -1,17 +1,21 @@
 package dev.podrpc.internal.wire;
 
+import dev.podrpc.annotation.Encoding;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * How messages are encoded. Writing throws {@link IllegalArgumentException}, and reading {@link
- * WireException}.
+ * Writes messages in one encoding, and reads those in any. Writing throws {@link
+ * IllegalArgumentException}, and reading {@link WireException}.
  */
 public interface WireFormat {
-  /** What writes and reads the users' values in this format. */
+  /** What writes and reads the users' values, in every encoding. */
   JsonMapper mapper();
+
+  /** The format that writes another encoding. */
+  WireFormat in(Encoding encoding);
 
   byte[] request(String verb, String uri, String publisher, String requestId, @Nullable Data data);
 
@@ -21,6 +25,9 @@ public interface WireFormat {
 
   /** One item of a stream, which leaves room for its envelope. */
   Slice item(Data value);
+
+  /** Returns a reply, if it leaves room for the envelope of a part. */
+  byte[] checkFitsInPart(byte[] reply);
 
   /** Writes a part of a stream as one message, or as several if it is large. */
   List<byte[]> parts(StreamPart part);

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.podrpc.generated.Contract;
 import dev.podrpc.generated.Operation;
 import dev.podrpc.internal.json.Mappers;
-import dev.podrpc.internal.wire.JsonWireFormat;
+import dev.podrpc.internal.wire.EnvelopeFormat;
 import dev.podrpc.internal.wire.Request;
 import dev.podrpc.internal.wire.RouteTable;
 import dev.podrpc.internal.wire.WireFormat;
@@ -15,7 +15,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** Takes arguments and results through the wire, with no broker. */
 final class Codecs {
   static final JsonMapper MAPPER = Mappers.create(1 << 20, 500, builder -> {});
-  static final WireFormat ENVELOPES = new JsonWireFormat(MAPPER, 1 << 20);
+  static final WireFormat ENVELOPES = new EnvelopeFormat(MAPPER, 1 << 20);
 
   private Codecs() {}
 

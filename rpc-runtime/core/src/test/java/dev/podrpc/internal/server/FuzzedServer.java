@@ -10,8 +10,10 @@ import dev.podrpc.generated.Contract;
 import dev.podrpc.internal.context.Interceptors;
 import dev.podrpc.internal.contract.Flaws;
 import dev.podrpc.internal.contract.MethodRules;
+import dev.podrpc.internal.flow.ReceiveWindows;
 import dev.podrpc.internal.json.Mappers;
 import dev.podrpc.internal.telemetry.Telemetry;
+import dev.podrpc.internal.thread.ByteBudget;
 import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.thread.SystemScheduler;
 import dev.podrpc.internal.transport.Acceptor;
@@ -22,7 +24,8 @@ import dev.podrpc.internal.transport.StreamTerms;
 import dev.podrpc.internal.transport.amqp.WireHeaders;
 import dev.podrpc.internal.transport.amqp.consume.OpenExchanges;
 import dev.podrpc.internal.transport.amqp.pack.Pack;
-import dev.podrpc.internal.wire.JsonWireFormat;
+import dev.podrpc.internal.wire.Credit;
+import dev.podrpc.internal.wire.EnvelopeFormat;
 import dev.podrpc.internal.wire.Reply;
 import dev.podrpc.internal.wire.StreamPart;
 import dev.podrpc.internal.wire.WireException;
@@ -61,7 +64,7 @@ public final class FuzzedServer {
       Map<String, Object> extra) {}
 
   private static final WireFormat ENVELOPES =
-      new JsonWireFormat(Mappers.create(1 << 20, 500, builder -> {}), 1 << 20);
+      new EnvelopeFormat(Mappers.create(1 << 20, 500, builder -> {}), 1 << 20);
   private static final ServerMetrics METRICS = new ServerMetrics(new Telemetry(null, null));
   private static final Scheduler SCHEDULER = new SystemScheduler();
   private static final ServerOptions OPTIONS =
@@ -88,7 +91,8 @@ public final class FuzzedServer {
                   new Answers.Shared("fuzzed", ENVELOPES, failure -> null, METRICS),
                   Runnable::run,
                   Runnable::run,
-                  new PodMemory(1 << 30)),
+                  new PodMemory(1 << 30),
+                  new ReceiveWindows(new ByteBudget(1 << 30))),
               new BuiltInRoutes(OPTIONS, ENVELOPES, Map::of),
               new Semaphore(1)),
           router(),
@@ -136,6 +140,7 @@ public final class FuzzedServer {
               .correlationId(lines[2])
               .headers(headers)
               .build(),
+          text,
           () -> {});
     }
   }
@@ -202,6 +207,11 @@ public final class FuzzedServer {
     @Override
     public void sendWhenReady(Supplier<Frame.Items> frame) {
       throw new AssertionError("no method streams");
+    }
+
+    @Override
+    public void credit(Credit credit) {
+      throw new AssertionError("no method takes a stream");
     }
 
     @Override

@@ -7,8 +7,8 @@ import java.io.IOException;
 
 /**
  * The exchange through which a caller reaches all the pods of a queue. Each server binds a control
- * queue to it, with the names of its queues as keys. A control message has no body, and its AMQP
- * type says what it means.
+ * queue to it, with the names of its queues as keys. A control message's AMQP type says what it
+ * means.
  */
 public final class PodExchange {
   public static final String NAME = "podrpc.pods.v1";
@@ -21,6 +21,9 @@ public final class PodExchange {
    * queue.
    */
   public static final String CREDIT = "podrpc.credit";
+
+  /** A part of the caller's stream. It alone has a body. It goes straight to the control queue. */
+  public static final String ITEMS = "podrpc.items";
 
   /** Each pod is to send a report of itself. */
   public static final String FIND = "podrpc.find";

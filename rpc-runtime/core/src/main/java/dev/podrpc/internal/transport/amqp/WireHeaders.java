@@ -1,7 +1,8 @@
 package dev.podrpc.internal.transport.amqp;
 
 import com.rabbitmq.client.AMQP;
-import dev.podrpc.internal.transport.Credit;
+import dev.podrpc.internal.wire.Credit;
+import dev.podrpc.internal.wire.Framing;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Locale;
@@ -57,6 +58,12 @@ public final class WireHeaders {
   /** In a request: the caller can resume the stream. */
   public static final String STREAM_RESUME = "podrpc-stream-resume";
 
+  /**
+   * In a request: the caller sends a stream. The value is how many milliseconds a single result may
+   * take after the end of that stream.
+   */
+  public static final String STREAM_INPUT = "podrpc-stream-input";
+
   /** In a credit: how many items have arrived. */
   public static final String STREAM_RECEIVED = "podrpc-stream-received";
 
@@ -72,9 +79,12 @@ public final class WireHeaders {
   /** The size of the largest pack of replies that the caller reads. */
   public static final String PACK_BYTES = "podrpc-pack-bytes";
 
-  public static final String JSON = "application/json";
-
   private WireHeaders() {}
+
+  /** The content type is for people and their tools, since a message shows its own encoding. */
+  public static String contentType(byte[] message) {
+    return Framing.mediaType(Framing.encodingOf(message));
+  }
 
   /** Reads a header as text, or returns null if it is missing. */
   public static @Nullable String text(AMQP.BasicProperties properties, String name) {
@@ -106,7 +116,8 @@ public final class WireHeaders {
         number(properties.getHeaders(), STREAM_ITEMS),
         number(properties.getHeaders(), STREAM_BYTES),
         Math.max(0, number(properties.getHeaders(), STREAM_RECEIVED)),
-        number(properties.getHeaders(), STREAM_REPEAT) > 0);
+        number(properties.getHeaders(), STREAM_REPEAT) > 0,
+        false);
   }
 
   /** Says why a message arrived without its content, or returns null if it is whole. */

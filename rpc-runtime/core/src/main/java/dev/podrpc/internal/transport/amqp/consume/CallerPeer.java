@@ -7,7 +7,7 @@ import dev.podrpc.internal.transport.Ending;
 import dev.podrpc.internal.transport.Exchange;
 import dev.podrpc.internal.transport.Frame;
 import dev.podrpc.internal.transport.amqp.WireHeaders;
-import dev.podrpc.internal.wire.Slice;
+import dev.podrpc.internal.wire.Credit;
 import dev.podrpc.internal.wire.StreamPart;
 import dev.podrpc.internal.wire.WireFormat;
 import java.util.ArrayList;
@@ -22,13 +22,21 @@ final class CallerPeer {
   private final WireFormat format;
   private final @Nullable CallId id;
   private final Exchange.Listener listener;
+  private final ReplyWriter ofRequest;
   private volatile AMQP.BasicProperties replyAddress;
   private volatile boolean isResumable;
 
-  CallerPeer(QueueSpec.Shared shared, AMQP.BasicProperties request, Exchange.Listener listener) {
+  /** {@code format} is that of the request, and {@code ofRequest} writes on its channel. */
+  CallerPeer(
+      ControlQueue control,
+      WireFormat format,
+      AMQP.BasicProperties request,
+      ReplyWriter ofRequest,
+      Exchange.Listener listener) {
+    this.control = control;
+    this.format = format;
+    this.ofRequest = ofRequest;
     this.listener = listener;
-    control = shared.control();
-    format = shared.format();
     id = CallId.of(request);
     replyAddress = request;
   }
@@ -54,12 +62,23 @@ final class CallerPeer {
     listener.onClosed(Ending.Plain.CANCELLED);
   }
 
-  /** A caller that has reconnected has a new reply address, which its credit gives. */
   void credited(AMQP.BasicProperties credit) {
-    if (isResumable) {
-      replyAddress = credit;
-    }
+    heardFrom(credit);
     listener.onCredit(WireHeaders.credit(credit));
+  }
+
+  /** Takes a part of the caller's stream. */
+  void sent(AMQP.BasicProperties message, byte[] body) {
+    heardFrom(message);
+    StreamPart part = format.readPart(body);
+    if (part == null || part.credit() != null || part.reply() != null) {
+      listener.onClosed(
+          new Ending.Unreadable(
+              Objects.requireNonNullElse(
+                  WireHeaders.unreadable(message), "it is not a part of a stream")));
+    } else {
+      listener.onFrame(new Frame.Items(part.first(), part.items(), part.end(), null));
+    }
   }
 
   void podReconnected() {
@@ -76,44 +95,65 @@ final class CallerPeer {
     isResumable = control.lastingAddress() != null;
   }
 
-  /**
-   * A stream that can resume uses whichever connection the pod has now, and others their request's.
-   */
-  void sendWhenReady(Supplier<Frame.@Nullable Items> frame, ReplyWriter ofRequest) {
-    String from = Objects.toString(control.name(), "");
-    ReplyWriter writer = isResumable ? control.replies() : ofRequest;
+  void credit(Credit credit) {
+    ReplyWriter writer = writer();
+    byte[] part = format.parts(StreamPart.ofCredit(address(writer), credit)).get(0);
+    writer.answer(replyAddress, part, false);
+  }
+
+  void sendWhenReady(Supplier<Frame.@Nullable Items> frame) {
+    ReplyWriter writer = writer();
+    StreamPart.Pod from = address(writer);
     writer.sendWhenWriting(
         () -> replyAddress,
         () -> messagesOf(frame.get(), from),
         isResumable ? this::errorPart : ReplyWriter.Substitute.THE_ERROR);
   }
 
+  /** A caller that has reconnected has a new reply address. */
+  private void heardFrom(AMQP.BasicProperties message) {
+    if (isResumable && !replyAddress.getReplyTo().equals(message.getReplyTo())) {
+      replyAddress = replyAddress.builder().replyTo(message.getReplyTo()).build();
+    }
+  }
+
+  /**
+   * A stream that can resume uses whichever connection the pod has now, and others their request's.
+   */
+  private ReplyWriter writer() {
+    return isResumable ? control.replies() : ofRequest;
+  }
+
+  private StreamPart.Pod address(ReplyWriter writer) {
+    return new StreamPart.Pod(
+        Objects.toString(control.name(), ""),
+        isResumable ? control.key() : "",
+        writer.maxPackBytes(replyAddress));
+  }
+
   /** A part that ends the stream where the refused part would have begun. */
   private byte[] errorPart(byte[] refused, byte[] error) {
     StreamPart part = requireNonNull(format.readPart(refused));
-    List<byte[]> parts =
-        format.parts(
-            new StreamPart(
-                part.control(), part.resume(), part.first(), List.of(), false, Slice.of(error)));
-    return parts.get(parts.size() - 1);
+    return format.parts(StreamPart.ofReply(part.pod(), part.first(), error)).get(0);
   }
 
-  private List<byte[]> messagesOf(Frame.@Nullable Items frame, String from) {
+  private List<byte[]> messagesOf(Frame.@Nullable Items frame, StreamPart.Pod from) {
     if (frame == null) {
       return List.of();
     }
-    byte[] error = frame.error() == null ? null : frame.error().bytes();
-    StreamPart part =
-        new StreamPart(
-            from,
-            isResumable ? control.key() : "",
-            frame.first(),
-            frame.items(),
-            frame.isLast() && error == null,
-            isResumable && error != null ? Slice.of(error) : null);
-    List<byte[]> messages = new ArrayList<>(format.parts(part));
-    if (error != null && !isResumable) {
-      messages.add(error);
+    byte[] reply = frame.reply() == null ? null : frame.reply().bytes();
+    List<byte[]> messages = new ArrayList<>(1);
+    if (reply == null || !frame.items().isEmpty() || !isResumable) {
+      messages.addAll(
+          format.parts(
+              StreamPart.ofItems(
+                  from, frame.first(), frame.items(), frame.isLast() && reply == null)));
+    }
+    if (reply != null && isResumable) {
+      messages.addAll(
+          format.parts(StreamPart.ofReply(from, frame.first() + frame.items().size(), reply)));
+    } else if (reply != null) {
+      messages.add(reply);
     }
     return messages;
   }

@@ -5,17 +5,19 @@ import static java.util.Objects.requireNonNull;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.AlreadyClosedException;
 import com.rabbitmq.client.Channel;
+import dev.podrpc.annotation.Encoding;
 import dev.podrpc.internal.transport.BrokerProblem;
 import dev.podrpc.internal.transport.amqp.AmqpConnection;
 import dev.podrpc.internal.transport.amqp.BrokerErrors;
 import dev.podrpc.internal.transport.amqp.PodExchange;
+import dev.podrpc.internal.transport.amqp.pack.Pack;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +30,7 @@ final class ControlQueue {
   private final OpenExchanges exchanges;
   private final Supplier<byte[]> report;
   private final Consumer<String> sideQueues;
-  private final Function<String, byte[]> replyRefused;
+  private final BiFunction<Encoding, String, byte[]> replyRefused;
   private volatile @Nullable String name;
   private @Nullable Channel announcements;
   private volatile boolean isBound;
@@ -46,7 +48,7 @@ final class ControlQueue {
       OpenExchanges exchanges,
       Supplier<byte[]> report,
       Consumer<String> sideQueues,
-      Function<String, byte[]> replyRefused) {
+      BiFunction<Encoding, String, byte[]> replyRefused) {
     this.replyRefused = replyRefused;
     this.sideQueues = sideQueues;
     this.report = report;
@@ -125,12 +127,31 @@ final class ControlQueue {
     }
   }
 
-  private void receive(AMQP.BasicProperties message, ReplyWriter writer) {
+  private void unpack(AMQP.BasicProperties message, byte[] body, ReplyWriter writer) {
+    List<Pack.Member> members = Pack.TYPE.equals(message.getType()) ? Pack.read(body) : null;
+    if (members == null) {
+      receive(message, body, writer);
+      return;
+    }
+    for (Pack.Member member : members) {
+      AMQP.BasicProperties own =
+          message
+              .builder()
+              .type(String.valueOf(member.headers().get(Pack.MEMBER_TYPE)))
+              .correlationId(member.id())
+              .headers(member.headers())
+              .build();
+      receive(own, member.message(), writer);
+    }
+  }
+
+  private void receive(AMQP.BasicProperties message, byte[] body, ReplyWriter writer) {
     if (PodExchange.SIDE_QUEUE.equals(message.getType())) {
       sideQueues.accept(String.valueOf(message.getMessageId()));
     } else {
       exchanges.dispatch(
           message,
+          body,
           () ->
               writer.sendWhenWriting(
                   () -> message, () -> List.of(report.get()), ReplyWriter.Substitute.THE_ERROR));
@@ -145,7 +166,7 @@ final class ControlQueue {
       channel.basicConsume(
           queue,
           true,
-          (tag, message) -> receive(message.getProperties(), writer),
+          (tag, message) -> unpack(message.getProperties(), message.getBody(), writer),
           cancelled ->
               link.connection.abort(new BrokerProblem("the control queue was deleted", false)));
       return null;

@@ -5,14 +5,16 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Envelope;
+import dev.podrpc.annotation.Encoding;
 import dev.podrpc.internal.thread.ByteBudget;
-import dev.podrpc.internal.transport.Credit;
 import dev.podrpc.internal.transport.Ending;
 import dev.podrpc.internal.transport.Frame;
 import dev.podrpc.internal.transport.ServerExchange;
 import dev.podrpc.internal.transport.StreamTerms;
 import dev.podrpc.internal.transport.amqp.WireHeaders;
 import dev.podrpc.internal.transport.amqp.pack.Pack;
+import dev.podrpc.internal.wire.Credit;
+import dev.podrpc.internal.wire.Framing;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -90,6 +92,14 @@ final class DeliveredRequest implements ServerExchange {
   }
 
   @Override
+  public Encoding encoding() {
+    // The content type is all that is left of a request that was too large.
+    return body.length == 0 && Framing.mediaType(Encoding.CBOR).equals(properties.getContentType())
+        ? Encoding.CBOR
+        : Framing.encodingOf(body);
+  }
+
+  @Override
   public @Nullable String unreadable() {
     return WireHeaders.unreadable(properties);
   }
@@ -138,10 +148,14 @@ final class DeliveredRequest implements ServerExchange {
   @Override
   public @Nullable StreamTerms streamTerms() {
     Credit credit = WireHeaders.credit(properties);
+    long inputMillis = Math.min(Integer.MAX_VALUE, number(WireHeaders.STREAM_INPUT));
     return CallId.of(properties) == null || credit.items() < 0
         ? null
         : new StreamTerms(
-            credit, number(WireHeaders.STREAM_SILENT) > 0, number(WireHeaders.STREAM_RESUME) > 0);
+            credit,
+            number(WireHeaders.STREAM_SILENT) > 0,
+            number(WireHeaders.STREAM_RESUME) > 0,
+            inputMillis < 0 ? null : Duration.ofMillis(inputMillis));
   }
 
   @Override
@@ -151,7 +165,13 @@ final class DeliveredRequest implements ServerExchange {
 
   @Override
   public void start(Listener listener) {
-    caller = new CallerPeer(shared, properties, listener);
+    caller =
+        new CallerPeer(
+            shared.control(),
+            shared.format().in(encoding()),
+            properties,
+            channel.replies,
+            listener);
   }
 
   @Override
@@ -265,7 +285,12 @@ final class DeliveredRequest implements ServerExchange {
 
   @Override
   public void sendWhenReady(Supplier<Frame.@Nullable Items> frame) {
-    requireNonNull(caller).sendWhenReady(frame, channel.replies);
+    requireNonNull(caller).sendWhenReady(frame);
+  }
+
+  @Override
+  public void credit(Credit credit) {
+    requireNonNull(caller).credit(credit);
   }
 
   @Override

@@ -76,7 +76,7 @@ final class Deliveries {
    */
   void handBack(DeliveredRequest request, String to, Runnable ifKept) {
     ReplyWriter.Writing writing =
-        () -> {
+        packer -> {
           if (!link.connection.isUsable(channel)) {
             ifKept.run();
             return 0;
@@ -142,7 +142,7 @@ final class Deliveries {
       publish.run();
     } else {
       ReplyWriter.Writing writing =
-          () -> {
+          packer -> {
             publish.run();
             return request.request().length;
           };

@@ -37,7 +37,7 @@ public final class OpenExchanges {
   }
 
   /** Acts on one control message. {@code report} answers a search for pods. */
-  public void dispatch(AMQP.BasicProperties message, Runnable report) {
+  public void dispatch(AMQP.BasicProperties message, byte[] body, Runnable report) {
     CallId call = CallId.of(message);
     if (call == null) {
       return;
@@ -50,6 +50,8 @@ public final class OpenExchanges {
       }
       case PodExchange.CREDIT ->
           findOrRemember(call, 0).ifPresent(caller -> caller.credited(message));
+      case PodExchange.ITEMS ->
+          findOrRemember(call, 0).ifPresent(caller -> caller.sent(message, body));
       case PodExchange.FIND -> report.run();
       default -> {} // It is from a later version.
     }

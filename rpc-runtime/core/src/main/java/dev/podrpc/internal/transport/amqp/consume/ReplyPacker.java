@@ -1,5 +1,6 @@
 package dev.podrpc.internal.transport.amqp.consume;
 
+import com.rabbitmq.client.AMQP;
 import dev.podrpc.internal.transport.amqp.pack.Pack;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -8,8 +9,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Packs the replies of one batch that go to the same caller, if that caller reads packs. Only the
- * writer's thread uses it.
+ * Packs the replies of one batch that go to the same caller, if that caller reads packs. The parts
+ * of a stream keep their order. Only the writer's thread uses it.
  */
 final class ReplyPacker {
   private static final Map<String, Object> QUICK = Map.of(Pack.QUICK, 1L);
@@ -41,20 +42,33 @@ final class ReplyPacker {
               absent -> new ArrayList<>())
           .add(held);
     } else {
+      flushFor(answer.writer(), answer.request());
       writeSingly(List.of(held));
+    }
+  }
+
+  /** Writes what it holds for the sender of a request. */
+  void flushFor(ReplyWriter writer, AMQP.BasicProperties request) throws IOException {
+    Destination to = new Destination(writer, request.getReplyTo(), writer.maxPackBytes(request));
+    List<Held> held = batch.remove(to);
+    if (held != null) {
+      write(to, held);
     }
   }
 
   void flush() throws IOException {
     for (Map.Entry<Destination, List<Held>> caller : batch.entrySet()) {
-      for (List<Held> run :
-          Pack.divide(caller.getValue(), Held::member, caller.getKey().maxBytes())) {
-        if (run.size() == 1 || !writePack(caller.getKey(), run)) {
-          writeSingly(run);
-        }
-      }
+      write(caller.getKey(), caller.getValue());
     }
     batch.clear();
+  }
+
+  private static void write(Destination to, List<Held> held) throws IOException {
+    for (List<Held> run : Pack.divide(held, Held::member, to.maxBytes())) {
+      if (run.size() == 1 || !writePack(to, run)) {
+        writeSingly(run);
+      }
+    }
   }
 
   /** Returns false if the pack is too large for the caller or for the broker. */
@@ -64,6 +78,7 @@ final class ReplyPacker {
       return false;
     }
     try {
+      to.writer().keepOrder(pack.length);
       to.writer().publish(to.replyTo(), null, Pack.TYPE, pack);
       return true;
     } catch (IllegalArgumentException e) {

@@ -4,17 +4,20 @@ import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.AlreadyClosedException;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.ShutdownSignalException;
+import dev.podrpc.annotation.Encoding;
 import dev.podrpc.internal.transport.amqp.AmqpConnection;
 import dev.podrpc.internal.transport.amqp.BatchWriter;
 import dev.podrpc.internal.transport.amqp.SafePublisher;
 import dev.podrpc.internal.transport.amqp.WireHeaders;
+import dev.podrpc.internal.transport.amqp.pack.Pack;
+import dev.podrpc.internal.wire.Framing;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -30,7 +33,7 @@ final class ReplyWriter {
   /** Something on the way to the connection's writer thread. */
   sealed interface Item {}
 
-  /** The one reply to a request. */
+  /** A small message for the sender of a request. */
   @SuppressWarnings("ArrayRecordComponent")
   record Answer(ReplyWriter writer, AMQP.BasicProperties request, byte[] reply, boolean isQuick)
       implements Item {}
@@ -40,7 +43,7 @@ final class ReplyWriter {
 
   /** Writes a {@link Bulk}, and returns its size. */
   interface Writing {
-    int run() throws IOException;
+    int run(ReplyPacker packer) throws IOException;
   }
 
   /** Makes the message to send in place of one that the broker has refused. */
@@ -55,11 +58,14 @@ final class ReplyWriter {
   private final AmqpConnection connection;
   private final Channel channel;
   private final AckBatcher acks;
-  private final Function<String, byte[]> errorForRefusal;
+  private final BiFunction<Encoding, String, byte[]> errorForRefusal;
   private final ServerLink link;
 
   ReplyWriter(
-      ServerLink link, Channel channel, AckBatcher acks, Function<String, byte[]> errorForRefusal) {
+      ServerLink link,
+      Channel channel,
+      AckBatcher acks,
+      BiFunction<Encoding, String, byte[]> errorForRefusal) {
     this.link = link;
     this.connection = link.connection;
     this.channel = channel;
@@ -74,7 +80,7 @@ final class ReplyWriter {
   /** As {@link #answer}. {@code done} runs when the reply has been written, or never will be. */
   void answerLarge(AMQP.BasicProperties request, byte[] reply, Runnable done) {
     Writing writing =
-        () -> {
+        packer -> {
           try {
             write(request, reply, null);
             return reply.length;
@@ -91,11 +97,17 @@ final class ReplyWriter {
       Supplier<List<byte[]>> replies,
       Substitute substitute) {
     Writing writing =
-        () -> {
+        packer -> {
           int bytes = 0;
           for (byte[] reply : replies.get()) {
-            connection.safePublisher().keepOrder(channel, reply.length);
-            write(request.get(), reply, null, substitute);
+            AMQP.BasicProperties to = request.get();
+            if (reply.length <= Pack.MAX_MEMBER_BYTES) {
+              packer.add(new Answer(this, to, reply, false));
+            } else {
+              packer.flushFor(this, to);
+              keepOrder(reply.length);
+              write(to, reply, null, substitute);
+            }
             bytes += reply.length;
           }
           return bytes;
@@ -115,7 +127,7 @@ final class ReplyWriter {
   /** Returns a message to its queue, where it is marked as redelivered. */
   void reject(long tag) {
     Writing writing =
-        () -> {
+        packer -> {
           acks.reject(tag);
           return 0;
         };
@@ -156,7 +168,10 @@ final class ReplyWriter {
             request.getReplyTo(),
             request.getCorrelationId(),
             null,
-            substitute.of(reply, errorForRefusal.apply(String.valueOf(tooLarge.getMessage()))));
+            substitute.of(
+                reply,
+                errorForRefusal.apply(
+                    Framing.encodingOf(reply), String.valueOf(tooLarge.getMessage()))));
       } catch (IllegalArgumentException e) {
         log.warn(
             "A request's reply address or correlation id cannot be sent back: {}", e.getMessage());
@@ -164,12 +179,17 @@ final class ReplyWriter {
     }
   }
 
+  /** See {@link SafePublisher#keepOrder}. */
+  void keepOrder(int bytes) throws IOException {
+    connection.safePublisher().keepOrder(channel, bytes);
+  }
+
   /** Throws {@link IllegalArgumentException} if the broker refuses the message. */
   void publish(String replyTo, @Nullable String correlationId, @Nullable String type, byte[] reply)
       throws IOException {
     AMQP.BasicProperties properties =
         new AMQP.BasicProperties.Builder()
-            .contentType(WireHeaders.JSON)
+            .contentType(WireHeaders.contentType(reply))
             .correlationId(correlationId)
             .type(type)
             .build();
@@ -193,7 +213,7 @@ final class ReplyWriter {
     @Override
     public int write(Item item) throws IOException {
       if (item instanceof Bulk bulk) {
-        return bulk.writing().run();
+        return bulk.writing().run(packer);
       }
       if (item instanceof Answer answer) {
         packer.add(answer);

@@ -1,8 +1,8 @@
 package dev.podrpc.internal.transport.amqp.pack;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.podrpc.internal.wire.Text;
+import dev.podrpc.annotation.Encoding;
+import dev.podrpc.internal.wire.Data;
+import dev.podrpc.internal.wire.Framing;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,15 +12,14 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
-import tools.jackson.core.ObjectReadContext;
-import tools.jackson.core.json.JsonFactory;
 
 /**
  * The format of a pack. It is an ordinary envelope, so that a pod which does not know packs answers
- * with a 404. Its index gives the length of each message, so they are cut out without being parsed,
- * and a broken one cannot harm the others.
+ * with a 404. It has the encoding of its members. Its index gives the length of each message, so
+ * they are cut out without being parsed, and a broken one cannot harm the others.
  */
 public final class Pack {
   /** The AMQP type of a pack. */
@@ -32,6 +31,9 @@ public final class Pack {
    */
   public static final String QUICK = "podrpc.quick";
 
+  /** In a pack of control messages, the header that has a member's AMQP type. */
+  public static final String MEMBER_TYPE = "podrpc-type";
+
   public static final int MAX_BYTES = 32 * 1024;
   public static final int MAX_MEMBERS = 32;
 
@@ -39,19 +41,28 @@ public final class Pack {
   public static final int MAX_MEMBER_BYTES = 4096;
 
   private static final int OVERHEAD_BYTES = 128;
-  private static final JsonFactory JSON = new JsonFactory();
 
   /** No contract can have this verb, so no route of an older pod can match. */
-  private static final String REQUESTS =
-      "{\"uri\":\"/podrpc/v1/pack\",\"method\":\"PACK\",\"data_type\":\"application/json\"";
+  private static final Data REQUESTS =
+      json ->
+          json.writeStringProperty("uri", "/podrpc/v1/pack")
+              .writeStringProperty("method", "PACK")
+              .writeStringProperty("data_type", "application/json");
 
-  private static final String REPLIES = "{\"status_code\":207,\"data_type\":\"podrpc_pack\"";
+  private static final Data REPLIES =
+      json ->
+          json.writeNumberProperty("status_code", 207)
+              .writeStringProperty("data_type", "podrpc_pack");
 
   /** One call's message, with its correlation id. A header's value is a number or a text. */
   @SuppressWarnings("ArrayRecordComponent")
   public record Member(String id, Map<String, Object> headers, byte[] message) {
     public boolean isSmall() {
       return bytes() <= MAX_MEMBER_BYTES;
+    }
+
+    public Encoding encoding() {
+      return Framing.encodingOf(message);
     }
 
     /** About how much it takes in a pack. */
@@ -67,21 +78,27 @@ public final class Pack {
 
   private Pack() {}
 
-  /** Divides items into runs that each fit in a pack. */
+  /** Divides items into runs that each fit in a pack. Those of one encoding keep their order. */
   public static <T> List<List<T>> divide(List<T> items, Function<T, Member> member, int maxBytes) {
     List<List<T>> runs = new ArrayList<>();
-    int start = 0;
-    int bytes = OVERHEAD_BYTES;
-    for (int i = 0; i < items.size(); i++) {
-      int size = member.apply(items.get(i)).bytes();
-      if (i > start && (i - start == MAX_MEMBERS || bytes + size > maxBytes)) {
-        runs.add(items.subList(start, i));
-        start = i;
-        bytes = OVERHEAD_BYTES;
+    for (Encoding encoding : Encoding.values()) {
+      List<T> run = null;
+      int bytes = 0;
+      for (T item : items) {
+        Member next = member.apply(item);
+        if (next.encoding() != encoding) {
+          continue;
+        }
+        int size = next.bytes();
+        if (run == null || run.size() == MAX_MEMBERS || bytes + size > maxBytes) {
+          run = new ArrayList<>();
+          runs.add(run);
+          bytes = OVERHEAD_BYTES;
+        }
+        run.add(item);
+        bytes += size;
       }
-      bytes += size;
     }
-    runs.add(items.subList(start, items.size()));
     return runs;
   }
 
@@ -95,7 +112,7 @@ public final class Pack {
 
   /** Returns null if the bytes are not a pack. */
   public static @Nullable List<Member> read(byte[] pack) {
-    try (JsonParser parser = JSON.createParser(ObjectReadContext.empty(), pack)) {
+    try (JsonParser parser = Framing.parser(pack)) {
       if (parser.nextToken() != JsonToken.START_OBJECT
           || !moveTo(parser, "data", JsonToken.START_OBJECT)
           || !moveTo(parser, "members", JsonToken.START_ARRAY)) {
@@ -117,36 +134,31 @@ public final class Pack {
 
   private record Entry(String id, Map<String, Object> headers, int bytes) {}
 
-  private static byte[] write(String envelope, List<Member> members) {
-    StringBuilder index = new StringBuilder(envelope).append(",\"data\":{\"members\":[");
-    int size = 0;
-    for (Member member : members) {
-      index
-          .append(size == 0 ? "" : ",")
-          .append("{\"id\":")
-          .append(Text.json(member.id()))
-          .append(",\"bytes\":")
-          .append(member.message().length)
-          .append(",\"headers\":{");
-      String comma = "";
-      for (Map.Entry<String, Object> header : member.headers().entrySet()) {
-        index
-            .append(comma)
-            .append(Text.json(header.getKey()))
-            .append(':')
-            .append(
-                header.getValue() instanceof Long number
-                    ? number
-                    : Text.json(String.valueOf(header.getValue())));
-        comma = ",";
+  private static byte[] write(Data envelope, List<Member> members) {
+    return Framing.wrap(
+        members.get(0).encoding(),
+        json -> {
+          envelope.write(json);
+          json.writeObjectPropertyStart("data").writeArrayPropertyStart("members");
+          members.forEach(member -> writeEntry(json, member));
+          json.writeEndArray().writeName("messages");
+        },
+        members.stream().map(member -> ByteBuffer.wrap(member.message())).toList());
+  }
+
+  private static void writeEntry(JsonGenerator json, Member member) {
+    json.writeStartObject()
+        .writeStringProperty("id", member.id())
+        .writeNumberProperty("bytes", member.message().length)
+        .writeObjectPropertyStart("headers");
+    for (Map.Entry<String, Object> header : member.headers().entrySet()) {
+      if (header.getValue() instanceof Long number) {
+        json.writeNumberProperty(header.getKey(), number);
+      } else {
+        json.writeStringProperty(header.getKey(), String.valueOf(header.getValue()));
       }
-      index.append("}}");
-      size += member.message().length + 1;
     }
-    byte[] head = index.append("],\"messages\":[").toString().getBytes(UTF_8);
-    ByteBuffer pack = ByteBuffer.allocate(head.length + size + 2).put(head);
-    members.forEach(member -> pack.put(member.message()).put((byte) ','));
-    return pack.position(pack.position() - 1).put("]}}".getBytes(UTF_8)).array();
+    json.writeEndObject().writeEndObject();
   }
 
   private static boolean moveTo(JsonParser parser, String field, JsonToken start) {
@@ -186,18 +198,19 @@ public final class Pack {
 
   private static @Nullable List<Member> cut(byte[] pack, long start, List<Entry> index) {
     List<Member> members = new ArrayList<>(index.size());
+    int gap = Framing.gap(Framing.encodingOf(pack));
     long from = start;
     for (Entry entry : index) {
       long to = from + entry.bytes();
       if (from < 0
           || entry.bytes() < 0
-          || to >= pack.length
-          || (pack[(int) to] != ',' && pack[(int) to] != ']')) {
+          || to + gap > pack.length
+          || (gap > 0 && pack[(int) to] != ',' && pack[(int) to] != ']')) {
         return null;
       }
       members.add(
           new Member(entry.id(), entry.headers(), Arrays.copyOfRange(pack, (int) from, (int) to)));
-      from = to + 1;
+      from = to + gap;
     }
     return members;
   }

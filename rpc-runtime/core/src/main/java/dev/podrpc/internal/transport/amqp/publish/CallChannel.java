@@ -10,6 +10,7 @@ import dev.podrpc.internal.transport.Ending;
 import dev.podrpc.internal.transport.amqp.AmqpConnection;
 import dev.podrpc.internal.transport.amqp.BrokerQuirks;
 import dev.podrpc.internal.transport.amqp.PodExchange;
+import dev.podrpc.internal.transport.amqp.SafePublisher;
 import dev.podrpc.internal.transport.amqp.WireHeaders;
 import dev.podrpc.internal.transport.amqp.pack.Pack;
 import java.io.IOException;
@@ -29,6 +30,7 @@ final class CallChannel implements RequestChannel, RequestPacker.Output {
   private final String replyQueue;
   private final ControlChannel control;
   private final RequestPacker packer;
+  private final SignalPacker signals;
   private Channel requests;
 
   CallChannel(
@@ -46,6 +48,7 @@ final class CallChannel implements RequestChannel, RequestPacker.Output {
         new ControlChannel(
             connection, this::returned, () -> pending.unwritten().add(new Outgoing.WakeUp()));
     packer = new RequestPacker(this, pending, connection.maxPackBytes());
+    signals = new SignalPacker(this::writeSignal, connection.maxPackBytes());
     quirks = connection.quirks();
     replyQueue = channel.queueDeclare().getQueue();
     channel.addReturnListener(this::returned);
@@ -74,22 +77,23 @@ final class CallChannel implements RequestChannel, RequestPacker.Output {
   @Override
   public void endBatch() throws IOException {
     packer.flush();
+    signals.flush();
     control.flush();
   }
 
   @Override
-  public void followUp(Outgoing item) throws IOException {
+  public int followUp(Outgoing item) throws IOException {
     if (item instanceof Outgoing.Again again && !again.request().hasEnded()) {
       single(again.request(), again.content());
+    } else if (item instanceof Outgoing.Signal signal && signal.viaExchange()) {
+      control.send(
+          signal.queue(), controlMessage(signal.type(), signal.correlationId(), signal.headers()));
     } else if (item instanceof Outgoing.Signal signal) {
-      AMQP.BasicProperties message =
-          controlMessage(signal.type(), signal.correlationId(), signal.headers());
-      if (signal.viaExchange()) {
-        control.send(signal.queue(), message);
-      } else {
-        requests.basicPublish("", signal.queue(), message, new byte[0]);
-      }
+      signals.add(signal);
+    } else if (item instanceof Outgoing.Items items) {
+      return writeItems(items);
     }
+    return 0;
   }
 
   @Override
@@ -98,7 +102,7 @@ final class CallChannel implements RequestChannel, RequestPacker.Output {
     try {
       write(
           content.queue(),
-          properties(request.id(), content.deadline(), content.amqpHeaders()).build(),
+          properties(request.id(), content.deadline(), content.amqpHeaders()),
           content.body());
     } catch (IllegalArgumentException e) {
       request.end(new Ending.Unsendable(String.valueOf(e.getMessage())));
@@ -107,7 +111,7 @@ final class CallChannel implements RequestChannel, RequestPacker.Output {
 
   @Override
   public void pack(String queue, String id, long deadline, byte[] pack) throws IOException {
-    write(queue, properties(id, deadline, new HashMap<>()).type(Pack.TYPE).build(), pack);
+    write(queue, properties(id, deadline, new HashMap<>()).type(Pack.TYPE), pack);
   }
 
   /**
@@ -147,8 +151,36 @@ final class CallChannel implements RequestChannel, RequestPacker.Output {
     }
   }
 
-  private void write(String queue, AMQP.BasicProperties properties, byte[] body)
+  private int writeItems(Outgoing.Items items) throws IOException {
+    int bytes = 0;
+    try {
+      for (Outgoing.Signal part : items.parts().get()) {
+        bytes += part.body().length;
+        signals.add(part);
+      }
+    } catch (IllegalArgumentException e) {
+      items.request().end(new Ending.Unsendable(String.valueOf(e.getMessage())));
+    }
+    return bytes;
+  }
+
+  private void writeSignal(
+      String queue,
+      String type,
+      @Nullable String correlationId,
+      Map<String, Object> headers,
+      byte[] body)
       throws IOException {
+    AMQP.BasicProperties message = controlMessage(type, correlationId, headers);
+    SafePublisher publisher = connection.safePublisher();
+    publisher.keepOrder(requests, body.length);
+    publisher.publish(
+        requests, body.length, channel -> channel.basicPublish("", queue, message, body));
+  }
+
+  private void write(String queue, AMQP.BasicProperties.Builder builder, byte[] body)
+      throws IOException {
+    AMQP.BasicProperties properties = builder.contentType(WireHeaders.contentType(body)).build();
     connection
         .safePublisher()
         .publish(
@@ -172,7 +204,6 @@ final class CallChannel implements RequestChannel, RequestPacker.Output {
       headers.put(WireHeaders.PACK_BYTES, connection.maxPackBytes());
     }
     return new AMQP.BasicProperties.Builder()
-        .contentType(WireHeaders.JSON)
         .correlationId(id)
         .replyTo(replyQueue)
         .expiration(quirks.expiration(now, millisLeft))
@@ -180,7 +211,7 @@ final class CallChannel implements RequestChannel, RequestPacker.Output {
   }
 
   private AMQP.BasicProperties controlMessage(
-      String type, String correlationId, Map<String, Object> headers) {
+      String type, @Nullable String correlationId, Map<String, Object> headers) {
     return new AMQP.BasicProperties.Builder()
         .type(type)
         .replyTo(replyQueue)

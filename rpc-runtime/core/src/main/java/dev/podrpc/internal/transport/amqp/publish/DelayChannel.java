@@ -64,7 +64,7 @@ final class DelayChannel implements RequestChannel {
     String exchange = isDelayed ? delay(content.delay(), headers) : "";
     AMQP.BasicProperties properties =
         new AMQP.BasicProperties.Builder()
-            .contentType(WireHeaders.JSON)
+            .contentType(WireHeaders.contentType(content.body()))
             .deliveryMode(PERSISTENT)
             .messageId(request.id())
             .headers(headers)

@@ -48,6 +48,9 @@ record OutboundRequest(Address to, Head head, byte[] body) {
       if (stream.mayResume()) {
         all.put(WireHeaders.STREAM_RESUME, 1L);
       }
+      if (stream.input() != null) {
+        all.put(WireHeaders.STREAM_INPUT, Math.max(1, stream.input().toMillis()));
+      }
     }
     return all;
   }

@@ -3,26 +3,31 @@ package dev.podrpc.internal.transport.amqp.publish;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.podrpc.annotation.Encoding;
 import dev.podrpc.internal.transport.Address;
 import dev.podrpc.internal.transport.BrokerProblem;
 import dev.podrpc.internal.transport.ClientExchange;
-import dev.podrpc.internal.transport.Credit;
 import dev.podrpc.internal.transport.Ending;
 import dev.podrpc.internal.transport.Frame;
 import dev.podrpc.internal.transport.Head;
 import dev.podrpc.internal.transport.amqp.PodExchange;
 import dev.podrpc.internal.transport.amqp.WireHeaders;
+import dev.podrpc.internal.wire.Credit;
+import dev.podrpc.internal.wire.Framing;
 import dev.podrpc.internal.wire.StreamPart;
 import dev.podrpc.internal.wire.WireFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The caller's side of an exchange. Its request is written at most once, and it ends once. */
 final class PendingRequest implements ClientExchange, Outgoing {
   private final RequestPublisher publisher;
   private final WireFormat format;
+  private final Encoding encoding;
   private final Address to;
   private final Head head;
   private final String id;
@@ -52,6 +57,7 @@ final class PendingRequest implements ClientExchange, Outgoing {
     this.publisher = publisher;
     this.format = format;
     this.content = content;
+    encoding = Framing.encodingOf(content.body());
     to = content.to();
     head = content.head();
     bytes = content.body().length;
@@ -81,6 +87,17 @@ final class PendingRequest implements ClientExchange, Outgoing {
   }
 
   @Override
+  public void sendWhenReady(Supplier<Frame.@Nullable Items> frame) {
+    publisher.pending().unwritten().add(new Outgoing.Items(this, () -> partsOf(frame.get())));
+  }
+
+  /** A lost connection ends the exchange, or else it resumes. */
+  @Override
+  public boolean isOrphaned() {
+    return false;
+  }
+
+  @Override
   public boolean isResumable() {
     StreamPeer pod = peer.get();
     return pod != null && pod.isResumable();
@@ -95,8 +112,8 @@ final class PendingRequest implements ClientExchange, Outgoing {
     } else if (progress == Progress.SENT && to.kind() != Address.Kind.EVERY_POD) {
       long millisLeft = Math.max(0, NANOSECONDS.toMillis(head.deadline() - System.nanoTime()));
       publisher.signal(
-          new Signal(
-              PodExchange.CANCEL, to.queue(), true, id, Map.of(WireHeaders.TIME_LEFT, millisLeft)));
+          Signal.toPodsOf(
+              to.queue(), PodExchange.CANCEL, id, Map.of(WireHeaders.TIME_LEFT, millisLeft)));
     }
   }
 
@@ -166,10 +183,10 @@ final class PendingRequest implements ClientExchange, Outgoing {
   void replied(byte[] message, boolean isQuick) {
     isAnswered = true;
     StreamPart part = head.stream() == null ? null : format.readPart(message);
-    if (part != null) {
-      received(part);
+    if (part != null && part.pod() != null) {
+      received(part.pod(), part);
     } else if (isResumable()) {
-      return; // Such a stream sends its error in a part, so this is from a second delivery of the
+      return; // Such a stream sends its reply in a part, so this is from a second delivery of the
       // request.
     } else if (to.kind() == Address.Kind.EVERY_POD || finish() != Progress.ENDED) {
       publisher.quickMethods().set(head.method(), isQuick);
@@ -208,25 +225,40 @@ final class PendingRequest implements ClientExchange, Outgoing {
     return head.deadline() - System.nanoTime() <= 0 ? null : dropContent();
   }
 
-  private void received(StreamPart part) {
+  private void received(StreamPart.Pod sender, StreamPart part) {
     if (peer.get() == null && !hasEnded()) {
-      peer.set(new StreamPeer(publisher, id, replyQueue, part));
+      peer.set(new StreamPeer(publisher, id, replyQueue, encoding, sender));
     }
     StreamPeer pod = peer.get();
-    if (pod == null || !pod.sent(part)) {
+    if (pod == null || !pod.is(sender)) {
       return; // It is from a second run of the request.
     }
     if (part.end() && !pod.isResumable()) {
       peer.set(null);
       finish();
     }
-    boolean podHasMoved = pod.hasMoved(part);
-    Frame.Message error = part.error() == null ? null : new Frame.Message(part.error().toBytes());
-    if (podHasMoved) {
+    if (pod.hasMoved(sender)) {
       listener.onRejoined();
     }
-    listener.onFrame(
-        new Frame.Items(part.first(), part.items(), part.end() || error != null, error));
+    if (part.credit() != null) {
+      listener.onCredit(part.credit());
+    } else {
+      Frame.Message reply = part.reply() == null ? null : new Frame.Message(part.reply());
+      listener.onFrame(
+          new Frame.Items(part.first(), part.items(), part.end() || reply != null, reply));
+    }
+  }
+
+  private List<Signal> partsOf(Frame.@Nullable Items frame) {
+    StreamPeer pod = peer.get();
+    return frame == null || pod == null
+        ? List.of()
+        : format
+            .in(encoding)
+            .parts(StreamPart.ofItems(null, frame.first(), frame.items(), frame.isLast()))
+            .stream()
+            .map(pod::carrying)
+            .toList();
   }
 
   @GuardedBy("this")

@@ -17,9 +17,11 @@ interface RequestChannel {
 
   /**
    * Writes something about a request that has been sent, if requests of this kind have any such
-   * thing. It is called on the writer's thread.
+   * thing. It is called on the writer's thread. It returns the size of any items.
    */
-  default void followUp(Outgoing item) throws IOException {}
+  default int followUp(Outgoing item) throws IOException {
+    return 0;
+  }
 
   /**
    * Writes the requests that {@link #publish} has held back. It is called on the writer's thread,

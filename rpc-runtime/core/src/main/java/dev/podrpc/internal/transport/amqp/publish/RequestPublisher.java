@@ -230,14 +230,21 @@ final class RequestPublisher {
                     publish(opened, request);
                     return request.bytes();
                   }
-                  opened.followUp(item);
-                  return 0;
+                  return opened.followUp(item);
                 }
 
                 @Override
                 public boolean isBulk(Outgoing item) {
-                  return item instanceof PendingRequest request
-                      && request.bytes() > PodMemory.SMALL_BYTES;
+                  return item instanceof Outgoing.Items
+                      || (item instanceof PendingRequest request
+                          && request.bytes() > PodMemory.SMALL_BYTES);
+                }
+
+                @Override
+                public void discard(Outgoing item) {
+                  if (item instanceof Outgoing.Items items) {
+                    List<Outgoing.Signal> unused = items.parts().get();
+                  }
                 }
 
                 @Override

@@ -1,8 +1,10 @@
 package dev.podrpc.internal.transport.amqp.publish;
 
-import dev.podrpc.internal.transport.Credit;
+import dev.podrpc.annotation.Encoding;
 import dev.podrpc.internal.transport.amqp.PodExchange;
 import dev.podrpc.internal.transport.amqp.WireHeaders;
+import dev.podrpc.internal.wire.Credit;
+import dev.podrpc.internal.wire.Framing;
 import dev.podrpc.internal.wire.StreamPart;
 import java.util.HashMap;
 import java.util.Map;
@@ -12,38 +14,37 @@ final class StreamPeer {
   private final RequestPublisher publisher;
   private final String id;
   private final String origin;
+  private final byte[] emptyBody;
 
   /** It is the same in all the parts of one run of a request. */
   private final String run;
 
-  /** The pod's lasting address, or empty if the stream cannot resume. */
-  private final String resume;
-
-  private volatile String control;
+  private volatile StreamPart.Pod pod;
   private volatile boolean callerHasMoved;
 
   /** {@code origin} is the reply address that the request had. */
-  StreamPeer(RequestPublisher publisher, String id, String origin, StreamPart first) {
+  StreamPeer(
+      RequestPublisher publisher, String id, String origin, Encoding encoding, StreamPart.Pod pod) {
     this.publisher = publisher;
     this.id = id;
     this.origin = origin;
-    run = runOf(first);
-    resume = first.resume();
-    control = first.control();
+    this.pod = pod;
+    emptyBody = Framing.emptyObject(encoding);
+    run = runOf(pod);
   }
 
   boolean isResumable() {
-    return !resume.isEmpty();
+    return !pod.resume().isEmpty();
   }
 
-  boolean sent(StreamPart part) {
-    return run.equals(runOf(part));
+  boolean is(StreamPart.Pod sender) {
+    return run.equals(runOf(sender));
   }
 
   /** Notes where a part came from. Returns true if the pod has a new connection. */
-  boolean hasMoved(StreamPart part) {
-    boolean isNew = !control.equals(part.control());
-    control = part.control();
+  boolean hasMoved(StreamPart.Pod sender) {
+    boolean isNew = !pod.control().equals(sender.control());
+    pod = sender;
     return isNew;
   }
 
@@ -64,14 +65,24 @@ final class StreamPeer {
     }
     if (credit.wantsRepeat()) {
       headers.put(WireHeaders.STREAM_REPEAT, 1L);
-      publisher.signal(new Outgoing.Signal(PodExchange.CREDIT, resume, true, id, headers));
+      publisher.signal(Outgoing.Signal.toPodsOf(pod.resume(), PodExchange.CREDIT, id, headers));
     }
-    publisher.signal(new Outgoing.Signal(PodExchange.CREDIT, control, false, id, headers));
+    publisher.signal(signal(PodExchange.CREDIT, headers, emptyBody));
   }
 
   /** Tells the pod to stop, and to let go of what it has kept. */
   void cancel() {
-    publisher.signal(new Outgoing.Signal(PodExchange.CANCEL, control, false, id, headers()));
+    publisher.signal(signal(PodExchange.CANCEL, headers(), emptyBody));
+  }
+
+  /** The message that takes a part of the caller's stream to where the pod is now. */
+  Outgoing.Signal carrying(byte[] part) {
+    return signal(PodExchange.ITEMS, headers(), part);
+  }
+
+  private Outgoing.Signal signal(String type, Map<String, Object> headers, byte[] body) {
+    StreamPart.Pod to = pod;
+    return new Outgoing.Signal(type, to.control(), false, id, headers, to.packBytes(), body);
   }
 
   private Map<String, Object> headers() {
@@ -82,7 +93,7 @@ final class StreamPeer {
     return headers;
   }
 
-  private static String runOf(StreamPart part) {
-    return part.resume().isEmpty() ? part.control() : part.resume();
+  private static String runOf(StreamPart.Pod pod) {
+    return pod.resume().isEmpty() ? pod.control() : pod.resume();
   }
 }

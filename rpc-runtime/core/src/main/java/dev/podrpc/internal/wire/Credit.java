@@ -1,4 +1,4 @@
-package dev.podrpc.internal.transport;
+package dev.podrpc.internal.wire;
 
 /**
  * What the receiver of a stream tells its sender. All counts are from the start of the stream.
@@ -7,10 +7,11 @@ package dev.podrpc.internal.transport;
  * @param bytes no further item is started once this many bytes are sent; negative for no limit
  * @param received how many items have arrived, and need not be kept any more
  * @param wantsRepeat whether the items after those were lost, and must be sent again
+ * @param isDone whether the reader has read all that it will, so that nothing more need be sent
  */
-public record Credit(long items, long bytes, long received, boolean wantsRepeat) {
+public record Credit(long items, long bytes, long received, boolean wantsRepeat, boolean isDone) {
   /** The credit that a stream starts with. */
   public Credit(long items, long bytes) {
-    this(items, bytes, 0, false);
+    this(items, bytes, 0, false, false);
   }
 }

@@ -1,7 +1,9 @@
 package dev.podrpc.internal.wire;
 
+import dev.podrpc.annotation.Encoding;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -12,19 +14,34 @@ import tools.jackson.core.JsonToken;
 import tools.jackson.core.util.ByteArrayBuilder;
 import tools.jackson.databind.json.JsonMapper;
 
-/** VoIPbin's format: each message is a JSON object, called its envelope. */
-public final class JsonWireFormat implements WireFormat {
+/** VoIPbin's format: each message is an object, called its envelope, in JSON or in CBOR. */
+public final class EnvelopeFormat implements WireFormat {
   /** Any broker and any other runtime takes a message of this size. */
   private static final int PART_BYTES = 32 * 1024;
 
-  private static final String JSON = "application/json";
-
   private final JsonMapper mapper;
   private final int maxBytes;
+  private final Syntax syntax;
+  private final EnvelopeFormat other;
 
-  public JsonWireFormat(JsonMapper mapper, int maxBytes) {
+  /** The format that writes JSON. */
+  public EnvelopeFormat(JsonMapper mapper, int maxBytes) {
     this.mapper = mapper;
     this.maxBytes = maxBytes;
+    syntax = new JsonSyntax(mapper);
+    other = new EnvelopeFormat(this, new CborSyntax(mapper));
+  }
+
+  private EnvelopeFormat(EnvelopeFormat other, Syntax syntax) {
+    mapper = other.mapper;
+    maxBytes = other.maxBytes;
+    this.syntax = syntax;
+    this.other = other;
+  }
+
+  @Override
+  public EnvelopeFormat in(Encoding encoding) {
+    return syntax.encoding() == encoding ? this : other;
   }
 
   @Override
@@ -45,14 +62,14 @@ public final class JsonWireFormat implements WireFormat {
           json.writeStringProperty("uri", uri);
           json.writeStringProperty("method", verb);
           json.writeStringProperty("publisher", publisher);
-          writeData(json, JSON, data);
+          writeData(json, Framing.mediaType(syntax.encoding()), data);
           json.writeStringProperty("request_id", requestId);
         });
   }
 
   @Override
   public byte[] reply(int statusCode, @Nullable Data data) {
-    return reply(statusCode, JSON, data);
+    return reply(statusCode, Framing.mediaType(syntax.encoding()), data);
   }
 
   @Override
@@ -62,18 +79,25 @@ public final class JsonWireFormat implements WireFormat {
 
   @Override
   public Slice item(Data value) {
-    byte[] item = writeValue(value);
-    if (item.length > maxBytes - StreamPart.OVERHEAD_BYTES) {
+    return new Slice(syntax, checkFitsInPart(writeValue(value)));
+  }
+
+  @Override
+  public byte[] checkFitsInPart(byte[] value) {
+    if (value.length > maxBytes - StreamPart.OVERHEAD_BYTES) {
       throw new IllegalArgumentException(overLimit());
     }
-    return new Slice(item, 0, item.length);
+    return value;
   }
 
   @Override
   public List<byte[]> parts(StreamPart part) {
-    return part.divide(Math.min(PART_BYTES, maxBytes - StreamPart.OVERHEAD_BYTES)).stream()
-        .map(StreamPart::toJson)
-        .toList();
+    List<byte[]> messages = new ArrayList<>(1);
+    for (StreamPart each :
+        part.divide(Math.min(PART_BYTES, maxBytes - StreamPart.OVERHEAD_BYTES))) {
+      messages.add(each.write(syntax.encoding()));
+    }
+    return messages;
   }
 
   @Override
@@ -81,7 +105,7 @@ public final class JsonWireFormat implements WireFormat {
     try {
       Reply reply = readReply(message);
       return reply.dataType().equals(StreamPart.DATA_TYPE) && reply.data() != null
-          ? StreamPart.read(mapper, reply.data())
+          ? StreamPart.read(reply.data())
           : null;
     } catch (WireException | JacksonException e) {
       return null;
@@ -136,7 +160,7 @@ public final class JsonWireFormat implements WireFormat {
     if (reply.data() == null) {
       return Optional.empty();
     }
-    try (JsonParser parser = reply.data().parser(mapper)) {
+    try (JsonParser parser = reply.data().parser()) {
       return Optional.ofNullable(mapper.readValue(parser, type));
     } catch (JacksonException e) {
       return Optional.empty();
@@ -170,13 +194,13 @@ public final class JsonWireFormat implements WireFormat {
 
   private byte[] writeValue(Data value) {
     BoundedOutput out = new BoundedOutput();
-    try (JsonGenerator json = mapper.createGenerator(out)) {
+    try (JsonGenerator json = syntax.generator(out)) {
       value.write(json);
     } catch (JacksonException e) {
       throw new IllegalArgumentException(
           out.size > maxBytes
               ? overLimit()
-              : "cannot write JSON: " + WireException.at("", e).getMessage(),
+              : "cannot write " + syntax.encoding() + ": " + WireException.at("", e).getMessage(),
           e);
     }
     return out.bytes.toByteArray();
@@ -185,15 +209,20 @@ public final class JsonWireFormat implements WireFormat {
   private Fields read(byte[] message) {
 
     Fields fields = new Fields();
-    try (JsonParser parser = mapper.createParser(message)) {
+    Encoding encoding = Framing.encodingOf(message);
+    Slice whole = new Slice(in(encoding).syntax, message);
+    try (JsonParser parser = whole.parser()) {
       // Only Jackson's UTF-8 parser counts bytes.
       if (parser.nextToken() != JsonToken.START_OBJECT
           || parser.currentLocation().getByteOffset() < 0) {
-        throw new WireException("the message is not a JSON object in UTF-8");
+        throw new WireException("the message is not a JSON object in UTF-8, or a CBOR map");
       }
       for (String name = parser.nextName(); name != null; name = parser.nextName()) {
-        if (parser.nextToken() != JsonToken.VALUE_NULL) {
-          fields.read(name, parser, message);
+        if (name.equals("data")) {
+          Slice data = whole.nextValue(parser);
+          fields.data = parser.hasToken(JsonToken.VALUE_NULL) ? fields.data : data;
+        } else if (parser.nextToken() != JsonToken.VALUE_NULL) {
+          fields.read(name, parser);
         }
       }
       if (parser.nextToken() != null) {
@@ -201,7 +230,8 @@ public final class JsonWireFormat implements WireFormat {
       }
       return fields;
     } catch (JacksonException e) {
-      throw new WireException("the message is not valid JSON: " + e.getOriginalMessage());
+      throw new WireException(
+          "the message is not valid " + encoding + ": " + e.getOriginalMessage());
     }
   }
 
@@ -219,7 +249,7 @@ public final class JsonWireFormat implements WireFormat {
     int statusCode;
     @Nullable Slice data;
 
-    void read(String name, JsonParser parser, byte[] message) {
+    void read(String name, JsonParser parser) {
       switch (name) {
         case "uri" -> uri = text(name, parser);
         case "method" -> method = text(name, parser);
@@ -227,7 +257,7 @@ public final class JsonWireFormat implements WireFormat {
         case "request_id" -> requestId = text(name, parser);
         case "data_type" -> dataType = text(name, parser);
         case "status_code" -> statusCode = parser.getIntValue();
-        case "data" -> data = new Slice(message, 0, message.length).valueAt(parser);
+
         default -> parser.skipChildren();
       }
     }
