@@ -35,12 +35,13 @@ class ArchitectureTest {
   void onlySendRequestCanPublishARequest() {
     // ReplyWriter publishes to a request's own reply address, and Requeuer and HandBack to its own
     // queues.
-    // ClaimLog publishes only the ids of requests, and control messages have no body.
+    // ClaimLog publishes only the ids of requests, and control messages belong to calls that have a
+    // permit.
     assertThat(callers(access -> access.getName().equals("basicPublish")))
         .containsOnly(
             "CallChannel.write",
             "Reader.ackAndWrite",
-            "CallChannel.followUp",
+            "CallChannel.writeSignal",
             "ControlChannel.open",
             "ControlChannel.publish",
             "ControlQueue.announce",
@@ -76,7 +77,8 @@ class ArchitectureTest {
   @Test
   void onlyTheRootPackageChoosesTheTransportTheFormatAndTheClock() {
     forbid("dev.podrpc.internal..", "..amqp..", "..amqp..");
-    assertThat(callersOf("EnvelopeFormat", "<init>")).containsOnly("RpcRuntime.<init>");
+    assertThat(callersOf("EnvelopeFormat", "<init>"))
+        .containsOnly("RpcRuntime.<init>", "EnvelopeFormat.<init>");
     assertThat(callersOf("SystemScheduler", "<init>")).containsOnly("Builder.build");
   }
 
