@@ -8,17 +8,15 @@ import org.jspecify.annotations.Nullable;
 @RpcService(queue = "q")
 interface Signatures {
   java.io.InputStream download();
-  // ^ [podrpc:type-not-json] Signatures.download() uses java.io.InputStream, which cannot be JSON: it is a stream, which is allowed only as a result of type Stream<T> or Flow.Publisher<T>. Use a record, a list or a scalar.
+  // ^ [podrpc:type-not-json] Signatures.download() uses java.io.InputStream, which cannot be JSON: it is a stream, which is allowed only as a parameter or a result of type Stream<T> or Flow.Publisher<T>. Use a record, a list or a scalar.
   void upload(List<java.io.FileReader> parts);
-  // ^ [podrpc:type-not-json] 'parts' of Signatures.upload() uses java.io.FileReader, which cannot be JSON: it is a stream, which is allowed only as a result of type Stream<T> or Flow.Publisher<T>. Use a record, a list or a scalar.
+  // ^ [podrpc:type-not-json] 'parts' of Signatures.upload() uses java.io.FileReader, which cannot be JSON: it is a stream, which is allowed only as a parameter or a result of type Stream<T> or Flow.Publisher<T>. Use a record, a list or a scalar.
   void each(java.util.function.Consumer<String> action);
   // ^ [podrpc:type-not-json] 'action' of Signatures.each() uses java.util.function.Consumer, which cannot be JSON: it is a function. Use a record, a list or a scalar.
   @ServeStale(maxAgeSeconds = 1) java.util.stream.Stream<String> stale();
   // ^ [podrpc:stream-option] Signatures.stale() has @ServeStale, which applies to one result and not to a stream. Remove it.
   @Rpc(unwrap = "a") java.util.concurrent.Flow.Publisher<String> wrapped();
   // ^ [podrpc:stream-option] Signatures.wrapped() has unwrap, which applies to one result and not to a stream. Remove it.
-  void lines(java.util.stream.Stream<String> lines);
-  // ^ [podrpc:type-not-json] 'lines' of Signatures.lines() uses java.util.stream.Stream, which cannot be JSON: it is a stream, which is allowed only as a result of type Stream<T> or Flow.Publisher<T>. Use a record, a list or a scalar.
   java.util.concurrent.Future<String> later();
   // ^ [podrpc:type-not-json] Signatures.later() uses java.util.concurrent.Future, which cannot be JSON: it is a future, which is allowed only as a result of type CompletableFuture<T> or CompletionStage<T>. Use a record, a list or a scalar.
   void await(java.util.concurrent.CompletableFuture<String> value);

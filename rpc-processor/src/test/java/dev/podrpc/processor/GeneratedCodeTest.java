@@ -30,7 +30,8 @@ class GeneratedCodeTest {
             .withClasspath(Fixtures.runtime().stream().map(Path::toFile).toList())
             .compile(
                 JavaFileObjects.forResource("golden/PipecatV1.java"),
-                JavaFileObjects.forResource("golden/Shop.java"));
+                JavaFileObjects.forResource("golden/Shop.java"),
+                JavaFileObjects.forResource("golden/Speech.java"));
 
     assertThat(compilation.diagnostics()).isEmpty();
     Map<String, String> generated = new TreeMap<>();

@@ -3,9 +3,13 @@ package dev.podrpc.processor.model;
 import java.util.List;
 import java.util.NavigableSet;
 
-/** One annotated interface, with its inherited methods before its own. */
+/**
+ * One annotated interface, with its inherited methods before its own.
+ *
+ * @param encoding names a constant of {@code Encoding}
+ */
 public record ContractModel(
-    ClassRef name, String queue, String podQueue, List<MethodModel> methods, Context context) {
+    ClassRef name, String queue, String podQueue, String encoding, List<MethodModel> methods, Context context) {
 
   /**
    * What source that is written beside the contract must allow for.

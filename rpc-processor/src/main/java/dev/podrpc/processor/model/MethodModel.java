@@ -61,6 +61,10 @@ public record MethodModel(
     return isVoid() ? "Void" : futureValue().isPresent() ? "Async" : "";
   }
 
+  public boolean takesStream() {
+    return parameters.stream().anyMatch(each -> each.place() instanceof ParameterModel.Items);
+  }
+
   /** The type of the host id, if this method is per-pod. */
   public Optional<TypeRef> hostIdType() {
     return parameters.stream()

@@ -32,4 +32,7 @@ public record ParameterModel(
 
   /** It is the whole body. */
   public record Body() implements Place {}
+
+  /** It is a stream, whose items follow the request. */
+  public record Items(TypeRef item, boolean publisher) implements Place {}
 }

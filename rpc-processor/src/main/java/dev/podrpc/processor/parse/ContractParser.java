@@ -62,6 +62,7 @@ public final class ContractParser {
             Mirrors.classRef(contract),
             Mirrors.string(service, "queue", ""),
             Mirrors.string(service, "podQueue", Defaults.POD_QUEUE),
+            Mirrors.constant(service, "encoding", "JSON"),
             List.copyOf(methods),
             context.read(hierarchy, remote));
     if (Resolution.checkConstants(contract, report) && service != null) {

@@ -139,6 +139,8 @@ final class MethodParser {
     }
     if (TypeRules.isStream(member.type().getReturnType())) {
       report.addOn(Problem.STREAM_OPTION, method, stale, "@ServeStale");
+    } else if (member.type().getParameterTypes().stream().anyMatch(TypeRules::isStream)) {
+      report.addOn(Problem.STALE_WITH_STREAM, method, stale);
     } else if (!idempotent) {
       report.addOn(Problem.STALE_NOT_IDEMPOTENT, method, stale);
     } else if (TypeRules.isNothing(member.type().getReturnType())) {

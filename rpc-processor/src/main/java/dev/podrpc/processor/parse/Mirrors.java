@@ -98,6 +98,14 @@ final class Mirrors {
     return value(annotation, member).map(Object::toString).orElse(otherwise);
   }
 
+  /** The name of the enum constant that is written for a member of an annotation. */
+  static String constant(@Nullable AnnotationMirror annotation, String member, String otherwise) {
+    return value(annotation, member)
+        .filter(Element.class::isInstance)
+        .map(constant -> ((Element) constant).getSimpleName().toString())
+        .orElse(otherwise);
+  }
+
   /** Any library's {@code @Nullable} on a declaration or a type. */
   static @Nullable ClassRef nullable(AnnotatedConstruct construct) {
     for (AnnotationMirror mirror : construct.getAnnotationMirrors()) {

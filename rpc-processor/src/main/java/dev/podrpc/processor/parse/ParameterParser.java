@@ -8,6 +8,7 @@ import dev.podrpc.annotation.Rpc;
 import dev.podrpc.processor.model.ParameterModel;
 import dev.podrpc.processor.model.ParameterModel.Place;
 import dev.podrpc.processor.model.Slot;
+import dev.podrpc.processor.model.TypeRef;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -41,6 +42,7 @@ final class ParameterParser {
 
   /** With no route, as when it is malformed, only what does not depend on it is checked. */
   List<ParameterModel> parse(Optional<RouteTemplate> route) {
+    placeStreams();
     placeHostId();
     placeBody();
     if (lostItsNames()) {
@@ -94,10 +96,29 @@ final class ParameterParser {
       if (!rules.isScalar(type) && !rules.isScalarList(type)) {
         report.add(Problem.QUERY_TYPE, parameter, type);
       }
+    } else if (place instanceof ParameterModel.Items) {
+      rules.checkItems(parameter, type);
+      if (slot.nullable()) {
+        report.add(Problem.STREAM_NULLABLE, parameter);
+      }
     } else if (slot.type().is("kotlin.coroutines.Continuation")) {
       report.add(Problem.SUSPEND_FUNCTION, method);
     } else {
       rules.checkJson(parameter, type);
+    }
+  }
+
+  private void placeStreams() {
+    for (int i = 0; i < method.getParameters().size(); i++) {
+      VariableElement parameter = method.getParameters().get(i);
+      if (TypeRules.isStream(member.type().getParameterTypes().get(i))
+          && TypeReader.read(parameter.asType(), member.arguments()) instanceof TypeRef.Named type) {
+        if (!places.isEmpty()) {
+          report.add(Problem.STREAM_DUPLICATE, parameter);
+        }
+        TypeRef item = type.arguments().stream().findFirst().orElse(TypeRef.Named.OBJECT);
+        place(parameter, new ParameterModel.Items(item, !type.is("java.util.stream.Stream")));
+      }
     }
   }
 
@@ -118,9 +139,9 @@ final class ParameterParser {
   }
 
   private void placeBody() {
-    List<Element> bodies = bodies();
-    bodies.forEach(body -> place(body, new ParameterModel.Body()));
-    bodies.stream().skip(1).forEach(body -> report.add(Problem.BODY_DUPLICATE, body));
+    where(parameter -> Mirrors.has(parameter, Body.class))
+        .forEach(body -> place(body, new ParameterModel.Body()));
+    bodies().stream().skip(1).forEach(body -> report.add(Problem.BODY_DUPLICATE, body));
   }
 
   private void placeRoute(RouteTemplate route) {
@@ -167,7 +188,9 @@ final class ParameterParser {
 
   private void place(Element parameter, Place place) {
     Place earlier = places.putIfAbsent(parameter, place);
-    if (earlier != null) {
+    if (earlier instanceof ParameterModel.Items) {
+      report.add(Problem.STREAM_MISPLACED, parameter, describe(place));
+    } else if (earlier != null) {
       report.add(Problem.PARAMETER_CONFLICT, parameter, describe(earlier), describe(place));
     }
   }
@@ -213,7 +236,10 @@ final class ParameterParser {
   }
 
   private List<Element> bodies() {
-    return where(parameter -> Mirrors.has(parameter, Body.class));
+    return where(
+        parameter ->
+            Mirrors.has(parameter, Body.class)
+                && !(places.get(parameter) instanceof ParameterModel.Items));
   }
 
   private List<Element> where(Predicate<Element> test) {

@@ -77,11 +77,23 @@ public enum Problem {
   STREAM_OPTION("%s has %s, which applies to one result and not to a stream. Remove it."),
   STREAM_MISSING(
       "%s has mayStartSilent, but returns no stream. Return a Stream or a Flow.Publisher, or remove that."),
+  STREAM_DUPLICATE(
+      "%s is a second stream parameter. Keep one, whose items can be of a sealed type."),
+  STREAM_MISPLACED(
+      "%s is a stream, whose items follow the request, so it cannot be %s. Use another parameter"
+          + " for that."),
+  STREAM_NULLABLE("%s is a stream, which cannot be null. Remove @Nullable, and pass an empty one."),
+  STREAM_ITEM_UNKNOWN(
+      "%s does not say what its items are, so a pod cannot read them. Give their type, as in"
+          + " Stream<String>."),
   BREAKER_KEY_DUPLICATE("%s is a second @BreakerKey. Keep one: on the method or on a parameter."),
   BREAKER_KEY_TYPE("%s cannot name a breaker, as its type is %s. Use " + Problem.SCALARS + "."),
   STALE_NOT_IDEMPOTENT(
       "%s has @ServeStale, but is not idempotent. Make it a GET, set idempotent = true in @Rpc, or"
           + " remove @ServeStale."),
+  STALE_WITH_STREAM(
+      "%s has @ServeStale, but takes a stream, so no two calls are known to have the same"
+          + " arguments. Remove @ServeStale."),
   STALE_AGE_INVALID("%s has maxAgeSeconds = %s. Use a value from 1 to 2147483647.");
 
   private static final String SCALARS =

@@ -42,7 +42,8 @@ final class TypeRules {
   private static final Set<String> STREAMS =
       Set.of("java.util.stream.Stream", "java.util.concurrent.Flow.Publisher");
   private static final String STREAM =
-      "a stream, which is allowed only as a result of type Stream<T> or Flow.Publisher<T>";
+      "a stream, which is allowed only as a parameter or a result of type Stream<T> or"
+          + " Flow.Publisher<T>";
   private static final String LOCAL = "a part of this process";
   private static final String FUTURE =
       "a future, which is allowed only as a result of type CompletableFuture<T> or"
@@ -108,8 +109,8 @@ final class TypeRules {
     return value.getKind() == TypeKind.VOID || Mirrors.rawName(value).equals("java.lang.Void");
   }
 
-  static boolean isStream(TypeMirror result) {
-    return STREAMS.contains(Mirrors.rawName(result));
+  static boolean isStream(TypeMirror type) {
+    return STREAMS.contains(Mirrors.rawName(type));
   }
 
   void checkResult(Element method, TypeMirror result) {
@@ -117,6 +118,18 @@ final class TypeRules {
       checkJson(method, onlyArgument(result).orElse(result));
     } else if (!isNothing(result)) {
       checkJson(method, withoutFuture(result));
+    }
+  }
+
+  /** A stream of {@code ? super T} may hold anything, and a pod would read each item as a T. */
+  void checkItems(Element parameter, TypeMirror stream) {
+    List<? extends TypeMirror> arguments = ((DeclaredType) stream).getTypeArguments();
+    if (arguments.isEmpty()
+        || (arguments.get(0).getKind() == TypeKind.WILDCARD
+            && ((WildcardType) arguments.get(0)).getSuperBound() != null)) {
+      report.add(Problem.STREAM_ITEM_UNKNOWN, parameter);
+    } else {
+      checkJson(parameter, arguments.get(0));
     }
   }
 
@@ -190,7 +203,7 @@ final class TypeRules {
     if (JacksonAnnotations.bindsItself(type)) {
       return Optional.empty();
     }
-    if (Mirrors.has(type, FunctionalInterface.class)) {
+    if (Mirrors.has(type, FunctionalInterface.class) && !isStream(type.asType())) {
       return Optional.of("a function");
     }
     if (type.getKind() == ElementKind.CLASS

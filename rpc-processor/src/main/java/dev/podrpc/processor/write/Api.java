@@ -10,6 +10,7 @@ final class Api {
   static final ClassName CONTRACT = ClassName.get("dev.podrpc.generated", "Contract");
   static final ClassName OPERATION = ClassName.get("dev.podrpc.generated", "Operation");
   static final ClassName STUB = ClassName.get("dev.podrpc.generated", "Stub");
+  static final ClassName ENCODING = ClassName.get("dev.podrpc.annotation", "Encoding");
   static final ClassName INJECT = ClassName.get("jakarta.inject", "Inject");
   static final ClassName NULL_MARKED = ClassName.get("org.jspecify.annotations", "NullMarked");
   static final ClassName INCLUDE =

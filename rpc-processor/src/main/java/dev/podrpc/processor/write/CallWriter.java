@@ -55,7 +55,7 @@ final class CallWriter {
   }
 
   boolean canBeDelayed() {
-    return method.streamItem().isEmpty();
+    return method.streamItem().isEmpty() && !method.takesStream();
   }
 
   MethodSpec delayed() {

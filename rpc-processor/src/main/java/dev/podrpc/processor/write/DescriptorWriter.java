@@ -34,11 +34,12 @@ final class DescriptorWriter {
             .addField(
                 FieldSpec.builder(Api.CONTRACT, "CONTRACT", STATIC, FINAL)
                     .initializer(
-                        "$T.of($S,$W$S,$W$S)",
+                        "$T.of($S,$W$S,$W$S$L)",
                         Api.CONTRACT,
                         model.name().simpleName(),
                         model.queue(),
-                        model.podQueue())
+                        model.podQueue(),
+                        encodingArgument(model))
                     .build())
             .addMethod(MethodSpec.constructorBuilder().addModifiers(PRIVATE).build());
     boolean large =
@@ -62,6 +63,12 @@ final class DescriptorWriter {
               .build());
     }
     return type;
+  }
+
+  private static CodeBlock encodingArgument(ContractModel model) {
+    return model.encoding().equals("JSON")
+        ? CodeBlock.of("")
+        : CodeBlock.of(",$W$T.$L", Api.ENCODING, model.encoding());
   }
 
   private static TypeName valueType(MethodModel method) {
@@ -112,6 +119,10 @@ final class DescriptorWriter {
     }
     if (place instanceof ParameterModel.Query query) {
       return CodeBlock.of("query($L, $S, $L)", query.position(), query.key(), type);
+    }
+    if (place instanceof ParameterModel.Items items) {
+      return CodeBlock.of(
+          items.publisher() ? "publisherOf($L)" : "streamOf($L)", TypeNames.describe(items.item()));
     }
     if (place instanceof ParameterModel.Field field) {
       return field.include() == null
