@@ -137,12 +137,12 @@ abstract class TransportSuite {
     start(request, heard);
     request.beginStream(true);
 
-    assertThat(request.streamTerms()).isEqualTo(new StreamTerms(new Credit(1, 100), true, true));
+    assertThat(request.streamTerms()).isEqualTo(new StreamTerms(new Credit(1, 100), true, true, null));
     request.sendWhenReady(
         () -> new Frame.Items(0, List.of(FORMAT.item(json -> json.writeNumber(7))), false, null));
     assertThat(((Frame.Items) next(caller.all)).items()).map(Slice::toString).containsExactly("7");
-    caller.exchange.credit(new Credit(9, 200, 1, true));
-    assertThat(next(heard.all)).isEqualTo(new Credit(9, 200, 1, true));
+    caller.exchange.credit(new Credit(9, 200, 1, true, false));
+    assertThat(next(heard.all)).isEqualTo(new Credit(9, 200, 1, true, false));
     request.sendWhenReady(() -> new Frame.Items(1, List.of(), true, null));
     assertThat(next(caller.all)).isEqualTo(new Frame.Items(1, List.of(), true, null));
 
@@ -265,7 +265,7 @@ abstract class TransportSuite {
             5,
             soon(),
             delay,
-            credit == null ? null : new StreamTerms(credit, true, true));
+            credit == null ? null : new StreamTerms(credit, true, true, null));
     Events events = new Events(client.open(Internals.newPermit(), to, head, REQUEST));
     events.exchange.start(events);
     return events;
