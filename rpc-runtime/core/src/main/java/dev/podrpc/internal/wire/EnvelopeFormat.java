@@ -1,8 +1,6 @@
 package dev.podrpc.internal.wire;
 
 import dev.podrpc.annotation.Encoding;
-import java.io.IOException;
-import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +9,6 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
-import tools.jackson.core.util.ByteArrayBuilder;
 import tools.jackson.databind.json.JsonMapper;
 
 /** VoIPbin's format: each message is an object, called its envelope, in JSON or in CBOR. */
@@ -51,7 +48,9 @@ public final class EnvelopeFormat implements WireFormat {
 
   /** Loads Jackson's classes now, so that the first call does not spend its timeout on that. */
   public void warmUp() {
-    readError(readReply(error(500, ErrorBody.of(500, "", ""))));
+    for (Encoding encoding : Encoding.values()) {
+      readError(readReply(in(encoding).error(500, ErrorBody.of(500, "", ""))));
+    }
   }
 
   @Override
@@ -62,8 +61,14 @@ public final class EnvelopeFormat implements WireFormat {
           json.writeStringProperty("uri", uri);
           json.writeStringProperty("method", verb);
           json.writeStringProperty("publisher", publisher);
-          writeData(json, Framing.mediaType(syntax.encoding()), data);
-          json.writeStringProperty("request_id", requestId);
+          // JSON keeps Go's order. CBOR ends with the data, so that its size can be foreseen.
+          if (syntax.encoding() == Encoding.JSON) {
+            writeData(json, Framing.mediaType(Encoding.JSON), data);
+            json.writeStringProperty("request_id", requestId);
+          } else {
+            json.writeStringProperty("request_id", requestId);
+            writeData(json, Framing.mediaType(Encoding.CBOR), data);
+          }
         });
   }
 
@@ -193,25 +198,25 @@ public final class EnvelopeFormat implements WireFormat {
   }
 
   private byte[] writeValue(Data value) {
-    BoundedOutput out = new BoundedOutput();
+    MessageBuffer out = new MessageBuffer(maxBytes);
     try (JsonGenerator json = syntax.generator(out)) {
       value.write(json);
     } catch (JacksonException e) {
       throw new IllegalArgumentException(
-          out.size > maxBytes
+          out.hasOverflowed()
               ? overLimit()
               : "cannot write " + syntax.encoding() + ": " + WireException.at("", e).getMessage(),
           e);
     }
-    return out.bytes.toByteArray();
+    return out.toBytes();
   }
 
   private Fields read(byte[] message) {
-
     Fields fields = new Fields();
     Encoding encoding = Framing.encodingOf(message);
     Slice whole = new Slice(in(encoding).syntax, message);
     try (JsonParser parser = whole.parser()) {
+      in(encoding).syntax.check(message);
       // Only Jackson's UTF-8 parser counts bytes.
       if (parser.nextToken() != JsonToken.START_OBJECT
           || parser.currentLocation().getByteOffset() < 0) {
@@ -270,23 +275,5 @@ public final class EnvelopeFormat implements WireFormat {
     }
   }
 
-  /** Stops at the limit, so that a huge value is refused before it fills the heap. */
-  private final class BoundedOutput extends OutputStream {
-    final ByteArrayBuilder bytes = new ByteArrayBuilder();
-    long size;
-
-    @Override
-    public void write(int value) throws IOException {
-      write(new byte[] {(byte) value}, 0, 1);
-    }
-
-    @Override
-    public void write(byte[] source, int offset, int length) throws IOException {
-      size += length;
-      if (size > maxBytes) {
-        throw new IOException(overLimit());
-      }
-      bytes.write(source, offset, length);
-    }
-  }
+  
 }

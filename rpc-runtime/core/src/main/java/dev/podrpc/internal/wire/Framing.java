@@ -4,6 +4,7 @@ import dev.podrpc.annotation.Encoding;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.List;
+import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.ObjectReadContext;
@@ -45,7 +46,19 @@ public final class Framing {
 
   /** A parser for the runtime's own fields, to which the user's settings do not apply. */
   public static JsonParser parser(byte[] message) {
-    return factory(encodingOf(message)).createParser(ObjectReadContext.empty(), message);
+    return encodingOf(message) == Encoding.JSON
+        ? JSON.createParser(ObjectReadContext.empty(), message)
+        : CBOR.createParser(ObjectReadContext.empty(), message, 0, soundBytes(message));
+  }
+
+  /** The fields before a broken value can still be read, as they can in JSON. */
+  private static int soundBytes(byte[] cbor) {
+    CborScanner scanner = new CborScanner(cbor, 0);
+    try {
+      return scanner.skipValue(CBOR.streamReadConstraints().getMaxNestingDepth()).position();
+    } catch (JacksonException e) {
+      return scanner.position();
+    }
   }
 
   /**

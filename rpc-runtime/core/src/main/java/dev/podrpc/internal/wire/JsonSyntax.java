@@ -3,7 +3,6 @@ package dev.podrpc.internal.wire;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.podrpc.annotation.Encoding;
-import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
@@ -23,7 +22,7 @@ record JsonSyntax(JsonMapper mapper) implements Syntax {
   }
 
   @Override
-  public JsonGenerator generator(OutputStream out) {
+  public JsonGenerator generator(MessageBuffer out) {
     return mapper.createGenerator(out);
   }
 

@@ -57,6 +57,10 @@ public final class Slice {
     return new Slice(syntax, bytes, offset + (int) start, (int) (end - start));
   }
 
+  byte[] array() {
+    return bytes;
+  }
+
   int offset() {
     return offset;
   }

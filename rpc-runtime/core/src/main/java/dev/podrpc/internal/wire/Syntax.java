@@ -1,7 +1,6 @@
 package dev.podrpc.internal.wire;
 
 import dev.podrpc.annotation.Encoding;
-import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
@@ -10,9 +9,12 @@ import tools.jackson.core.JsonParser;
 interface Syntax {
   Encoding encoding();
 
+  /** Refuses a message that is unsafe to parse. */
+  default void check(byte[] message) {}
+
   JsonParser parser(byte[] bytes, int offset, int length);
 
-  JsonGenerator generator(OutputStream out);
+  JsonGenerator generator(MessageBuffer out);
 
   /**
    * Moves a parser of {@code whole} over its next value, and returns that value unparsed. Returns

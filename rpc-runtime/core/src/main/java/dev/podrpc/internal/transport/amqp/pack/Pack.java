@@ -43,11 +43,7 @@ public final class Pack {
   private static final int OVERHEAD_BYTES = 128;
 
   /** No contract can have this verb, so no route of an older pod can match. */
-  private static final Data REQUESTS =
-      json ->
-          json.writeStringProperty("uri", "/podrpc/v1/pack")
-              .writeStringProperty("method", "PACK")
-              .writeStringProperty("data_type", "application/json");
+  private static final String VERB = "PACK";
 
   private static final Data REPLIES =
       json ->
@@ -103,7 +99,12 @@ public final class Pack {
   }
 
   public static byte[] ofRequests(List<Member> members) {
-    return write(REQUESTS, members);
+    return write(
+        json ->
+            json.writeStringProperty("uri", "/podrpc/v1/pack")
+                .writeStringProperty("method", VERB)
+                .writeStringProperty("data_type", Framing.mediaType(members.get(0).encoding())),
+        members);
   }
 
   public static byte[] ofReplies(List<Member> members) {
