@@ -114,6 +114,11 @@ final class ClientCall<R extends @Nullable Object> {
         : null;
   }
 
+  /** Whether that request is cancelled or out of time, even if it has not said so yet. */
+  boolean isParentCancelled() {
+    return shared.options().propagatesCancellation() && context.lifetime().isCancelled();
+  }
+
   /**
    * Encodes the request. Later attempts send the same bytes, with the same request id, even if the
    * caller has changed an argument.

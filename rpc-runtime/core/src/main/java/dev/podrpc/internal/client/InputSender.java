@@ -1,6 +1,5 @@
 package dev.podrpc.internal.client;
 
-import dev.podrpc.internal.context.RequestLifetime;
 import dev.podrpc.internal.flow.ItemSender;
 import dev.podrpc.internal.transport.Exchange;
 import dev.podrpc.internal.transport.Frame;
@@ -60,7 +59,7 @@ final class InputSender implements ItemSender.Owner<@Nullable Object>, Exchange.
 
   void onCredit(Credit credit) {
     if (credit.isDone()) {
-      sender.abort();
+      stop();
     } else {
       sender.onCredit(credit);
     }
@@ -70,9 +69,14 @@ final class InputSender implements ItemSender.Owner<@Nullable Object>, Exchange.
     sender.onRejoined();
   }
 
-  /** Releases the source. {@code then} runs once the source no longer keeps a thread. */
-  void stop(Runnable then) {
+  /** Releases the source, and sends nothing more. */
+  void stop() {
     sender.abort();
+  }
+
+  /** As {@link #stop()}. {@code then} runs once the source no longer keeps a thread. */
+  void stop(Runnable then) {
+    stop();
     if (!isReading) {
       onSourceStopped();
     }
@@ -103,6 +107,7 @@ final class InputSender implements ItemSender.Owner<@Nullable Object>, Exchange.
     } catch (Throwable thrown) { // Encoding runs the user's serializers.
       response.abort(thrown);
     }
+    sender.abort(); // Even if another thread is ending the call, no later item may follow.
     return null;
   }
 
@@ -110,13 +115,13 @@ final class InputSender implements ItemSender.Owner<@Nullable Object>, Exchange.
   @Override
   public void onSourceEnded(@Nullable Throwable failure) {
     onSourceStopped();
-    RequestLifetime parent = attempt.call().parent();
+    
     if (sender.isAborted()) {
       return; // The pod has stopped reading, and that is why the source has ended.
     }
     if (failure != null) {
       response.abort(failure);
-    } else if (parent != null && parent.isCancelled()) {
+    } else if (attempt.call().isParentCancelled()) {
       response.cancel(); // That may be why the source has ended.
     } else {
       sender.finish(null);

@@ -32,13 +32,17 @@ public final class InputSource implements AutoCloseable {
         : NONE;
   }
 
+  boolean needsClosing() {
+    return source instanceof Stream<?>;
+  }
+
   boolean isMissing() {
     return source == null;
   }
 
   /** Hands the source to a sender, which releases it. Returns null for a stream that is used up. */
   @Nullable Object take() {
-    return source instanceof Stream<?> && isTaken.getAndSet(true) ? null : source;
+    return needsClosing() && isTaken.getAndSet(true) ? null : source;
   }
 
   /** Closes a stream that no sender has taken. */
@@ -57,7 +61,7 @@ public final class InputSource implements AutoCloseable {
    * A call that succeeds without having opened has a fallback's stream, which may still read it.
    */
   void closeIfFails(@Nullable CompletableFuture<?> opening) {
-    if (source instanceof Stream<?> && opening != null) {
+    if (needsClosing() && opening != null) {
       Future<?> unused =
           opening.whenComplete(
               (items, failure) -> {
@@ -70,7 +74,7 @@ public final class InputSource implements AutoCloseable {
 
   /** Closes it when a call that has one result ends. */
   void closeAfter(CompletableFuture<?> call) {
-    if (source instanceof Stream<?>) {
+    if (needsClosing()) {
       Future<?> unused = call.whenComplete((result, failure) -> close());
     }
   }

@@ -134,14 +134,19 @@ public final class InterceptingCaller {
       Supplier<Invocation<ItemSource<T>>> describe, CallContext made) {
     try {
       Invocation<ItemSource<T>> invocation = describe.get();
-      return intercept(
-          invocation,
-          context ->
-              CompletableFuture.completedFuture(
-                  publisherOf(
-                      made,
-                      invocation.source(),
-                      () -> made.get(() -> launcher.callAsync(invocation, context)))));
+      // An interceptor can subscribe twice or never, so the source lasts as long as its publisher.
+      boolean closesOutside = isIntercepted(invocation) && invocation.source().needsClosing();
+      InputSource inner = closesOutside ? InputSource.NONE : invocation.source();
+      CompletableFuture<Flow.Publisher<T>> items =
+          intercept(
+              invocation,
+              context ->
+                  CompletableFuture.completedFuture(
+                      publisherOf(made, inner, () -> made.get(() -> launcher.callAsync(invocation, context)))));
+      return closesOutside
+          ? CompletableFuture.completedFuture(
+              publisherOf(made, invocation.source(), () -> items.thenApply(ItemSource::<T>of)))
+          : items;
     } catch (Throwable thrown) { // A bad argument.
       return CompletableFuture.failedFuture(thrown);
     }

@@ -139,6 +139,9 @@ abstract class StreamResponse<R extends @Nullable Object, T extends @Nullable Ob
     Frame.Items items = (Frame.Items) frame;
     if (input != null) {
       open(); // Whatever follows, the handler has started.
+      if (items.isLast()) {
+        input.stop();
+      }
     }
     if (items.reply() != null && !items.items().isEmpty()) {
       // The items count first, and open the stream.

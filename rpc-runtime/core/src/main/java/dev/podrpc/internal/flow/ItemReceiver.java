@@ -92,10 +92,12 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
   private boolean wantsRepeat;
 
   /**
-   * Whether items were dropped for lack of memory, and are to be asked for when the reader waits.
-   */
+   * Whether items were dropped for lack of memory, and are still to be asked for. */
   @GuardedBy("this")
   private boolean hasDropped;
+
+  @GuardedBy("this")
+  private long droppedAt;
 
   @GuardedBy("this")
   private boolean hasReportTimer;
@@ -228,10 +230,7 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
         readerWaits = true;
         readerHasWaited = true;
         grantIfDue();
-        if (hasDropped) {
-          hasDropped = false;
-          onRejoined();
-        }
+        askForDropped();
       }
       if (failure == null) {
         return isOver ? Next.END : Next.NOT_YET;
@@ -243,7 +242,15 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
 
   @Override
   public T take() {
-    return owner.decode(remove());
+    Slice item = remove();
+    try {
+      return owner.decode(item);
+    } catch (RuntimeException e) {
+      synchronized (this) {
+        failure = () -> e; // If it was the last item, the stream must still not look whole.
+      }
+      throw e;
+    }
   }
 
   private synchronized Slice remove() {
@@ -301,6 +308,7 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
     }
     heardAt = scheduler.now(); // A sender that cannot fill a gap is as good as gone.
     wantsRepeat = false;
+    droppedAt = hasDropped ? droppedAt : heardAt;
     hasDropped =
         frame.first() > received
             || (inlet.isResumable() && lacksMemoryFor(frame))
@@ -321,6 +329,14 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
       Future<?> unused = scheduler.at(heardAt + REPORT_NANOS, this::report);
     }
     return frame.first() + size == received;
+  }
+
+  @GuardedBy("this")
+  private void askForDropped() {
+    if (hasDropped) {
+      hasDropped = false;
+      onRejoined();
+    }
   }
 
   @GuardedBy("this")
@@ -351,17 +367,27 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
         inlet.isResumable()
             ? resumeTimeout.plus(KEEP_ALIVE.multipliedBy(2)).toNanos()
             : MAX_SILENCE_NANOS;
+    boolean isStarved;
     synchronized (this) {
       if (isOver) {
         return;
       }
+      if (!window.isFull()) {
+        askForDropped();
+      }
+      // The sender keeps what was dropped, and its other streams need that memory.
+      isStarved = hasDropped && scheduler.now() - droppedAt > limit;
       // What was sent while this process was paused has not been read yet.
-      if (scheduler.now() - heardAt - scheduler.pausedSince(heardAt) < limit) {
+      if (!isStarved && scheduler.now() - heardAt - scheduler.pausedSince(heardAt) < limit) {
         grant();
         return;
       }
     }
-    owner.onSenderGone();
+    if (isStarved) {
+      owner.onBroken(ReceiveWindows.NO_MEMORY);
+    } else {
+      owner.onSenderGone();
+    }
   }
 
   @GuardedBy("this")

@@ -195,7 +195,7 @@ final class ServedQueue implements Acceptor {
       call.refuse(ErrorReason.STREAM_NOT_ACCEPTED, mismatch);
     } else {
 
-      exchange.checkHistory(call.method().mayRunAgain(), history -> admit(call, history));
+      exchange.checkHistory(call.mayRunAgain(), history -> admit(call, history));
     }
   }
 

@@ -254,7 +254,7 @@ public final class Server {
   private void giveBackWhatMayRunAgain(long deadline) {
     List<ServerCall> running =
         sharedCalls()
-            .filter(call -> call.method().mayRunAgain())
+            .filter(ServerCall::mayRunAgain)
             .filter(
                 call ->
                     call.state() == ServerCall.State.RUNNING

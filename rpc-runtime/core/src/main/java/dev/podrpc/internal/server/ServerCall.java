@@ -15,6 +15,7 @@ import dev.podrpc.internal.transport.Exchange;
 import dev.podrpc.internal.transport.Frame;
 import dev.podrpc.internal.transport.PodMemory;
 import dev.podrpc.internal.transport.ServerExchange;
+import dev.podrpc.internal.transport.StreamTerms;
 import dev.podrpc.internal.wire.Credit;
 import dev.podrpc.internal.wire.ErrorReason;
 import dev.podrpc.internal.wire.Request;
@@ -153,6 +154,15 @@ final class ServerCall implements Exchange.Listener {
     return stream() != null
         && state() == State.ENDED
         && !holds.hasReached(Holds.Until.EXCHANGE_CLOSES);
+  }
+
+  /**
+   * A stream's first run may still be under way. A caller that can resume keeps to the run that it
+   * hears from first.
+   */
+  boolean mayRunAgain() {
+    StreamTerms terms = method.descriptor().hasStream() ? exchange.streamTerms() : null;
+    return method.descriptor().idempotent() && (terms == null || terms.mayResume());
   }
 
   boolean returnedBlockingStream() {

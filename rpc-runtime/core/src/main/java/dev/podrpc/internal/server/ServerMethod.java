@@ -49,10 +49,7 @@ record ServerMethod(
         : ServerExchange.GENERAL_LINE;
   }
 
-  /** If a call with a stream is delivered again, some of its items may have been read already. */
-  boolean mayRunAgain() {
-    return descriptor.idempotent() && !descriptor.hasStream();
-  }
+  
 
   boolean isQuick() {
     return typical.nanos() > 0

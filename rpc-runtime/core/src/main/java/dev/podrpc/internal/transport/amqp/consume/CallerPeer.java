@@ -91,8 +91,11 @@ final class CallerPeer {
     return isResumable;
   }
 
+  /** All runs in one server have the same lasting address, so only one of them may use it. */
   void allowResuming() {
-    isResumable = control.lastingAddress() != null;
+    if (id != null && control.lastingAddress() != null) {
+      control.exchanges().ifLatest(id, this, () -> isResumable = true);
+    }
   }
 
   void credit(Credit credit) {

@@ -61,13 +61,20 @@ public final class OpenExchanges {
     return List.copyOf(open.values());
   }
 
-  /** Returns false if the call has been cancelled already. */
+  /** Returns false if the call has been cancelled already, or an earlier delivery is streaming. */
   synchronized boolean add(CallId id, CallerPeer caller) {
     if (!early.isEmpty() && forget(id)) {
       return false;
     }
-    open.put(id, caller);
-    return true;
+    return open.merge(id, caller, (earlier, later) -> earlier.isResumable() ? earlier : later)
+        .equals(caller);
+  }
+
+  /** Runs an action, unless a later delivery of the request has taken this one's place. */
+  synchronized void ifLatest(CallId id, CallerPeer caller, Runnable action) {
+    if (caller.equals(open.get(id))) {
+      action.run();
+    }
   }
 
   synchronized void remove(CallId id, CallerPeer caller) {

@@ -112,7 +112,7 @@ final class RequestPublisher {
 
   /** A request ends soon if its signals are not written, which bounds those that wait. */
   void signal(Outgoing.Signal signal) {
-    if (problem() == null) {
+    if (loop.problem() == null) {
       pending.unwritten().add(signal);
     }
   }
@@ -172,7 +172,7 @@ final class RequestPublisher {
   void close(long deadline) {
     closed = true;
     pending.failAll(BrokerProblem.CLOSED);
-    // Nothing is left to write, so there is no reason to wait for an alarm to end.
+    // Only cancellations are left to write, which are no reason to wait for an alarm to end.
     loop.close(loop.problem() == null ? deadline : System.nanoTime());
   }
 
@@ -270,6 +270,11 @@ final class RequestPublisher {
         needsCheck = false;
         connection.linkCheck().start(requireNonNull(channel));
       }
+    }
+
+    @Override
+    public void closing() throws InterruptedException {
+      requireNonNull(writer).stop();
     }
 
     @Override
