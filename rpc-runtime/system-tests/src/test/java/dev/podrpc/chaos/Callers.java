@@ -58,7 +58,11 @@ final class Callers implements AutoCloseable {
   private void read(Random random) {
     while (calling) {
       int first = random.nextInt(1_000_000);
-      ledger.stream(first, STREAM_LENGTH, () -> client.count(first, STREAM_LENGTH));
+      if (random.nextBoolean()) {
+        ledger.stream("streams", first, STREAM_LENGTH, () -> client.count(first, STREAM_LENGTH));
+      } else {
+        ledger.stream("two-way streams", first, STREAM_LENGTH, () -> client.mirror(IntStream.range(first, first + STREAM_LENGTH).boxed()));
+      }
       LockSupport.parkNanos(MILLISECONDS.toNanos(20));
     }
   }

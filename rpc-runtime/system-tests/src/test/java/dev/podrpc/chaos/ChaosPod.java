@@ -89,6 +89,12 @@ final class ChaosPod implements Numbered {
   }
 
   @Override
+  public Stream<Integer> mirror(Stream<Integer> numbers) {
+    sleepUntil(hangsUntil);
+    return numbers;
+  }
+
+  @Override
   public void poison() {
     Runtime.getRuntime().halt(1);
   }

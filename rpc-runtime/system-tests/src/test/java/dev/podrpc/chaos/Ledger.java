@@ -93,9 +93,9 @@ final class Ledger {
    * Reads one stream. Whether or not it ends normally, no item may be lost, repeated or out of
    * order.
    */
-  void stream(int first, int count, Supplier<Stream<Integer>> call) {
+  void stream(String kind, int first, int count, Supplier<Stream<Integer>> call) {
     int expected = first;
-    String ending = "whole streams";
+    String ending = "whole " + kind;
     try (Stream<Integer> items = call.get()) {
       for (Iterator<Integer> each = items.iterator(); each.hasNext(); expected++) {
         if (each.next() != expected) {
@@ -106,7 +106,7 @@ final class Ledger {
         violations.offer("a stream looked complete after " + (expected - first) + " items");
       }
     } catch (RpcException e) {
-      ending = expected == first ? "streams that did not start" : "streams that were cut";
+      ending = kind + (expected == first ? " that did not start" : " that were cut");
     } catch (RuntimeException e) {
       violations.offer("a stream ended in " + e);
     }
@@ -145,7 +145,7 @@ final class Ledger {
       dropped += calls[number] == STORED && runs[number] == 0 ? 1 : 0;
     }
     assertThat(violations).isEmpty();
-    assertThat(endings).containsKey("whole streams");
+    assertThat(endings).containsKeys("whole streams", "whole two-way streams");
     assertThat(dropped).as("stored requests that did not run").isLessThan(stored / 10);
     Duration overrun = Duration.ofNanos(worstOverrun.get());
     assertThat(overrun).as("the latest end past a deadline").isLessThan(Duration.ofSeconds(1));

@@ -32,6 +32,9 @@ interface Numbered {
   /** Streams the numbers from {@code first} on. It is not written down. */
   Stream<Integer> count(int first, int count);
 
+  /** Sends each number back. It is not written down. */
+  Stream<Integer> mirror(Stream<Integer> numbers);
+
   /** Takes that long, and answers with that many characters. It is not written down. */
   @Rpc(idempotent = true)
   CompletableFuture<String> burn(int millis, int replySize);

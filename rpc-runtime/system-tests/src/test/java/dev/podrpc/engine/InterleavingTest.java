@@ -20,7 +20,6 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -29,6 +28,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 class InterleavingTest {
   private final Map<String, CompletableFuture<String>> calls = new LinkedHashMap<>();
   private final Map<String, Reader> readers = new LinkedHashMap<>();
+  private final Map<String, JobService.Source> sent = new LinkedHashMap<>();
+  private final Set<JobService.Source> whole = new HashSet<>();
   private final Set<Reader> cancelled = new HashSet<>();
   private final List<World.Pod> pods = new ArrayList<>();
   private Random random;
@@ -51,13 +52,17 @@ class InterleavingTest {
     IntStream.range(0, 600).forEach(this::act);
     world.clock.advance(4000);
 
-    assertThat(calls.values()).as("every call ends by its deadline").allMatch(Future::isDone);
+    assertThat(calls)
+        .as("every plain call ends by its deadline")
+        .allSatisfy((name, call) -> assertThat(call.isDone() || sent.containsKey(name)).isTrue());
     pods.forEach(pod -> pod.jobs().results.keySet().forEach(pod.jobs()::finish));
     pods.forEach(pod -> pod.jobs().sources.values().forEach(JobService.Source::complete));
     readers.values().forEach(reader -> reader.subscription.request(Long.MAX_VALUE));
     world.clock.advance(40_000);
     calls.forEach((name, call) -> checkEnd(call, name));
     readers.forEach(this::checkStream);
+    pods.forEach(pod -> pod.jobs().inputs.forEach(this::checkInput));
+    assertThat(sent.values()).allMatch(source -> source.subscriber == null || source.isOver);
     assertThat(pods.stream().flatMap(pod -> pod.jobs().started.stream()))
         .filteredOn(name -> !name.startsWith("read"))
         .isNotEmpty()
@@ -69,7 +74,7 @@ class InterleavingTest {
     JobsClient client =
         new JobsClient(caller).withTimeout(Duration.ofMillis(random.nextInt(1, 3000)));
     World.Pod pod = pods.get(pods.size() - 1 - random.nextInt(2));
-    switch (random.nextInt(20)) {
+    switch (random.nextInt(26)) {
       case 0 -> calls.put("run " + step, client.run("run " + step));
       case 1 -> calls.put("read " + step, client.read("read " + step));
       case 2 -> calls.put("limited " + step, client.limited("limited " + step));
@@ -90,10 +95,38 @@ class InterleavingTest {
               .ifPresent(reader -> reader.subscription.cancel());
       case 14 -> world.clock.jump(random.nextInt(300));
       case 15 -> closeSomething(pod);
+      case 16 -> calls.put("upload " + step, client.upload("upload " + step, source("upload " + step)));
+      case 17 -> readers.put("talk " + step, new Reader(client.talk("talk " + step, source("talk " + step)), random.nextInt(1, 4)));
+      case 18, 19 -> recent(sent.values()).ifPresent(JobService.Source::emit);
+      case 20 -> recent(sent.values()).filter(source -> source.subscriber != null && !source.isOver).ifPresent(this::end);
       default -> world.clock.runAll();
     }
     for (int tasks = random.nextInt(4); tasks > 0; tasks--) {
       world.clock.runOne();
+    }
+  }
+
+  private JobService.Source source(String name) {
+    return sent.computeIfAbsent(name, absent -> new JobService.Source());
+  }
+
+  private void end(JobService.Source source) {
+    if (random.nextBoolean()) {
+      whole.add(source);
+      source.complete();
+    } else {
+      source.isOver = true;
+      source.subscriber.onError(new CancellationException("the source failed"));
+    }
+  }
+
+  /** An input ends normally only if the handler has had all of it. */
+  private void checkInput(String name, Reader input) {
+    assertThat(input.items).isEqualTo(IntStream.range(0, input.items.size()).mapToObj(String::valueOf).toList());
+    assertThat(input.end).isDone();
+    if (!input.end.isCompletedExceptionally()) {
+      assertThat(whole).contains(sent.get(name));
+      assertThat(input.items).hasSize(sent.get(name).sent);
     }
   }
 
@@ -141,13 +174,12 @@ class InterleavingTest {
     assertThat(reader.items)
         .isEqualTo(IntStream.range(0, reader.items.size()).mapToObj(String::valueOf).toList());
     if (!cancelled.contains(reader)) {
-      int sent =
-          pods.stream()
+      int count = pods.stream()
               .map(pod -> pod.jobs().sources.get(name))
               .filter(Objects::nonNull)
               .mapToInt(source -> source.sent)
               .sum();
-      checkEnd(reader.end.thenApply(List::size), sent);
+      checkEnd(reader.end.thenApply(List::size), count);
     }
   }
 

@@ -17,7 +17,11 @@ final class JobService implements Jobs {
 
   final Map<String, CompletableFuture<String>> results = new LinkedHashMap<>();
   final Map<String, Source> sources = new LinkedHashMap<>();
+  final Map<String, Reader> inputs = new LinkedHashMap<>();
   final Map<String, RpcContext> contexts = new HashMap<>();
+
+  /** How many items of its input a handler asks for at first. */
+  long demand = Long.MAX_VALUE;
 
   /** Runs inside each handler, on its thread. */
   Consumer<String> inHandler = name -> {};
@@ -46,6 +50,18 @@ final class JobService implements Jobs {
     sources.put(name, source);
     start(name);
     return source;
+  }
+
+  @Override
+  public CompletableFuture<String> upload(String name, Flow.Publisher<String> items) {
+    inputs.put(name, new Reader(items, demand));
+    return run(name);
+  }
+
+  @Override
+  public Flow.Publisher<String> talk(String name, Flow.Publisher<String> items) {
+    inputs.put(name, new Reader(items, demand));
+    return items(name);
   }
 
   /** Completes a handler's future with the request's own name. */

@@ -21,4 +21,10 @@ interface Jobs {
 
   @Rpc("POST /v1/items")
   Flow.Publisher<String> items(String name);
+
+  @Rpc("POST /v1/upload")
+  CompletableFuture<String> upload(String name, Flow.Publisher<String> items);
+
+  @Rpc("POST /v1/talk")
+  Flow.Publisher<String> talk(String name, Flow.Publisher<String> items);
 }

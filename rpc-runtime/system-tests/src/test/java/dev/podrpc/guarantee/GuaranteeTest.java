@@ -68,7 +68,7 @@ class GuaranteeTest {
     everyKindWorks(newClient(), pods, situation + " after");
     assertThat(calls)
         .as("every call ends by its deadline, with its own answer or a typed error")
-        .allMatch(call -> call.kind() == Kind.STREAMED || call.nanos() < SECONDS.toNanos(4))
+        .allMatch(call -> call.kind().isStream() || call.nanos() < SECONDS.toNanos(4))
         .allMatch(
             call -> call.id().equals(call.answer()) || call.failure() instanceof RpcException);
     assertThat(calls)

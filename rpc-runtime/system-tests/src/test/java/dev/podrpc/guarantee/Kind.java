@@ -1,8 +1,11 @@
 package dev.podrpc.guarantee;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -16,13 +19,17 @@ enum Kind {
   LARGE,
   ONE_WAY,
   DELAYED,
-  STREAMED;
+  STREAMED, TWO_WAY;
 
   private static final String PADDING = "x".repeat(100_000);
 
   /** Whether the call ends when the broker has the request, and not when it has run. */
   boolean isStored() {
     return this == ONE_WAY || this == DELAYED;
+  }
+
+  boolean isStream() {
+    return this == STREAMED || this == TWO_WAY;
   }
 
   /** Makes one call, and returns its answer, which should be its id. */
@@ -53,6 +60,13 @@ enum Kind {
       }
       case STREAMED -> {
         try (Stream<String> items = idempotent ? client.readItems(id) : client.writeItems(id)) {
+          yield items.collect(Collectors.joining());
+        }
+      }
+      case TWO_WAY -> {
+        Stream<String> sent = id.chars().mapToObj(Character::toString).peek(each -> LockSupport.parkNanos(MILLISECONDS.toNanos(20)));
+        try (Stream<String> items =
+            idempotent ? client.readBothWays(id, sent) : client.writeBothWays(id, sent)) {
           yield items.collect(Collectors.joining());
         }
       }

@@ -46,6 +46,12 @@ interface Kinds {
 
   Stream<String> writeItems(String id);
 
+  /** Sends each item back. */
+  @Rpc(idempotent = true)
+  Stream<String> readBothWays(String id, Stream<String> items);
+
+  Stream<String> writeBothWays(String id, Stream<String> items);
+
   /** Blocks a handler, and answers with so many characters. It is not written down. */
   @Rpc(idempotent = true, timeoutMillis = 60_000)
   CompletableFuture<String> burn(int millis, String padding, int replySize);

@@ -100,6 +100,17 @@ final class KindsPod implements Kinds {
   }
 
   @Override
+  public Stream<String> readBothWays(String id, Stream<String> items) {
+    writeDown(id);
+    return items.map(each -> after(20, each));
+  }
+
+  @Override
+  public Stream<String> writeBothWays(String id, Stream<String> items) {
+    return readBothWays(id, items);
+  }
+
+  @Override
   public CompletableFuture<String> burn(int millis, String padding, int replySize) {
     return CompletableFuture.completedFuture(after(millis, "x").repeat(replySize));
   }

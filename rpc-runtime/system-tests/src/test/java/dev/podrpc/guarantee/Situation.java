@@ -27,7 +27,7 @@ enum Situation {
       case ROLLING_RESTART, HUNG_POD -> kind == Kind.PER_POD;
       case LOST_CONNECTION, LOST_NODE -> kind == Kind.PER_POD || (!idempotent && !kind.isStored());
       case KILLED_POD ->
-          kind == Kind.PER_POD || kind == Kind.STREAMED || (!idempotent && !kind.isStored());
+          kind == Kind.PER_POD || kind.isStream() || (!idempotent && !kind.isStored());
       case ALARM, SMALL_HEAP_ON_A_SLOW_LINK -> true;
     };
   }

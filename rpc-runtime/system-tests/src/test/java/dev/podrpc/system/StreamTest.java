@@ -18,6 +18,7 @@ import dev.podrpc.RpcTimeoutException;
 import dev.podrpc.TargetUnavailableException;
 import dev.podrpc.TooManyCallsException;
 import dev.podrpc.rig.Peer;
+import dev.podrpc.system.FeedServer;
 import dev.podrpc.testing.BrokerLink;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -142,6 +143,26 @@ class StreamTest extends StreamFixture {
         .get()
         .asString()
         .contains("REQUEST_EXPIRED");
+  }
+
+  @Test
+  void anIdempotentStreamThatIsDeliveredAgainBeforeItBeginsIsReadFromOneRun() {
+    BrokerLink link = rig.link();
+    serve(
+        name -> {
+          String run = String.valueOf(produced.incrementAndGet());
+          return many(1000, i -> gate.holdSome(i == 0 ? "hold" : "") + run).stream();
+        },
+        options -> options.uri(link.uri()));
+    CompletableFuture<List<String>> items = inBackground(() -> feed().lines("x").toList());
+    gate.awaitArrivals(1);
+
+    link.cut();
+    link.restore();
+    gate.awaitArrivals(2);
+    gate.close();
+
+    assertThat(items.join()).hasSize(1000).allMatch(item -> item.endsWith("2"));
   }
 
   @Test
