@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.podrpc.RpcRuntime;
+import dev.podrpc.annotation.Encoding;
 import dev.podrpc.generated.Binding;
 import dev.podrpc.testing.TestBroker;
 import dev.podrpc.testing.WithBroker;
@@ -12,12 +13,14 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -27,20 +30,41 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ValuesTest {
   private static final String LOMBOK = "lombok.launch.AnnotationProcessorHider$AnnotationProcessor";
 
-  private static Map<String, Object> samples;
-  private static Class<?> contract;
-  private static Object client;
-  private static List<String> warningsAtStart;
+  private static final Map<Encoding, Served> SERVED = new EnumMap<>(Encoding.class);
+
+  private record Served(
+      Map<String, Object> samples, Class<?> contract, Object client, List<String> warningsAtStart) {
+    Object call(String name) throws ReflectiveOperationException {
+      Method method =
+          Stream.of(contract.getMethods())
+              .filter(each -> each.getName().equals(name))
+              .findFirst()
+              .orElseThrow();
+      return method.invoke(client, samples.get(name));
+    }
+  }
 
   @BeforeAll
-  @SuppressWarnings("unchecked")
   static void serve(@TempDir Path folder, TestBroker broker) throws Exception {
-    Build build = withLombok(folder).sources(Fixtures.in("values"));
+    for (Encoding encoding : Encoding.values()) {
+      SERVED.put(encoding, serve(encoding, folder.resolve(encoding.name()), broker));
+    }
+  }
+
+  @SuppressWarnings("unchecked")
+  private static Served serve(Encoding encoding, Path folder, TestBroker broker) throws Exception {
+    Build build = withLombok(folder);
+    String service =
+        "queue = \"values.%s\", encoding = %s.%1$s".formatted(encoding, Encoding.class.getName());
+    for (Path file : Fixtures.in("values")) {
+      build.source(
+          "values/" + file.getFileName(), Fixtures.read(file).replace("queue = \"values\"", service));
+    }
     assertThat(build.javac())
         .noneMatch(message -> message.contains("podrpc") || message.contains("cannot"));
-    samples = build.instance("values.Values$Samples", Map.class);
+    Map<String, Object> samples = build.instance("values.Values$Samples", Map.class);
     ClassLoader loader = samples.getClass().getClassLoader();
-    contract = loader.loadClass("values.Values");
+    Class<?> contract = loader.loadClass("values.Values");
     Object echo =
         Proxy.newProxyInstance(
             loader, new Class<?>[] {contract}, (self, method, arguments) -> arguments[0]);
@@ -48,23 +72,31 @@ class ValuesTest {
     runtime.serve(
         (Binding)
             loader.loadClass("values.ValuesServer").getMethod("bind", contract).invoke(null, echo));
-    client =
+    Object client =
         loader
             .loadClass("values.ValuesClient")
             .getConstructor(RpcRuntime.class)
             .newInstance(runtime);
-    warningsAtStart = runtime.health().warnings();
+    assertThat(runtime.health().consumers()).containsKey("values." + encoding);
+    return new Served(samples, contract, client, runtime.health().warnings());
   }
 
-  static Stream<String> soundMethods() {
-    return samples.keySet().stream().filter(name -> !name.startsWith("flawed"));
+  static Stream<Arguments> soundMethods() {
+    return Stream.of(Encoding.values())
+        .flatMap(
+            encoding ->
+                SERVED.get(encoding).samples().keySet().stream()
+                    .filter(name -> !name.startsWith("flawed"))
+                    .map(name -> Arguments.of(encoding, name)));
   }
 
   @ParameterizedTest
   @MethodSource("soundMethods")
-  void arrivesWhole(String method) throws Exception {
-    assertThat(warningsAtStart).noneMatch(warning -> warning.startsWith("Values." + method + ":"));
-    assertThat(call(method)).hasToString(samples.get(method).toString());
+  void arrivesWhole(Encoding encoding, String method) throws Exception {
+    Served served = SERVED.get(encoding);
+
+    assertThat(served.warningsAtStart()).noneMatch(warning -> warning.startsWith("Values." + method + ":"));
+    assertThat(served.call(method)).hasToString(served.samples().get(method).toString());
   }
 
   @ParameterizedTest
@@ -75,9 +107,11 @@ class ValuesTest {
     "flawedSubtypes, Shape, @JsonTypeInfo"
   })
   void isReportedAtTheStartAndNeverArrivesChanged(String method, String field, String fix) {
-    assertThat(warningsAtStart)
-        .anySatisfy(warning -> assertThat(warning).contains("Values." + method, field, fix));
-    assertThatThrownBy(() -> call(method)).cause().hasMessageContaining("Values." + method);
+    for (Served served : SERVED.values()) {
+      assertThat(served.warningsAtStart())
+          .anySatisfy(warning -> assertThat(warning).contains("Values." + method, field, fix));
+      assertThatThrownBy(() -> served.call(method)).cause().hasMessageContaining("Values." + method);
+    }
   }
 
   @ParameterizedTest
@@ -110,12 +144,5 @@ class ValuesTest {
         .processors(RpcProcessor.class.getName(), LOMBOK);
   }
 
-  private static Object call(String name) throws ReflectiveOperationException {
-    Method method =
-        Stream.of(contract.getMethods())
-            .filter(each -> each.getName().equals(name))
-            .findFirst()
-            .orElseThrow();
-    return method.invoke(client, samples.get(name));
-  }
+  
 }

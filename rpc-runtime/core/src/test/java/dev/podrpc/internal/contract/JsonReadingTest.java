@@ -2,7 +2,6 @@ package dev.podrpc.internal.contract;
 
 import static dev.podrpc.generated.Operation.generic;
 import static dev.podrpc.generated.Operation.nullable;
-import static dev.podrpc.internal.contract.Codecs.result;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -24,12 +23,23 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import dev.podrpc.annotation.Encoding;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@ParameterizedClass
+@EnumSource(Encoding.class)
 class JsonReadingTest {
+  private final Codecs codecs;
+
+  JsonReadingTest(Encoding encoding) {
+    codecs = new Codecs(encoding);
+  }
+
   enum Closed {
     ON
   }
@@ -99,33 +109,33 @@ class JsonReadingTest {
         "{'count':null,'on':null,'name':null,'tags':null,'groups':null,'boxed':null,'later':[{}]}"
       })
   void whatGoLeavesOutReadsAsZero(String data) {
-    assertThat(result(Zeroes.class, data))
+    assertThat(codecs.result(Zeroes.class, data))
         .isEqualTo(new Zeroes(0, false, "", List.of(), Map.of(), null, null));
   }
 
   @Test
   void aNullListReadsAsEmptyAtAnyDepth() {
-    assertThat(((Zeroes) result(Zeroes.class, "{'groups':{'a':null,'b':[null]}}")).groups())
+    assertThat(((Zeroes) codecs.result(Zeroes.class, "{'groups':{'a':null,'b':[null]}}")).groups())
         .isEqualTo(Map.of("a", List.of(), "b", Collections.singletonList(null)));
-    assertThat(result(generic(List.class, generic(List.class, String.class)), "[null,[null]]"))
+    assertThat(codecs.result(generic(List.class, generic(List.class, String.class)), "[null,[null]]"))
         .isEqualTo(List.of(List.of(), List.of("")));
   }
 
   @Test
   void whatIsMarkedNullableStaysNull() {
-    assertThat(result(Marked.class, "{'holes':[null],'groups':{'a':null}}"))
+    assertThat(codecs.result(Marked.class, "{'holes':[null],'groups':{'a':null}}"))
         .isEqualTo(
             new Marked(
                 null, null, Collections.singletonList(null), Collections.singletonMap("a", null)));
-    assertThat(result(Marked.class, "{}")).isEqualTo(new Marked(null, null, List.of(), Map.of()));
-    assertThat(result(generic(List.class, nullable(String.class)), "[null]"))
+    assertThat(codecs.result(Marked.class, "{}")).isEqualTo(new Marked(null, null, List.of(), Map.of()));
+    assertThat(codecs.result(generic(List.class, nullable(String.class)), "[null]"))
         .isEqualTo(Collections.singletonList(null));
-    assertThat(result(nullable(Zeroes.class), null)).isNull();
+    assertThat(codecs.result(nullable(Zeroes.class), null)).isNull();
   }
 
   @Test
   void aBeanIsReadLikeARecord() {
-    Bean bean = (Bean) result(Bean.class, "{'note':null,'remark':null}");
+    Bean bean = (Bean) codecs.result(Bean.class, "{'note':null,'remark':null}");
 
     assertThat(Arrays.asList(bean.name, bean.tags, bean.preset, bean.note, bean.remark))
         .containsExactly("", List.of(), "kept", null, null);
@@ -133,14 +143,14 @@ class JsonReadingTest {
 
   @Test
   void noDataIsAnEmptyObjectOrListAndNeverAScalar() {
-    assertThat(result(generic(List.class, UUID.class), null)).isEqualTo(List.of());
-    assertThat(result(generic(Map.class, String.class, Object.class), null)).isEqualTo(Map.of());
-    assertThat(result(generic(Optional.class, String.class), null)).isEqualTo(Optional.empty());
-    assertThat(result(Maybe.class, "{'text':null}"))
+    assertThat(codecs.result(generic(List.class, UUID.class), null)).isEqualTo(List.of());
+    assertThat(codecs.result(generic(Map.class, String.class, Object.class), null)).isEqualTo(Map.of());
+    assertThat(codecs.result(generic(Optional.class, String.class), null)).isEqualTo(Optional.empty());
+    assertThat(codecs.result(Maybe.class, "{'text':null}"))
         .isEqualTo(new Maybe(Optional.empty(), Optional.empty()));
     for (Class<?> scalar :
         List.of(String.class, int.class, UUID.class, Instant.class, Closed.class)) {
-      assertThatThrownBy(() -> result(scalar, null))
+      assertThatThrownBy(() -> codecs.result(scalar, null))
           .isInstanceOf(WireException.class)
           .hasMessageContaining("missing");
     }
@@ -149,12 +159,12 @@ class JsonReadingTest {
   @Test
   void anUnwrappedFieldThatGoLeftOutIsZero() {
     assertThat(
-            result(
+            codecs.result(
                 Codecs.operation("GET /x").unwrap("valid").returns(boolean.class),
                 "{'other':true}"))
         .isEqualTo(false);
     assertThat(
-            result(
+            codecs.result(
                 Codecs.operation("GET /x").unwrap("count").returns(int.class),
                 "{'a':{'count':1},'count':7}"))
         .isEqualTo(7);
@@ -182,7 +192,7 @@ class JsonReadingTest {
         "big | 0.5"
       })
   void aValueThatReadingWouldChangeIsAnErrorThatNamesItsField(String field, String value) {
-    assertThatThrownBy(() -> result(Typed.class, "{'inner':[{'" + field + "':" + value + "}]}"))
+    assertThatThrownBy(() -> codecs.result(Typed.class, "{'inner':[{'" + field + "':" + value + "}]}"))
         .isInstanceOf(WireException.class)
         .hasMessageStartingWith("field \"inner[0]." + field + "\"");
   }
@@ -191,7 +201,7 @@ class JsonReadingTest {
   void aWholeNumberIsReadHoweverItIsWritten() {
     Typed read =
         (Typed)
-            result(Typed.class, "{'i':3.0,'l':9007199254740993.0,'s':1e2,'open':'added-later'}");
+            codecs.result(Typed.class, "{'i':3.0,'l':9007199254740993.0,'s':1e2,'open':'added-later'}");
 
     assertThat(List.<Object>of(read.i(), read.l(), read.s(), read.open()))
         .containsExactly(3, 9007199254740993L, (short) 100, Open.OTHER);
@@ -213,7 +223,7 @@ class JsonReadingTest {
             .field("any", generic(Optional.class, Animal.class))
             .returns(void.class);
 
-    assertThat(Codecs.request(operation, List.of(new Dog()), Optional.of(new Dog())).data())
+    assertThat(codecs.request(operation, List.of(new Dog()), Optional.of(new Dog())).data())
         .hasToString(
             "{'all':[{'barks':true,'legs':4}],'any':{'barks':true,'legs':4}}".replace('\'', '"'));
   }
@@ -226,16 +236,16 @@ class JsonReadingTest {
             .returns(void.class);
     Map<String, Integer> longest = Map.of("é".repeat(2048), 1);
 
-    assertThat(Codecs.arguments(operation, Codecs.request(operation, longest)))
+    assertThat(Codecs.arguments(operation, codecs.request(operation, longest)))
         .containsExactly(longest);
-    assertThatThrownBy(() -> Codecs.request(operation, Map.of("é".repeat(2049), 1)))
+    assertThatThrownBy(() -> codecs.request(operation, Map.of("é".repeat(2049), 1)))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageContaining("over 4096 bytes");
   }
 
   @Test
   void noTypeIsChosenByAClassName() {
-    assertThatThrownBy(() -> result(ByClassName.class, "{'value':['java.math.BigDecimal',1]}"))
+    assertThatThrownBy(() -> codecs.result(ByClassName.class, "{'value':['java.math.BigDecimal',1]}"))
         .hasMessageContaining("denied");
   }
 
@@ -305,7 +315,7 @@ class JsonReadingTest {
             .field("ids", Ids.class)
             .returns(void.class);
 
-    assertThat(Codecs.request(operation, zero, 0, "", new Ids(zero)).data())
+    assertThat(codecs.request(operation, zero, 0, "", new Ids(zero)).data())
         .hasToString("{\"id\":\"%s\",\"ids\":{\"id\":\"%s\"}}", zero, zero);
   }
 }

@@ -6,9 +6,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.annotation.JsonFormat;
 import java.time.Duration;
 import java.time.Instant;
+import dev.podrpc.annotation.Encoding;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.api.Test;
 
+@ParameterizedClass
+@EnumSource(Encoding.class)
 class TimeUnitsTest {
+  private final Codecs codecs;
+
+  TimeUnitsTest(Encoding encoding) {
+    codecs = new Codecs(encoding);
+  }
+
   record Bare(Duration ringTime, Instant at) {}
 
   record Declared(
@@ -17,15 +28,15 @@ class TimeUnitsTest {
 
   @Test
   void aNumberWithNoUnitIsAnErrorThatSaysHowToDeclareOne() {
-    assertThatThrownBy(() -> Codecs.result(Bare.class, "{'ring_time':1500000000}"))
+    assertThatThrownBy(() -> codecs.result(Bare.class, "{'ring_time':1500000000}"))
         .hasMessageContainingAll("ring_time", "NANOS");
-    assertThatThrownBy(() -> Codecs.result(Bare.class, "{'at':1700000000000}"))
+    assertThatThrownBy(() -> codecs.result(Bare.class, "{'at':1700000000000}"))
         .hasMessageContainingAll("\"at\"", "milliseconds");
   }
 
   @Test
   void aDeclaredUnitIsUsed() {
-    assertThat(Codecs.result(Declared.class, "{'ring_time':1500000000,'at':1700000000000}"))
+    assertThat(codecs.result(Declared.class, "{'ring_time':1500000000,'at':1700000000000}"))
         .isEqualTo(new Declared(Duration.ofMillis(1500), Instant.ofEpochSecond(1_700_000_000)));
   }
 }

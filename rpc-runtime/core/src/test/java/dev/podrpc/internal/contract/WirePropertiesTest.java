@@ -5,10 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.podrpc.annotation.Encoding;
 import dev.podrpc.generated.Contract;
 import dev.podrpc.generated.Operation;
 import dev.podrpc.internal.wire.Route;
 import dev.podrpc.internal.wire.RouteTable;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
@@ -29,6 +32,7 @@ import net.jqwik.api.constraints.Size;
 
 class WirePropertiesTest {
   private static final String SEED = "20261225";
+  private static final List<Codecs> BOTH = Stream.of(Encoding.values()).map(Codecs::new).toList();
 
   @Provide
   Arbitrary<String> text() {
@@ -103,8 +107,33 @@ class WirePropertiesTest {
             ZoneOffset.ofTotalSeconds(random.nextInt(-2, 3) * random.nextInt(24) * 900));
     String json = "'" + DateTimeFormatter.ofPattern(pattern).format(local) + "'";
 
-    assertThat(Codecs.result(Instant.class, json)).isEqualTo(instant);
-    assertThat(Codecs.result(OffsetDateTime.class, json)).isEqualTo(local);
+    for (Codecs codecs : BOTH) {
+      assertThat(codecs.result(Instant.class, json)).isEqualTo(instant);
+      assertThat(codecs.result(OffsetDateTime.class, json)).isEqualTo(local);
+    }
+  }
+
+  @Property(seed = SEED)
+  void anyNumbersAndBytesArriveAlikeInBothEncodings(@ForAll long seed, @ForAll byte[] bytes) {
+    Random random = new Random(seed);
+    BigInteger whole = new BigInteger(random.nextInt(130), random).subtract(BigInteger.TWO.pow(random.nextInt(130)));
+    Object[] sent = {
+      Float.intBitsToFloat(random.nextInt()),
+      Double.longBitsToDouble(random.nextLong()),
+      random.nextLong() >> random.nextInt(64),
+      whole,
+      new BigDecimal(whole, random.nextInt(-3, 30)),
+      bytes
+    };
+    Operation.Builder typed = Codecs.operation("POST /v1");
+    for (Object value : sent) {
+      typed.field(value.getClass().getSimpleName(), value.getClass());
+    }
+    Operation<?> untyped = Codecs.operation("POST /v1").body(Object.class).returns(void.class);
+
+    arrivesUnless(false, typed.returns(void.class), sent);
+    assertThat(Codecs.arguments(untyped, BOTH.get(1).request(untyped, (Object) sent)))
+        .isEqualTo(Codecs.arguments(untyped, BOTH.get(0).request(untyped, (Object) sent)));
   }
 
   @Property(seed = SEED, tries = 300)
@@ -140,12 +169,14 @@ class WirePropertiesTest {
   }
 
   private static void arrivesUnless(boolean refused, Operation<?> operation, Object... arguments) {
-    if (refused) {
-      assertThatThrownBy(() -> Codecs.request(operation, arguments))
-          .isInstanceOf(IllegalArgumentException.class);
-    } else {
-      assertThat(Codecs.arguments(operation, Codecs.request(operation, arguments)))
-          .isEqualTo(arguments);
+    for (Codecs codecs : BOTH) {
+      if (refused) {
+        assertThatThrownBy(() -> codecs.request(operation, arguments))
+            .isInstanceOf(IllegalArgumentException.class);
+      } else {
+        assertThat(Codecs.arguments(operation, codecs.request(operation, arguments)))
+            .isEqualTo(arguments);
+      }
     }
   }
 }

@@ -8,6 +8,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.util.List;
+import dev.podrpc.annotation.Encoding;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+import dev.podrpc.internal.wire.Wire;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -15,8 +19,16 @@ import tools.jackson.databind.DatabindException;
 import tools.jackson.databind.json.JsonMapper;
 
 /** A subtype can be deduced from its fields, and can never be chosen by its class name. */
+@ParameterizedClass
+@EnumSource(Encoding.class)
 class DeductionTest {
   private static final JsonMapper MAPPER = Mappers.create(1 << 20, 500, builder -> {});
+
+  private final Wire wire;
+
+  DeductionTest(Encoding encoding) {
+    wire = Wire.of(encoding, MAPPER);
+  }
 
   @JsonTypeInfo(use = DEDUCTION)
   @JsonSubTypes({@JsonSubTypes.Type(Circle.class), @JsonSubTypes.Type(Square.class)})
@@ -52,8 +64,8 @@ class DeductionTest {
             List.of(new Cash(4), new Card(5, "6")),
             new Square(7));
 
-    assertThat(MAPPER.readValue(MAPPER.writeValueAsString(order), Order.class)).isEqualTo(order);
-    assertThat(MAPPER.readValue("{\"side_length\":2}", Shape.class)).isEqualTo(new Square(2));
+    assertThat(wire.send(order, Order.class)).isEqualTo(order);
+    assertThat(wire.readJson("{\"side_length\":2}", Shape.class)).isEqualTo(new Square(2));
     assertThat(ValueAudit.ofReading(MAPPER, MAPPER.constructType(Order.class))).isNull();
     assertThat(ValueAudit.ofWriting(MAPPER, MAPPER.constructType(Order.class))).isNull();
   }
@@ -63,9 +75,9 @@ class DeductionTest {
   void aMessageCannotNameTheClass(Class<?> named) {
     String value = "[\"" + named.getName() + "\",{\"radius\":1}]";
 
-    assertThatThrownBy(() -> MAPPER.readValue(value, Shape.class))
+    assertThatThrownBy(() -> wire.readJson(value, Shape.class))
         .hasMessageContaining("must be an object");
-    assertThatThrownBy(() -> MAPPER.readValue("{\"anything\":" + value + "}", Order.class))
+    assertThatThrownBy(() -> wire.readJson("{\"anything\":" + value + "}", Order.class))
         .hasMessageContaining("must be an object");
   }
 
@@ -78,7 +90,7 @@ class DeductionTest {
   void classNamesAsTypeIdsAreStillRefused() {
     String value = "{\"@class\":\"" + Only.class.getName() + "\",\"size\":1}";
 
-    assertThatThrownBy(() -> MAPPER.readValue(value, Named.class))
+    assertThatThrownBy(() -> wire.readJson(value, Named.class))
         .isInstanceOf(DatabindException.class)
         .hasMessageContaining("denied");
   }

@@ -2,6 +2,8 @@ package dev.podrpc.internal.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.podrpc.annotation.Encoding;
+import dev.podrpc.internal.wire.Wire;
 import java.io.Serializable;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;
@@ -34,6 +36,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Currency;
 import java.util.Date;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -48,7 +51,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import javax.xml.datatype.DatatypeFactory;
 import javax.xml.namespace.QName;
 import tools.jackson.core.type.TypeReference;
-import tools.jackson.databind.json.JsonMapper;
 
 /** A value of each class of the JDK that arrives whole. As a program, it is their receiver. */
 final class JdkSamples {
@@ -146,20 +148,21 @@ final class JdkSamples {
     return samples;
   }
 
-  /** Reads a file with a line of JSON for each sample, and prints those that have changed. */
+  /** Reads a file with a reply in hex for each sample and encoding, and prints those that have changed. */
   public static void main(String[] arguments) throws Exception {
-    JsonMapper mapper = Mappers.create(1 << 20, 500, builder -> {});
+    Wire wire = Wire.of(Encoding.JSON, builder -> {});
     List<String> lines = Files.readAllLines(Path.of(arguments[0]));
     List<Sample> samples = all();
-    for (int i = 0; i < samples.size(); i++) {
-      Object sent = samples.get(i).value();
-      Object read = mapper.readValue(lines.get(i), mapper.constructType(samples.get(i).type()));
+    for (int i = 0; i < lines.size(); i++) {
+      Sample sample = samples.get(i % samples.size());
+      Object sent = sample.value();
+      Object read = wire.read(HexFormat.of().parseHex(lines.get(i)), sample.type());
       boolean hasEquals =
           sent.getClass().getMethod("equals", Object.class).getDeclaringClass() != Object.class;
       if (!(hasEquals ? sent.equals(read) : sent.toString().equals(read.toString()))) {
         System.out.println(sent + " arrived as " + read);
       }
     }
-    System.out.println("read " + samples.size());
+    System.out.println("read " + lines.size());
   }
 }

@@ -22,6 +22,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
+import dev.podrpc.annotation.Encoding;
+import java.util.HexFormat;
+import org.junit.jupiter.params.provider.EnumSource;
+import dev.podrpc.internal.wire.Wire;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,7 +50,11 @@ class JdkValuesTest {
 
   @Test
   void valuesArriveWholeInAnotherZoneAndLocale(@TempDir Path folder) throws Exception {
-    List<String> sent = json(JdkSamples.all());
+    List<String> sent = new ArrayList<>();
+    for (Encoding encoding : Encoding.values()) {
+      Wire wire = Wire.of(encoding, MAPPER);
+      JdkSamples.all().forEach(sample -> sent.add(HexFormat.of().formatHex(wire.write(sample.value()))));
+    }
     Process receiver =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -75,10 +83,11 @@ class JdkValuesTest {
   }
 
   /** The released 0.2.0 wrote the file. */
-  @Test
-  void valuesThatUsedToArriveWholeKeepTheirJson() throws Exception {
+  @ParameterizedTest
+  @EnumSource
+  void valuesThatUsedToArriveWholeKeepTheirJson(Encoding encoding) throws Exception {
     try (InputStream pinned = getClass().getResourceAsStream("jdk-values-0.2.0.jsonl")) {
-      assertThat(json(JdkSamples.released()))
+      assertThat(JdkSamples.released().stream().map(Sample::value).map(Wire.of(encoding, MAPPER)::show))
           .containsExactlyElementsOf(new String(pinned.readAllBytes(), UTF_8).lines().toList());
     }
   }
@@ -164,20 +173,22 @@ class JdkValuesTest {
   record Meeting(
       @JsonFormat(with = JsonFormat.Feature.WRITE_DATES_WITH_ZONE_ID) ZonedDateTime at) {}
 
-  @Test
-  void aZonedDateTimeIsNotReportedOnceItsRegionIsSent() {
+  @ParameterizedTest
+  @EnumSource
+  void aZonedDateTimeIsNotReportedOnceItsRegionIsSent(Encoding encoding) {
     JsonMapper mapper =
         Mappers.create(1 << 20, 500, json -> json.enable(DateTimeFeature.WRITE_DATES_WITH_ZONE_ID));
     ZonedDateTime paris = ZonedDateTime.parse("2030-01-02T03:04+01:00[Europe/Paris]");
 
     assertThat(writing(mapper, ZonedDateTime.class)).isNull();
     assertThat(writing(MAPPER, Meeting.class)).isNull();
-    assertThat(mapper.readValue(mapper.writeValueAsString(paris), ZonedDateTime.class).getZone())
+    assertThat(Wire.of(encoding, mapper).send(paris, ZonedDateTime.class).getZone())
         .isEqualTo(paris.getZone());
   }
 
-  @Test
-  void aUsersSerializerIsUsedAndEndsTheReport() {
+  @ParameterizedTest
+  @EnumSource
+  void aUsersSerializerIsUsedAndEndsTheReport(Encoding encoding) {
     ValueSerializer<Object> mine =
         new ValueSerializer<>() {
           @Override
@@ -193,7 +204,7 @@ class JdkValuesTest {
     JsonMapper mapper = Mappers.create(1 << 20, 500, json -> json.addModule(module));
 
     assertThat(writing(mapper, StringJoiner.class)).isNull();
-    assertThat(mapper.writeValueAsString(List.of(new BitSet(), MICROS)))
+    assertThat(Wire.of(encoding, mapper).show(List.of(new BitSet(), MICROS)))
         .isEqualTo("[\"mine\",\"mine\"]");
   }
 
@@ -202,20 +213,23 @@ class JdkValuesTest {
       @JsonFormat(shape = JsonFormat.Shape.NUMBER) Timestamp number,
       @JsonFormat(pattern = "yyyy-MM-dd'T'HH:mm:ss.SSSSSS") Timestamp text) {}
 
-  @Test
-  void aTimestampKeepsItsMicrosecondsUnlessItsFieldDeclaresAFormat() {
-    String json = MAPPER.writeValueAsString(new Times(MICROS, MICROS, MICROS));
+  @ParameterizedTest
+  @EnumSource
+  void aTimestampKeepsItsMicrosecondsUnlessItsFieldDeclaresAFormat(Encoding encoding) {
+    Wire wire = Wire.of(encoding, MAPPER);
+    Times times = new Times(MICROS, MICROS, MICROS);
     Timestamp millis = new Timestamp(MICROS.getTime());
 
-    assertThat(json)
+    assertThat(wire.show(times))
         .isEqualTo(
             "{\"plain\":\"2030-01-02T03:04:05.123456Z\",\"number\":1893553445123,\"text\":\"2030-01-02T03:04:05.000123\"}");
-    assertThat(MAPPER.readValue(json, Times.class)).isEqualTo(new Times(MICROS, millis, millis));
+    assertThat(wire.send(times, Times.class)).isEqualTo(new Times(MICROS, millis, millis));
   }
 
-  @Test
-  void aBitSetWhoseBitsWereNotSentIsAnError() {
-    assertThatThrownBy(() -> MAPPER.readValue("{\"empty\":false}", BitSet.class))
+  @ParameterizedTest
+  @EnumSource
+  void aBitSetWhoseBitsWereNotSentIsAnError(Encoding encoding) {
+    assertThatThrownBy(() -> Wire.of(encoding, MAPPER).readJson("{\"empty\":false}", BitSet.class))
         .hasMessageContaining("its bits were not sent");
   }
 
@@ -248,10 +262,6 @@ class JdkValuesTest {
         });
 
     assertThat(fields).containsExactly("empty boolean", "bits byte[]");
-  }
-
-  private static List<String> json(List<Sample> samples) {
-    return samples.stream().map(sample -> MAPPER.writeValueAsString(sample.value())).toList();
   }
 
   private static Flaw writing(JsonMapper mapper, Type type) {

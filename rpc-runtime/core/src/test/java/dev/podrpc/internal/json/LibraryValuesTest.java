@@ -11,6 +11,9 @@ import com.google.protobuf.StringValue;
 import dev.podrpc.internal.json.ValueAudit.Flaw;
 import java.util.Calendar;
 import org.joda.time.LocalDate;
+import dev.podrpc.annotation.Encoding;
+import org.junit.jupiter.params.provider.EnumSource;
+import dev.podrpc.internal.wire.Wire;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -66,10 +69,11 @@ class LibraryValuesTest {
     assertThat(flaw.isSilent()).isTrue();
   }
 
-  @Test
-  void anImmutableListCanStillBeSentWithoutTheModule() {
+  @ParameterizedTest
+  @EnumSource
+  void anImmutableListCanStillBeSentWithoutTheModule(Encoding encoding) {
     assertThat(writing(PLAIN, ImmutableList.class)).isNull();
-    assertThat(PLAIN.writeValueAsString(ImmutableList.of("a"))).isEqualTo("[\"a\"]");
+    assertThat(Wire.of(encoding, PLAIN).show(ImmutableList.of("a"))).isEqualTo("[\"a\"]");
   }
 
   record Parcel(
@@ -80,8 +84,9 @@ class LibraryValuesTest {
       LocalDate day,
       StringValue message) {}
 
-  @Test
-  void withItsModuleAValueArrivesWholeAndNothingIsReported() {
+  @ParameterizedTest
+  @EnumSource
+  void withItsModuleAValueArrivesWholeAndNothingIsReported(Encoding encoding) {
     ArrayListMultimap<String, Integer> counts = ArrayListMultimap.create();
     counts.putAll("a", ImmutableList.of(1, 2));
     Parcel parcel =
@@ -95,7 +100,7 @@ class LibraryValuesTest {
 
     assertThat(writing(WITH_MODULES, Parcel.class)).isNull();
     assertThat(reading(WITH_MODULES, Parcel.class)).isNull();
-    assertThat(WITH_MODULES.readValue(WITH_MODULES.writeValueAsString(parcel), Parcel.class))
+    assertThat(Wire.of(encoding, WITH_MODULES).send(parcel, Parcel.class))
         .isEqualTo(parcel);
   }
 

@@ -26,6 +26,7 @@ import dev.podrpc.internal.transport.amqp.consume.OpenExchanges;
 import dev.podrpc.internal.transport.amqp.pack.Pack;
 import dev.podrpc.internal.wire.Credit;
 import dev.podrpc.internal.wire.EnvelopeFormat;
+import dev.podrpc.internal.wire.Framing;
 import dev.podrpc.internal.wire.Reply;
 import dev.podrpc.internal.wire.StreamPart;
 import dev.podrpc.internal.wire.WireException;
@@ -58,6 +59,7 @@ public final class FuzzedServer {
       long count,
       double share,
       byte[] blob,
+      float[] vector,
       Thread.State state,
       List<String> tags,
       Optional<String> note,
@@ -116,6 +118,7 @@ public final class FuzzedServer {
       try {
         Reply reply = ENVELOPES.readReply(message);
         requireNonNull(ENVELOPES.readError(reply).details());
+        requireNonNull(String.valueOf(reply.data()));
       } catch (WireException refused) {
         requireNonNull(refused.getMessage());
       }
@@ -161,6 +164,9 @@ public final class FuzzedServer {
     int status = replies.size() == 1 ? ENVELOPES.readReply(replies.get(0)).statusCode() : 0;
     if (status != 200 && status != 400 && status != 404) {
       throw new AssertionError(replies.size() + " replies, with the status " + status);
+    }
+    if (Framing.encodingOf(replies.get(0)) != Framing.encodingOf(message)) {
+      throw new AssertionError("the reply has another encoding");
     }
     return status;
   }

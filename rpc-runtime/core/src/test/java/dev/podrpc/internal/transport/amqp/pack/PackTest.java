@@ -45,6 +45,17 @@ class PackTest {
   }
 
   @Test
+  void aBrokenCborMemberDoesNotHarmTheOthers() {
+    byte[] lyingLength = {(byte) 0xA1, 0x5A, 0x7F, 0, 0, 0};
+    List<Pack.Member> members =
+        List.of(
+            new Pack.Member("1", Map.of("a", "é"), lyingLength),
+            new Pack.Member("2", Map.of(), new byte[] {(byte) 0xA0}));
+
+    assertThat(Pack.read(Pack.ofRequests(members))).usingRecursiveComparison().isEqualTo(members);
+  }
+
+  @Test
   void aPackIsAnEnvelopeThatAnyPodCanRead() {
     byte[] pack =
         Pack.ofRequests(
