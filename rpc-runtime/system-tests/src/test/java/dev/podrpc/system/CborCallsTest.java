@@ -13,7 +13,6 @@ import dev.podrpc.annotation.Rpc;
 import dev.podrpc.annotation.RpcService;
 import dev.podrpc.rig.Peer;
 import dev.podrpc.rig.Release;
-import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;

@@ -12,6 +12,7 @@ import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.StreamReadCapability;
 import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.core.TreeNode;
+import tools.jackson.core.exc.InputCoercionException;
 import tools.jackson.core.exc.JacksonIOException;
 import tools.jackson.core.exc.StreamReadException;
 import tools.jackson.core.io.NumberOutput;
@@ -170,7 +171,7 @@ final class JsonLikeParser extends JsonParserDelegate {
     if (type == NumberType.INT) {
       return getIntValue();
     }
-    return type == NumberType.LONG ? (Number) getLongValue() : delegate.getNumberValue();
+    return type == NumberType.LONG ? (Number) getLongValue() : number().getNumberValue();
   }
 
   @Override
@@ -183,18 +184,38 @@ final class JsonLikeParser extends JsonParserDelegate {
     return isFraction() && !isNaN() ? getString() : getNumberValue();
   }
 
+  @Override
+  public byte getByteValue() {
+    return number().getByteValue();
+  }
+
+  @Override
+  public short getShortValue() {
+    return number().getShortValue();
+  }
+
+  @Override
+  public int getIntValue() {
+    return number().getIntValue();
+  }
+
+  @Override
+  public long getLongValue() {
+    return number().getLongValue();
+  }
+
   // The delegate must not convert a fraction, because it would then forget which kind it read.
 
   @Override
   public float getFloatValue() {
-    return isFraction() ? delegate.getNumberValue().floatValue() : delegate.getFloatValue();
+    return isFraction() ? delegate.getNumberValue().floatValue() : number().getFloatValue();
   }
 
   @Override
   public double getDoubleValue() {
     return isFraction() && delegate.getNumberType() != NumberType.DOUBLE
         ? Double.parseDouble(getString())
-        : delegate.getDoubleValue();
+        : number().getDoubleValue();
   }
 
   @Override
@@ -210,7 +231,7 @@ final class JsonLikeParser extends JsonParserDelegate {
   @Override
   public BigDecimal getDecimalValue() {
     if (!isFraction() || delegate.getNumberType() == NumberType.BIG_DECIMAL) {
-      return delegate.getDecimalValue();
+      return number().getDecimalValue();
     }
     if (isNaN()) {
       throw new StreamReadException(this, getString() + " is not a decimal number");
@@ -221,7 +242,7 @@ final class JsonLikeParser extends JsonParserDelegate {
   @Override
   public BigInteger getBigIntegerValue() {
     if (!isFraction()) {
-      return delegate.getBigIntegerValue();
+      return number().getBigIntegerValue();
     }
     BigDecimal decimal = getDecimalValue();
     streamReadConstraints().validateBigIntegerScale(decimal.scale());
@@ -264,6 +285,16 @@ final class JsonLikeParser extends JsonParserDelegate {
                 && isNaN()
                 && mapper.isEnabled(JsonWriteFeature.WRITE_NAN_AS_STRINGS));
     return isText ? JsonToken.VALUE_STRING : token;
+  }
+
+  /** The delegate takes it for its own fault if it is asked for a number where there is none. */
+  private JsonParser number() {
+    JsonToken token = currentToken();
+    if (token == null || !token.isNumeric()) {
+      throw new InputCoercionException(
+          this, "Current token (" + token + ") is not a number", token, Number.class);
+    }
+    return delegate;
   }
 
   private boolean isShownAsText() {

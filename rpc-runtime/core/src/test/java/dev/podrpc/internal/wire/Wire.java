@@ -30,7 +30,8 @@ public record Wire(WireFormat format) {
   }
 
   public Object read(byte[] reply, Type type) {
-    try (JsonParser parser = format.readReply(reply).data().parser()) {
+    Slice data = format.readReply(reply).data();
+    try (JsonParser parser = data == null ? format.mapper().createParser("null") : data.parser()) {
       return format.mapper().readValue(parser, format.mapper().constructType(type));
     }
   }
@@ -46,6 +47,6 @@ public record Wire(WireFormat format) {
 
   /** What arrives for the value, as JSON text. */
   public String show(Object value) {
-    return format.readReply(write(value)).data().toString();
+    return String.valueOf(format.readReply(write(value)).data());
   }
 }

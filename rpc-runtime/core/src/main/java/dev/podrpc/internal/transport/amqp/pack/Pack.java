@@ -180,7 +180,7 @@ public final class Pack {
       JsonToken value = parser.nextToken();
       if (name.equals("id")) {
         id = parser.getValueAsString("");
-      } else if (name.equals("bytes")) {
+      } else if (name.equals("bytes") && value == JsonToken.VALUE_NUMBER_INT) {
         bytes = parser.getIntValue();
       } else if (name.equals("headers") && value == JsonToken.START_OBJECT) {
         for (String header = parser.nextName(); header != null; header = parser.nextName()) {
