@@ -6,7 +6,10 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** Makes a parameter the whole body of the request, and not one field of it. */
+/**
+ * Makes a parameter the whole body of the request, and not one field of it. A stream parameter is
+ * not in the body, so a method can have both.
+ */
 @Documented
 @Retention(RetentionPolicy.CLASS)
 @Target(ElementType.PARAMETER)

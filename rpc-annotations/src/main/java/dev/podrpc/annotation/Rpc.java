@@ -14,11 +14,16 @@ import java.lang.annotation.Target;
 public @interface Rpc {
   /**
    * The route, as {@code "VERB /path/{variable}?key&key"}; by default {@code POST
-   * /<Interface>/<method>}. Parameters that it does not name are the fields of the body.
+   * /<Interface>/<method>}. Parameters that it does not name are the fields of the body, except for
+   * a {@code Stream} or a {@code Flow.Publisher}, whose items follow the request.
    */
   String value() default "";
 
-  /** How long a caller waits for the reply, in milliseconds. */
+  /**
+   * How long a caller waits for the reply, in milliseconds. For a method that takes a stream, it
+   * bounds the opening of the call. For a single result it then starts again at the end of the
+   * input, so an upload can take as long as it needs.
+   */
   @SuppressWarnings("exports") // The compiler copies the constant, so users never see its class.
   long timeoutMillis() default Defaults.TIMEOUT_MILLIS;
 

@@ -8,7 +8,7 @@ import java.lang.annotation.Target;
 
 /**
  * Lets an idempotent method fall back on its last good result for the same arguments. It is tried
- * before the client's own fallback.
+ * before the client's own fallback. The method can neither take nor return a stream.
  */
 @Documented
 @Retention(RetentionPolicy.CLASS)

@@ -9,7 +9,12 @@ import java.util.NavigableSet;
  * @param encoding names a constant of {@code Encoding}
  */
 public record ContractModel(
-    ClassRef name, String queue, String podQueue, String encoding, List<MethodModel> methods, Context context) {
+    ClassRef name,
+    String queue,
+    String podQueue,
+    String encoding,
+    List<MethodModel> methods,
+    Context context) {
 
   /**
    * What source that is written beside the contract must allow for.

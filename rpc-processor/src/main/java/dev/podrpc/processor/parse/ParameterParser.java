@@ -112,7 +112,8 @@ final class ParameterParser {
     for (int i = 0; i < method.getParameters().size(); i++) {
       VariableElement parameter = method.getParameters().get(i);
       if (TypeRules.isStream(member.type().getParameterTypes().get(i))
-          && TypeReader.read(parameter.asType(), member.arguments()) instanceof TypeRef.Named type) {
+          && TypeReader.read(parameter.asType(), member.arguments())
+              instanceof TypeRef.Named type) {
         if (!places.isEmpty()) {
           report.add(Problem.STREAM_DUPLICATE, parameter);
         }

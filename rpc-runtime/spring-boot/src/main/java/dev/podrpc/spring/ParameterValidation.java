@@ -11,7 +11,10 @@ import jakarta.validation.Path;
 import jakarta.validation.Valid;
 import jakarta.validation.Validation;
 import jakarta.validation.Validator;
+import jakarta.validation.ValidatorFactory;
+import jakarta.validation.metadata.MethodDescriptor;
 import jakarta.validation.metadata.MethodType;
+import jakarta.validation.metadata.ParameterDescriptor;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
@@ -54,13 +57,18 @@ final class ParameterValidation {
         () ->
             beans
                 .getBeanProvider(Validator.class)
-                .getIfUnique(() -> Validation.buildDefaultValidatorFactory().getValidator()));
+                .getIfUnique(
+                    () -> StreamItems.validatorOf(Validation.buildDefaultValidatorFactory())));
   }
 
   static Object around(Object bean, Class<?> contract, Supplier<Validator> provider) {
     Validator validator;
     try {
-      validator = provider.get();
+      Validator given = provider.get();
+      validator =
+          given instanceof ValidatorFactory factory && takesStreams(contract)
+              ? StreamItems.validatorOf(factory)
+              : given;
     } catch (NoProviderFoundException e) {
       if (declaresConstraints(contract)) {
         log.warn(
@@ -82,14 +90,73 @@ final class ParameterValidation {
     proxy.addAdvice(
         (MethodInterceptor)
             call -> {
-              refuse(
-                  call.getMethod(),
-                  validator
-                      .forExecutables()
-                      .validateParameters(bean, call.getMethod(), call.getArguments()));
+              check(validator, bean, call.getMethod(), call.getArguments());
               return call.proceed();
             });
     return proxy.getProxy(contract.getClassLoader());
+  }
+
+  /**
+   * A stream whose items have constraints is replaced by one that checks them. An item is not
+   * refused with INVALID_FIELDS, which tells a caller that the method did not run.
+   */
+  private static void check(
+      Validator validator, Object bean, Method method, @Nullable Object[] arguments) {
+    refuse(
+        "INVALID_FIELDS",
+        method,
+        validator.forExecutables().validateParameters(bean, method, arguments));
+    for (int i = 0; i < arguments.length; i++) {
+      int index = i;
+      Object argument = arguments[i];
+      if (argument != null
+          && StreamItems.isStream(method.getParameterTypes()[i])
+          && constrainsItems(validator, bean, method, i)) {
+        @Nullable Object[] original = arguments.clone();
+        arguments[i] =
+            StreamItems.checked(
+                argument,
+                () ->
+                    refuse(
+                        "BAD_ITEM",
+                        method,
+                        validator
+                            .forExecutables()
+                            .validateParameters(bean, method, original)
+                            .stream()
+                            .filter(violation -> isOfParameter(violation, index))
+                            .collect(Collectors.toSet())));
+      }
+    }
+  }
+
+  private static boolean constrainsItems(
+      Validator validator, Object bean, Method method, int index) {
+    MethodDescriptor constraints =
+        validator
+            .getConstraintsForClass(bean.getClass())
+            .getConstraintsForMethod(method.getName(), method.getParameterTypes());
+    if (constraints == null) {
+      return false;
+    }
+    ParameterDescriptor parameter = constraints.getParameterDescriptors().get(index);
+    return parameter.isCascaded() || !parameter.getConstrainedContainerElementTypes().isEmpty();
+  }
+
+  /** The handler may have changed the other arguments by the time that it reads an item. */
+  private static boolean isOfParameter(ConstraintViolation<Object> violation, int index) {
+    for (Path.Node node : violation.getPropertyPath()) {
+      if (node.getKind() == ElementKind.PARAMETER) {
+        return node.as(Path.ParameterNode.class).getParameterIndex() == index;
+      }
+    }
+    return false;
+  }
+
+  private static boolean takesStreams(Class<?> contract) {
+    return Stream.of(contract.getMethods())
+        .flatMap(method -> Stream.of(method.getParameterTypes()))
+        .anyMatch(StreamItems::isStream);
   }
 
   private static boolean declaresConstraints(Class<?> contract) {
@@ -102,7 +169,7 @@ final class ParameterValidation {
                     || each.annotationType().isAnnotationPresent(Constraint.class));
   }
 
-  private static void refuse(Method method, Set<ConstraintViolation<Object>> found) {
+  private static void refuse(String reason, Method method, Set<ConstraintViolation<Object>> found) {
     List<Violation> violations =
         found.stream()
             .map(each -> new Violation(fieldOf(method, each), each.getMessage()))
@@ -113,7 +180,7 @@ final class ParameterValidation {
       throw new RpcStatusException(
           400,
           "INVALID_ARGUMENT",
-          "INVALID_FIELDS",
+          reason,
           violations.stream()
               .map(each -> each.field() + " " + each.message())
               .collect(Collectors.joining("; ")),

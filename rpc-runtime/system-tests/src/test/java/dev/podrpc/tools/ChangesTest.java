@@ -125,6 +125,8 @@ class ChangesTest {
           new Change(
               "@Rpc(\"GET /x\") void a();", "@Rpc(\"GET /y\") void a();", "the route changed"),
           new Change("List<String> a();", "java.util.stream.Stream<String> a();", "and a stream"),
+          new Change("void a(int x);", "void a(int x, Stream<String> s);", "parameter was added"),
+          new Change("void a(int x, Stream<String> s);", "void a(int x);", "parameter was removed"),
           new Change("void a();", "void b();", "removed or renamed"),
           new Change("int a();", "@Rpc(timeoutMillis = 9000) int a(); void b();", ""),
           new Change("void a(int n);", POD, "per-pod marking"),
@@ -217,7 +219,9 @@ class ChangesTest {
                     each ->
                         each.getName().equals("host")
                             ? "pod"
-                            : samples.of(each.getParameterizedType()))
+                            : each.getType() == Stream.class
+                                ? Stream.of()
+                                : samples.of(each.getParameterizedType()))
                 .toArray();
         flatten(new Object[] {arguments, method.invoke(client, arguments)}, atCaller);
       }
@@ -247,7 +251,7 @@ class ChangesTest {
 
   private static String write(String name, String body) throws IOException {
     String source =
-        "package %s; import com.fasterxml.jackson.annotation.*; import dev.podrpc.annotation.*; import java.util.*; @RpcService(queue = \"%s\") public interface Api { %s }";
+        "package %s; import com.fasterxml.jackson.annotation.*; import dev.podrpc.annotation.*; import java.util.*; import java.util.stream.Stream; @RpcService(queue = \"%s\") public interface Api { %s }";
     return Files.writeString(
             Files.createDirectories(folder.resolve(name)).resolve("Api.java"),
             source.formatted(

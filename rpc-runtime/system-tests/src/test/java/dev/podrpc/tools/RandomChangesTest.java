@@ -2,12 +2,14 @@ package dev.podrpc.tools;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.podrpc.annotation.Encoding;
 import dev.podrpc.internal.contract.MethodCodec;
 import dev.podrpc.internal.contract.MethodDescriptor;
 import dev.podrpc.internal.json.Mappers;
 import dev.podrpc.internal.wire.EnvelopeFormat;
 import dev.podrpc.internal.wire.RouteTable;
 import dev.podrpc.internal.wire.WireFormat;
+import java.lang.reflect.AnnotatedParameterizedType;
 import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.Method;
 import java.nio.file.Path;
@@ -68,18 +70,28 @@ class RandomChangesTest {
     for (int i = 0; i < 20; i++) {
       List<Object> sent = new ArrayList<>();
       for (AnnotatedType type : method(caller, name).getAnnotatedParameterTypes()) {
-        sent.add(values.of(type));
+        // One item stands for a stream.
+        sent.add(
+            values.of(
+                type instanceof AnnotatedParameterizedType stream
+                    ? stream.getAnnotatedActualTypeArguments()[0]
+                    : type));
       }
+      WireFormat wire = WIRE.in(Encoding.values()[i % 2]);
       Object result = values.of(method(pod, name).getAnnotatedReturnType());
 
       var request =
-          WIRE.readRequest(
-              WIRE.request(
+          wire.readRequest(
+              wire.request(
                   "POST", calling.uri(sent.toArray()), "test", "id", calling.data(sent.toArray())));
       Object[] received =
           serving.readArguments(routes.match("POST", request.uri(), 0), request.data(), null);
+      int stream = calling.inputIndex();
+      if (stream >= 0) {
+        received[stream] = serving.readInput(wire.item(calling.inputData(sent.get(stream))));
+      }
       Object returned =
-          calling.readResult(WIRE.readReply(WIRE.reply(200, serving.resultData(result))).data());
+          calling.readResult(wire.readReply(wire.reply(200, serving.resultData(result))).data());
 
       assertThat(DeclaredValues.meaning(Arrays.asList(received)))
           .as("%s", change)

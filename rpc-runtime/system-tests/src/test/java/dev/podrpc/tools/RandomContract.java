@@ -47,6 +47,7 @@ final class RandomContract {
   private final List<String> point = new ArrayList<>(List.of("int x", "int y"));
   private final List<String> constants = new ArrayList<>(List.of("A", "B"));
   private final String pointShape;
+  private final boolean takesStream;
   private String shape;
   private String result;
   private String id = "int";
@@ -59,6 +60,7 @@ final class RandomContract {
     shape = pick(List.of("", "", ARRAY));
     pointShape = pick(List.of("", ARRAY));
     result = pick(RESULTS);
+    takesStream = random.nextInt(3) == 0;
   }
 
   void change() {
@@ -97,12 +99,14 @@ final class RandomContract {
         + (used.matches(".*\\bP\\b.*")
             ? pointShape + " record P(" + String.join(", ", point) + ") {} "
             : "")
-        + "%s record R(%s) {} @Rpc(\"POST /a/%s\") %s a(int from, int to, @Body R body);"
+        + "%s record R(%s) {} @Rpc(\"POST /a/%s\") %s a(int from, int to, %s);"
             .formatted(
                 shape,
                 fields.stream().map(Slot::toString).collect(Collectors.joining(", ")),
                 String.join("/", path),
-                result);
+                // With R as the result too, a change would be found without a look at the items.
+                takesStream ? result.replace("R", "String") : result,
+                takesStream ? "java.util.stream.Stream<R> items" : "@Body R body");
   }
 
   private <T> T pick(List<T> choices) {

@@ -16,7 +16,7 @@ class ReleasedDocumentsTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @ValueSource(classes = {Released.class, Odd.class})
+  @ValueSource(classes = {Released.class, Odd.class, Buffers.class})
   void anUnchangedContractShowsNoBreakInEitherDirection(Class<?> contract) throws Exception {
     String old = released(contract).toString();
     String now =

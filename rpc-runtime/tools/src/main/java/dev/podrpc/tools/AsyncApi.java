@@ -1,15 +1,18 @@
 package dev.podrpc.tools;
 
+import dev.podrpc.annotation.Encoding;
 import dev.podrpc.internal.contract.ContractDescriptor;
 import dev.podrpc.internal.contract.MethodDescriptor;
 import dev.podrpc.internal.contract.MethodDescriptor.Param;
 import dev.podrpc.internal.contract.MethodDescriptor.Place;
 import dev.podrpc.internal.contract.QueueNames;
 import dev.podrpc.internal.wire.ErrorReason;
+import dev.podrpc.internal.wire.Framing;
 import dev.podrpc.internal.wire.Route;
 import dev.podrpc.internal.wire.StreamPart;
 import dev.podrpc.internal.wire.ValueCodec;
 import java.lang.reflect.Method;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,11 +26,16 @@ import tools.jackson.databind.node.ObjectNode;
 /** Writes one AsyncAPI 3 document, with an operation for each method. */
 final class AsyncApi {
   private static final String ERROR = "podrpc.error";
+  private static final String CBOR_ERROR = "podrpc.error.cbor";
+  private static final String IN_CBOR =
+      "The schema shows this message as JSON, which a pod takes too. In CBOR, a string of the"
+          + " format \"byte\" is a byte string, and a number that is not finite stays a number.";
 
   private final JsonMapper mapper;
   private final JsonSchemas schemas;
   private final ObjectNode channels = JsonSchemas.node();
   private final ObjectNode operations = JsonSchemas.node();
+  private final ObjectNode errors = JsonSchemas.node().set(ERROR, errorMessage());
 
   private AsyncApi(JsonMapper mapper) {
     this.mapper = mapper;
@@ -57,7 +65,7 @@ final class AsyncApi {
         .set("channels", channels)
         .set("operations", operations);
     document.putObject("components").putObject("schemas").setAll(schemas.components());
-    document.withObjectProperty("components").putObject("messages").set(ERROR, errorMessage());
+    document.withObjectProperty("components").set("messages", errors);
     return document;
   }
 
@@ -73,15 +81,15 @@ final class AsyncApi {
     channels
         .withObjectProperty(channel)
         .withObjectProperty("messages")
-        .putObject(id)
-        .set("payload", request(method, declarations));
+        .set(id, message(method, request(method, declarations)));
     String replies = Keywords.unique(id + ".replies", channels.propertyNames());
-    channels.set(replies, replyChannel(id + ".reply", method));
+    ObjectNode replyChannel = replyChannel(id, method);
+    channels.set(replies, replyChannel);
 
     ObjectNode operation =
         operations.putObject(id).put("action", "receive").put("summary", method.route().toString());
-    refer(operation, channel, id);
-    refer(operation.putObject("reply"), replies, id + ".reply", ERROR);
+    refer(operation, channel, List.of(id));
+    refer(operation.putObject("reply"), replies, replyChannel.get("messages").propertyNames());
     ObjectNode call = operation.putObject(Keywords.METHOD);
     call.put("queue", queue)
         .put("perPod", method.perPod())
@@ -95,6 +103,14 @@ final class AsyncApi {
     if (method.mayStartSilent()) {
       call.put("mayStartSilent", true);
     }
+    if (isCbor(method)) {
+      call.put("encoding", "CBOR");
+    }
+    for (int index : method.indexesOf(Place.STREAM)) {
+      ObjectNode item = schemas.of(ValueCodec.of(mapper, method.params().get(index).type()));
+      Constraints.addItem(item, declarations, index);
+      call.putObject("input").put("$ref", addInputChannel(id, method, item));
+    }
     Constraints.addMethod(call, declarations);
     for (int index : method.indexesOf(Place.HOST)) {
       Constraints.addParameter(call, declarations, index, "the host id");
@@ -104,7 +120,7 @@ final class AsyncApi {
   /**
    * A message must match only one of its channel's, and the replies of two methods can look alike.
    */
-  private ObjectNode replyChannel(String message, MethodDescriptor method) {
+  private ObjectNode replyChannel(String id, MethodDescriptor method) {
     ObjectNode channel =
         JsonSchemas.node()
             .putNull("address")
@@ -112,12 +128,49 @@ final class AsyncApi {
                 "description",
                 "The queue that a request names in reply_to. A reply has its request's correlation_id.");
     ObjectNode messages = channel.putObject("messages");
-    messages.putObject(message).set("payload", reply(method));
-    messages.putObject(ERROR).put("$ref", "#/components/messages/" + ERROR);
+    messages.set(id + ".reply", message(method, reply(method)));
+    if (isCbor(method)) {
+      errors.set(CBOR_ERROR, errorMessage().put("contentType", Framing.mediaType(Encoding.CBOR)));
+    }
+    messages
+        .putObject(ERROR)
+        .put("$ref", "#/components/messages/" + (isCbor(method) ? CBOR_ERROR : ERROR));
+    if (method.takesStream()) {
+      messages.set(id + ".credit", message(method, StreamParts.credit()));
+    }
+    if (method.takesStream() && !method.streams()) {
+      messages.set(id + ".progress", message(method, StreamParts.progress()));
+    }
     return channel;
   }
 
-  private static void refer(ObjectNode from, String channel, String... messages) {
+  /** Returns the reference to the channel's one message. */
+  private String addInputChannel(String id, MethodDescriptor method, ObjectNode item) {
+    String name = Keywords.unique(id + ".input", channels.propertyNames());
+    channels
+        .putObject(name)
+        .putNull("address")
+        .put(
+            "description",
+            "The queue that the pod's parts name in control. The caller sends its items there, in messages of the type podrpc.items, as far as it has credit.")
+        .putObject("messages")
+        .set(id + ".items", message(method, StreamParts.fromCaller(item)));
+    return "#/channels/" + name + "/messages/" + id + ".items";
+  }
+
+  private static ObjectNode message(MethodDescriptor method, ObjectNode payload) {
+    ObjectNode message = JsonSchemas.node();
+    if (isCbor(method)) {
+      message.put("contentType", Framing.mediaType(Encoding.CBOR)).put("description", IN_CBOR);
+    }
+    return message.set("payload", payload);
+  }
+
+  private static boolean isCbor(MethodDescriptor method) {
+    return method.contract().encoding() == Encoding.CBOR;
+  }
+
+  private static void refer(ObjectNode from, String channel, Collection<String> messages) {
     from.putObject("channel").put("$ref", "#/channels/" + channel);
     for (String message : messages) {
       from.withArrayProperty("messages")
@@ -170,26 +223,18 @@ final class AsyncApi {
   }
 
   private ObjectNode reply(MethodDescriptor method) {
-    ObjectNode envelope = envelope();
-    JsonSchemas.addField(envelope, "status_code", status(200, 299), true, List.of());
     ValueCodec result = ValueCodec.of(mapper, method.result());
-    ObjectNode data = JsonSchemas.node().put("type", "object");
     if (method.streams()) {
-      envelope
-          .withObjectProperty("properties")
-          .set("status_code", status(StreamPart.STATUS, StreamPart.STATUS));
-      JsonSchemas.addField(data, "control", text(), true, List.of());
-      JsonSchemas.addField(
-          data, "first", JsonSchemas.node().put("type", "integer"), true, List.of());
-      JsonSchemas.addField(
-          data, "end", JsonSchemas.node().put("type", "boolean"), false, List.of());
-      JsonSchemas.addField(
-          data,
-          "items",
-          JsonSchemas.node().put("type", "array").set("items", schemas.of(result)),
-          false,
-          List.of());
-    } else if (!method.unwrap().isEmpty()) {
+      return StreamParts.fromPod(schemas.of(result));
+    }
+    ObjectNode envelope = envelope();
+    ObjectNode status = status(200, 299);
+    if (method.takesStream()) {
+      status.putObject("not").put("const", StreamPart.STATUS);
+    }
+    JsonSchemas.addField(envelope, "status_code", status, true, List.of());
+    ObjectNode data = JsonSchemas.node().put("type", "object");
+    if (!method.unwrap().isEmpty()) {
       JsonSchemas.addField(data, method.unwrap(), schemas.of(result), false, List.of());
     } else if (!result.type().hasRawClass(void.class) && !result.type().hasRawClass(Void.class)) {
       data = schemas.of(result);

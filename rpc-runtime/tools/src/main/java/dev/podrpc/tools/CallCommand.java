@@ -3,13 +3,14 @@ package dev.podrpc.tools;
 import dev.podrpc.RpcContext;
 import dev.podrpc.RpcStatusException;
 import dev.podrpc.annotation.Encoding;
+import dev.podrpc.internal.client.InterceptingCaller;
 import dev.podrpc.internal.client.RawRequest;
 import dev.podrpc.internal.contract.QueueNames;
 import dev.podrpc.internal.rules.Defaults;
+import dev.podrpc.internal.wire.ErrorReason;
 import dev.podrpc.internal.wire.Text;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,10 +26,6 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
-import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonGenerator;
-import tools.jackson.core.JsonParser;
-import tools.jackson.databind.json.JsonMapper;
 
 @Command(
     name = "call",
@@ -70,6 +67,16 @@ final class CallCommand implements Runnable {
       description = "Adds a header.")
   List<String> headers = new ArrayList<>();
 
+  @Option(
+      names = "--items",
+      description = "Sends standard input as the method's stream, with one JSON value to a line.")
+  boolean sendsItems;
+
+  @Option(
+      names = "--cbor",
+      description = "Sends CBOR. What you give and what is printed are still JSON.")
+  boolean cbor;
+
   @Override
   public void run() {
     if (!verb.matches("(?i)GET|POST|PUT|PATCH|DELETE") || !uri.startsWith("/")) {
@@ -77,7 +84,11 @@ final class CallCommand implements Runnable {
           "a call takes a verb and a path, as in GET /v1/calls, not "
               + Text.quote(verb + " " + uri));
     }
-    String body = json == null ? null : compact(read(json));
+    if (sendsItems && "-".equals(json)) {
+      throw new IllegalArgumentException(
+          "--items takes standard input, so give the body as JSON text or as @FILE");
+    }
+    String body = json == null ? null : JsonText.compact(read(json), "the body");
     String target =
         pod == null
             ? QueueNames.check("queue", queue)
@@ -90,28 +101,31 @@ final class CallCommand implements Runnable {
             body == null ? null : envelopes -> envelopes.verbatim(body),
             broker.timeout(),
             this);
-    context()
-        .run(
-            () ->
-                broker.withCaller(
-                    caller -> {
-                      PrintWriter out = spec.commandLine().getOut();
-                      try (Stream<String> items =
-                          caller.stream(call.forItems(Encoding.JSON, null))) {
-                        // It stops when nobody reads the output any more, as with "| head".
-                        for (Iterator<String> each = items.iterator();
-                            !out.checkError() && each.hasNext(); ) {
-                          out.println(compact(each.next().getBytes(StandardCharsets.UTF_8)));
-                        }
-                      } catch (RpcStatusException e) {
-                        throw new IllegalStateException(explain(e), e);
-                      }
-                    }));
+    context().run(() -> broker.withCaller(caller -> printResults(caller, call)));
+  }
+
+  private void printResults(InterceptingCaller caller, RawRequest call) {
+    PrintWriter out = spec.commandLine().getOut();
+    try (Stream<String> results =
+        caller.stream(
+            call.forItems(
+                cbor ? Encoding.CBOR : Encoding.JSON,
+                sendsItems ? InputLines.of(System.in) : null))) {
+      // It stops when nobody reads the output any more, as with "| head".
+      for (Iterator<String> each = results.iterator(); !out.checkError() && each.hasNext(); ) {
+        out.println(JsonText.compact(each.next().getBytes(StandardCharsets.UTF_8), "the reply"));
+      }
+    } catch (RpcStatusException e) {
+      throw new IllegalStateException(explain(e), e);
+    }
   }
 
   private String explain(RpcStatusException error) {
     if (pod == null && error.reason().equals("ROUTE_NOT_FOUND")) {
       return error.getMessage() + " (a per-pod method needs --pod)";
+    }
+    if (error.reason().equals(ErrorReason.STREAM_NOT_ACCEPTED.name())) {
+      return error.getMessage() + (sendsItems ? " (leave out --items)" : " (add --items)");
     }
     boolean dataSaysMore = !error.details().isEmpty() || error.reason().isEmpty();
     return error.getMessage() + (dataSaysMore ? " " + error.data() : "");
@@ -141,24 +155,5 @@ final class CallCommand implements Runnable {
       throw new IllegalArgumentException(
           argument + " cannot be read (" + e.getClass().getSimpleName() + ")", e);
     }
-  }
-
-  /** The same JSON on one line, with its numbers as they were written. */
-  private static String compact(byte[] json) {
-    StringWriter line = new StringWriter();
-    try (JsonParser parser = JsonMapper.shared().createParser(json);
-        JsonGenerator generator = JsonMapper.shared().createGenerator(line)) {
-      if (parser.nextToken() == null) {
-        throw new IllegalArgumentException("the JSON is empty");
-      }
-      generator.copyCurrentStructureExact(parser);
-      if (parser.nextToken() != null) {
-        throw new IllegalArgumentException("the JSON holds more than one value");
-      }
-    } catch (JacksonException e) {
-      throw new IllegalArgumentException(
-          "the body is not valid JSON: " + e.getOriginalMessage(), e);
-    }
-    return line.toString();
   }
 }

@@ -45,6 +45,23 @@ final class Compatibility {
               "the method is no longer idempotent, but old callers and pods may still run a request twice",
               ADD_A_METHOD));
     }
+    if (!old.call().has("encoding") && now.call().has("encoding")) {
+      changes.add(
+          new BreakingChange(
+              old.id(),
+              "callers now send CBOR, which Go pods and pods before podrpc 0.3 cannot read",
+              "First run podrpc 0.3 or later on every pod, and then accept this change"));
+    }
+    if (old.call().has("input") != now.call().has("input")) {
+      changes.add(
+          new BreakingChange(
+              old.id(),
+              "a stream parameter was "
+                  + (now.call().has("input") ? "added" : "removed")
+                  + ", so calls between old and new sides fail",
+              ADD_A_METHOD));
+      return;
+    }
     if (old.call().path("stream").asBoolean(false) != now.call().path("stream").asBoolean(false)) {
       changes.add(
           new BreakingChange(
@@ -64,6 +81,9 @@ final class Compatibility {
     }
     schemas.compare(old.id() + ", query", old.call().path("query"), now.call().path("query"));
     schemas.compare(old.id() + ", request", old.request(), now.request());
+    if (old.call().has("input")) {
+      schemas.compare(old.id() + ", input[]", before.inputOf(old), after.inputOf(now));
+    }
     new SchemaComparison(before, after, changes, false)
         .compare(old.id() + ", reply", old.reply(), now.reply());
   }

@@ -8,9 +8,11 @@ import java.lang.reflect.AnnotatedParameterizedType;
 import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.lang.reflect.Parameter;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Flow;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -71,6 +73,20 @@ final class Constraints {
   }
 
   /**
+   * Records the constraints on each item of a stream parameter. Only {@code @Valid} has two places.
+   */
+  static void addItem(ObjectNode schema, List<Method> declarations, int index) {
+    for (Method method : declarations) {
+      Parameter parameter = method.getParameters()[index];
+      add(schema, on(parameter, "").filter(each -> each.path(NAME).asString().equals("Valid")));
+      if (parameter.getAnnotatedType() instanceof AnnotatedParameterizedType stream) {
+        AnnotatedType item = stream.getAnnotatedActualTypeArguments()[0];
+        add(schema, on(item, item, ""));
+      }
+    }
+  }
+
+  /**
    * Records what can span several parameters. On a method, a standard constraint means the result.
    */
   static void addMethod(ObjectNode call, List<Method> declarations) {
@@ -88,7 +104,13 @@ final class Constraints {
   static List<Method> declarations(Class<?> contract, MethodDescriptor method, JsonMapper mapper) {
     List<? extends Class<?>> types =
         method.params().stream()
-            .map(each -> ValueCodec.of(mapper, each.type()).type().getRawClass())
+            .map(
+                each ->
+                    each.place() != MethodDescriptor.Place.STREAM
+                        ? ValueCodec.of(mapper, each.type()).type().getRawClass()
+                        : method.input() == MethodDescriptor.Input.STREAM
+                            ? Stream.class
+                            : Flow.Publisher.class)
             .toList();
     TypeFactory factory = mapper.getTypeFactory();
     JavaType whole = factory.constructType(contract);

@@ -77,6 +77,12 @@ final class Document {
     return !root.has(Keywords.REVISION);
   }
 
+  /** The schema of each item that a method takes. It is missing if the method takes no stream. */
+  JsonNode inputOf(Operation operation) {
+    return resolve(operation.call().path("input"))
+        .at("/payload/properties/data/properties/items/items");
+  }
+
   JsonNode root() {
     return root;
   }

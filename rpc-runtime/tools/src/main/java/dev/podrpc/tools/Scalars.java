@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import com.fasterxml.jackson.annotation.JsonFormat;
 import java.lang.reflect.Field;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
@@ -42,9 +43,10 @@ final class Scalars {
     Class<?> raw =
         type.isPrimitive() ? ClassUtil.wrapperType(type.getRawClass()) : type.getRawClass();
     String kind = schema.path("type").asString("");
-    if (kind.equals("array") && (raw == byte[].class || raw == char[].class)) {
+    boolean isBytes = raw == byte[].class || ByteBuffer.class.isAssignableFrom(raw);
+    if (kind.equals("array") && (isBytes || raw == char[].class)) {
       schema.removeAll().put("type", "string");
-      if (raw == byte[].class) {
+      if (isBytes) {
         schema.put("format", "byte");
       }
     } else if (type.isTypeOrSubTypeOf(Set.class) && kind.equals("array")) {

@@ -48,6 +48,8 @@ final class SchemaComparison {
     JsonNode now = after.resolve(newSchema);
     if (isCutOff(before, old)
         || isCutOff(after, now)
+        || isByteBuffer(before, old, now)
+        || isByteBuffer(after, now, old)
         || !compared
             .computeIfAbsent(old, absent -> Collections.newSetFromMap(new IdentityHashMap<>()))
             .add(now)) {
@@ -71,6 +73,14 @@ final class SchemaComparison {
 
   private boolean isCutOff(Document document, JsonNode schema) {
     return document.isFirstRevision() && depth >= UNROLLED_DEPTH && schema.isEmpty();
+  }
+
+  /** The first revision shows a {@code ByteBuffer} as an array of integers that have no format. */
+  private static boolean isByteBuffer(Document document, JsonNode schema, JsonNode other) {
+    return document.isFirstRevision()
+        && typeOf(schema).equals("array")
+        && typeOf(schema.path("items")).equals("integer")
+        && typeOf(other).equals("string (byte)");
   }
 
   /**
