@@ -9,12 +9,15 @@ import io.grpc.ServerServiceDefinition;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import io.grpc.stub.ClientCalls;
 import io.grpc.stub.ServerCalls;
+import io.grpc.stub.StreamObserver;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -45,35 +48,73 @@ final class Grpc implements Contender {
 
   Grpc() throws IOException {
     server =
-        NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
-            .addService(
-                ServerServiceDefinition.builder("Echo")
-                    .addMethod(
-                        ECHO,
-                        ServerCalls.asyncUnaryCall(
-                            (note, reply) -> {
-                              reply.onNext(note);
-                              reply.onCompleted();
-                            }))
-                    .build())
-            .build()
-            .start();
-    channel =
-        io.grpc.Grpc.newChannelBuilderForAddress(
-                InetAddress.getLoopbackAddress().getHostAddress(),
-                server.getPort(),
-                InsecureChannelCredentials.create())
-            .proxyDetector(address -> null)
-            .build();
+        serve(
+            ServerServiceDefinition.builder("Echo")
+                .addMethod(
+                    ECHO,
+                    ServerCalls.asyncUnaryCall(
+                        (note, reply) -> {
+                          reply.onNext(note);
+                          reply.onCompleted();
+                        }))
+                .build());
+    channel = connect(server.getPort());
+  }
+
+  static Server serve(ServerServiceDefinition service) throws IOException {
+    return NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
+        .addService(service)
+        .build()
+        .start();
+  }
+
+  static ManagedChannel connect(int port) {
+    return io.grpc.Grpc.newChannelBuilderForAddress(
+            InetAddress.getLoopbackAddress().getHostAddress(),
+            port,
+            InsecureChannelCredentials.create())
+        .proxyDetector(address -> null)
+        .build();
+  }
+
+  static CallOptions withDeadline() {
+    return CallOptions.DEFAULT.withDeadlineAfter(10, TimeUnit.SECONDS);
+  }
+
+  /** It completes {@code ended} when its stream ends or fails. */
+  static <T> StreamObserver<T> observer(Consumer<T> onNext, CompletableFuture<Boolean> ended) {
+    return new StreamObserver<>() {
+      @Override
+      public void onNext(T value) {
+        onNext.accept(value);
+      }
+
+      @Override
+      public void onError(Throwable failure) {
+        ended.completeExceptionally(failure);
+      }
+
+      @Override
+      public void onCompleted() {
+        ended.complete(true);
+      }
+    };
   }
 
   @Override
   public void call() {
-    Contender.check(
-        ClientCalls.blockingUnaryCall(
-                channel, ECHO, CallOptions.DEFAULT.withDeadlineAfter(10, TimeUnit.SECONDS), NOTE)
-            .id()
-            .equals(NOTE.id()));
+    check(ClientCalls.blockingUnaryCall(channel, ECHO, withDeadline(), NOTE));
+  }
+
+  CompletableFuture<?> callLater() {
+    CompletableFuture<Boolean> ended = new CompletableFuture<>();
+    ClientCalls.asyncUnaryCall(
+        channel.newCall(ECHO, withDeadline()), NOTE, observer(Grpc::check, ended));
+    return ended;
+  }
+
+  private static void check(Note reply) {
+    Contender.check(reply.id().equals(NOTE.id()));
   }
 
   @Override

@@ -59,6 +59,17 @@ final class HandWritten implements Contender {
     }
   }
 
+  /** It needs the shared channel. */
+  CompletableFuture<?> callLater() {
+    try {
+      return requireNonNull(shared)
+          .send()
+          .thenAccept(reply -> Contender.check(reply.length == BODY.length));
+    } catch (IOException e) {
+      return CompletableFuture.failedFuture(e);
+    }
+  }
+
   @Override
   public void close() throws IOException {
     client.close();
@@ -85,6 +96,10 @@ final class HandWritten implements Contender {
     }
 
     void call() throws Exception {
+      Contender.check(send().get(10, SECONDS).length == BODY.length);
+    }
+
+    CompletableFuture<byte[]> send() throws IOException {
       String id = Long.toString(ids.incrementAndGet());
       CompletableFuture<byte[]> reply = new CompletableFuture<>();
       pending.put(id, reply);
@@ -93,7 +108,7 @@ final class HandWritten implements Contender {
           QUEUE,
           new AMQP.BasicProperties.Builder().replyTo(replies).correlationId(id).build(),
           BODY);
-      Contender.check(reply.get(10, SECONDS).length == BODY.length);
+      return reply;
     }
   }
 }

@@ -5,15 +5,19 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 
-/** Drives calls from threads that block, and records how long each took. */
+/** Drives calls, and records how long they took. */
 final class Load {
   /** One call. */
   interface Action {
@@ -32,6 +36,17 @@ final class Load {
     return run(call, callers, time, (long) (1e9 / perSecond));
   }
 
+  /** The calls a second when this many asynchronous ones are always in flight. */
+  static double rateInFlight(Supplier<CompletableFuture<?>> call, int count, Duration time) {
+    long end = System.nanoTime() + time.toNanos();
+    LongAdder answered = new LongAdder();
+    List<CompletableFuture<Boolean>> chains =
+        Stream.generate(CompletableFuture<Boolean>::new).limit(count).toList();
+    chains.forEach(chain -> callUntil(call, end, answered, chain));
+    chains.forEach(CompletableFuture::join);
+    return answered.sum() * 1e9 / time.toNanos();
+  }
+
   static void sleepUntil(long instant) {
     while (instant - System.nanoTime() > 0) {
       LockSupport.parkNanos(instant - System.nanoTime());
@@ -40,6 +55,26 @@ final class Load {
 
   static double micros(Histogram times, double percentile) {
     return times.getValueAtPercentile(percentile) / 1e3;
+  }
+
+  private static void callUntil(
+      Supplier<CompletableFuture<?>> call,
+      long end,
+      LongAdder answered,
+      CompletableFuture<Boolean> chain) {
+    Future<?> unused =
+        call.get()
+            .whenComplete(
+                (result, failure) -> {
+                  if (failure != null) {
+                    chain.completeExceptionally(failure);
+                  } else if (end - System.nanoTime() > 0) {
+                    answered.increment();
+                    callUntil(call, end, answered, chain);
+                  } else {
+                    chain.complete(true);
+                  }
+                });
   }
 
   private static Histogram run(Action call, int callers, Duration time, long gap) {

@@ -18,8 +18,9 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /**
  * Runs the named parts against {@code AMQP_URI}, and prints their table: {@code trips}, {@code
- * release}, {@code overload}, {@code hedging}, {@code streams}, {@code growth}, {@code jmh}, {@code
- * virtual}. With {@code quick} each runs for a moment only.
+ * calls}, {@code bytes}, {@code live}, {@code upload}, {@code release}, {@code overload}, {@code
+ * hedging}, {@code streams}, {@code growth}, {@code jmh}, {@code virtual}. With {@code quick} each
+ * runs for a moment only.
  */
 public final class Main {
   private static final Map<String, String> JMH_MEASURES =
@@ -42,6 +43,18 @@ public final class Main {
       Files.writeString(
           Path.of("throughput.svg"),
           Chart.svg(RoundTrips.THROUGHPUT + ", 300-byte body", results.of(RoundTrips.THROUGHPUT)));
+    }
+    if (parts.contains("calls")) {
+      SmallCalls.measure(plan, results);
+    }
+    if (parts.contains("bytes")) {
+      Bytes.measure(plan, results);
+    }
+    if (parts.contains("live")) {
+      LiveCalls.measure(plan, results);
+    }
+    if (parts.contains("upload")) {
+      Uploads.measure(plan, results);
     }
     if (parts.contains("release")) {
       AgainstRelease.measure(plan, results);

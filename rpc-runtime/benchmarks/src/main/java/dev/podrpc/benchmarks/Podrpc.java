@@ -10,13 +10,9 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.security.GeneralSecurityException;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.LongAdder;
-import java.util.stream.Stream;
 
 /** Generated code on the default settings, with the breaker and Prometheus meters on both sides. */
 final class Podrpc implements Contender {
@@ -70,32 +66,8 @@ final class Podrpc implements Contender {
     Contender.check(client.echo(NOTE).id().equals(NOTE.id()));
   }
 
-  /** The calls a second when this many asynchronous ones are always in flight. */
-  double rateInFlight(int count, Duration time) {
-    long end = System.nanoTime() + time.toNanos();
-    LongAdder answered = new LongAdder();
-    List<CompletableFuture<Boolean>> chains =
-        Stream.generate(CompletableFuture<Boolean>::new).limit(count).toList();
-    chains.forEach(chain -> callUntil(end, answered, chain));
-    chains.forEach(CompletableFuture::join);
-    return answered.sum() * 1e9 / time.toNanos();
-  }
-
-  private void callUntil(long end, LongAdder answered, CompletableFuture<Boolean> chain) {
-    Future<?> unused =
-        client
-            .echoLater(NOTE)
-            .whenComplete(
-                (note, failure) -> {
-                  if (failure != null) {
-                    chain.completeExceptionally(failure);
-                  } else if (end - System.nanoTime() > 0) {
-                    answered.increment();
-                    callUntil(end, answered, chain);
-                  } else {
-                    chain.complete(true);
-                  }
-                });
+  CompletableFuture<?> callLater() {
+    return client.echoLater(NOTE).thenAccept(note -> Contender.check(note.id().equals(NOTE.id())));
   }
 
   /** Calls a pod that does not exist. */

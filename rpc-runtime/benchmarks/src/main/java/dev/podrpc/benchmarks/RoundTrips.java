@@ -17,9 +17,11 @@ import org.springframework.amqp.core.AcknowledgeMode;
 final class RoundTrips {
   static final String THROUGHPUT = "Calls/s, 64 callers";
   static final String PODRPC = "podrpc";
+  static final String HAND = "Hand-written echo";
+  static final String GRPC = "gRPC-Java, no broker";
 
   private static final String SPRING = "Spring AMQP, no acks";
-  private static final String HAND = "Hand-written echo";
+
   private static final String PER_CALL = "Channel per call";
   static final int CALLERS = 64;
 
@@ -44,7 +46,7 @@ final class RoundTrips {
               Map.entry(PODRPC, podrpc::call),
               Map.entry(SPRING, spring::call),
               Map.entry(HAND, hand::call),
-              Map.entry("gRPC-Java, no broker", grpc::call),
+              Map.entry(GRPC, grpc::call),
               Map.entry("podrpc, not idempotent", podrpc::callOnce),
               Map.entry("Spring AMQP, acks", acking::call),
               Map.entry(PER_CALL, perCall::call));
@@ -58,11 +60,6 @@ final class RoundTrips {
           all.subList(0, 2),
           each -> Load.micros(Load.atRate(each, CALLERS, plan.trial(), rate), 99));
       alternate("p50, one caller, µs", all.subList(0, 4), each -> alone(each, plan));
-      podrpc.rateInFlight(1000, plan.warmUp());
-      alternate(
-          "Calls/s, 1,000 in flight",
-          List.of(Map.entry(PODRPC, podrpc)),
-          each -> each.rateInFlight(1000, plan.trial()));
     }
     try (Podrpc patient = Podrpc.neverOpening(plan.uri())) {
       alternate(
