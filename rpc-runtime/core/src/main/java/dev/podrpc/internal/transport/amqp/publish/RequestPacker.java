@@ -23,11 +23,7 @@ import org.jspecify.annotations.Nullable;
  * the writer's thread adds and flushes.
  */
 final class RequestPacker {
-  /**
-   * A pod's prefetch counts a pack as one request, so this bounds how much more than that one
-   * caller can give it.
-   */
-  private static final int MAX_IN_FLIGHT = 128;
+  
 
   private static final Duration PAUSE = Duration.ofMinutes(1);
 
@@ -51,6 +47,10 @@ final class RequestPacker {
           .expireAfterWrite(PAUSE)
           .build();
 
+  /** Only for the queues that have needed more than the least. */
+  private final Cache<String, PackAllowance> allowances =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(1000).build();
+
   // An entry of these two lasts until its requests have ended.
   private final Map<String, List<Held>> sent = new ConcurrentHashMap<>();
   private final Map<String, Integer> inFlight = new ConcurrentHashMap<>();
@@ -65,8 +65,7 @@ final class RequestPacker {
   boolean add(PendingRequest request, OutboundRequest content) {
     Pack.Member member = new Pack.Member(request.id(), content.amqpHeaders(), content.body());
     List<Held> others = batch.getOrDefault(content.queue(), List.of());
-    if (!member.isSmall()
-        || others.size() + inFlight.getOrDefault(content.queue(), 0) >= MAX_IN_FLIGHT) {
+    if (!member.isSmall() || !hasRoom(content.queue(), others.size())) {
       return false;
     }
     batch
@@ -105,6 +104,15 @@ final class RequestPacker {
     take(id).forEach(member -> member.request().end(Ending.Plain.NO_QUEUE));
   }
 
+  private boolean hasRoom(String queue, int held) {
+    int taken = held + inFlight.getOrDefault(queue, 0);
+    if (taken < PackAllowance.LEAST) {
+      return true;
+    }
+    long now = System.nanoTime();
+    return taken < allowances.get(queue, absent -> new PackAllowance(now)).limit(now);
+  }
+
   private List<Held> take(@Nullable String id) {
     return Objects.requireNonNullElse(id == null ? null : sent.remove(id), List.of());
   }
@@ -120,6 +128,10 @@ final class RequestPacker {
             sent.remove(id);
             inFlight.computeIfPresent(
                 queue, (key, count) -> count == run.size() ? null : count - run.size());
+            PackAllowance allowance = allowances.getIfPresent(queue);
+            if (allowance != null) {
+              allowance.onEnded(run.size());
+            }
           }
         };
     long deadline = run.get(0).content().deadline();
