@@ -1,4 +1,7 @@
-/** Two model versions on one queue: a breaker for each, backoff, and every kind of fallback. */
+/**
+ * Two model versions on one queue: a breaker for each, backoff, and every kind of fallback. It also
+ * has a stream of tokens, and a detector that answers a stream of audio.
+ */
 @NullMarked
 package dev.podrpc.examples.inference;
 
