@@ -5,15 +5,22 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.podrpc.RpcRuntime;
 import dev.podrpc.RpcStatusException;
+import dev.podrpc.annotation.Encoding;
 import dev.podrpc.conformance.Library.Book;
 import dev.podrpc.rig.Child;
 import dev.podrpc.rig.Rig;
 import dev.podrpc.system.FeedServer;
 import dev.podrpc.system.FeedService;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -21,18 +28,36 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import tools.jackson.databind.JsonNode;
 
-/** Talks to a peer in Python. The property {@code podrpc.python} names a Python that has pika. */
-@EnabledIf("dev.podrpc.rig.Rig#isRabbitMq")
+/**
+ * Talks to a peer in Python. The property {@code podrpc.python} names a Python that has pika and
+ * cbor2.
+ */
+@EnabledIf("canRun")
 class PythonPeerTest {
+  private static final int CHUNKS = 600;
+  private static final int CHUNK_BYTES = 640;
   private static final UUID KIOSK = new UUID(5, 6);
+  private static final String PYTHON = System.getProperty("podrpc.python", "/usr/bin/python3");
 
   @RegisterExtension final Rig rig = new Rig();
   @TempDir Path folder;
 
-  @Test
-  void pythonCallsAJavaServer() {
+  static boolean canRun() throws InterruptedException {
+    try {
+      return Rig.isRabbitMq()
+          && new ProcessBuilder(PYTHON, "-c", "import cbor2, pika").start().waitFor() == 0;
+    } catch (IOException noPython) {
+      return false;
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void pythonCallsAJavaServer(Encoding encoding) {
     RpcRuntime runtime = rig.runtime("library");
     rig.serve(runtime, Library_BooksServer.bind(new Shelf()));
 
@@ -40,6 +65,7 @@ class PythonPeerTest {
         start(
             "call",
             "library.books",
+            encoding.name(),
             request(
                 "PUT",
                 "/v1/books/a%2Fb+c",
@@ -92,19 +118,58 @@ class PythonPeerTest {
         rig.runtime("feed", builder -> builder.hostId("a")),
         FeedServer.bind(new FeedService(Stream::of)));
 
-    Child peer = start("stream", "feed.request", request("GET", "/v1/numbers?count=100", "null"));
+    Child peer =
+        start("stream", "feed.request", "JSON", request("GET", "/v1/numbers?count=100", "null"));
 
     assertThat(peer.awaitSuccess().lines().map(Integer::valueOf))
         .isEqualTo(IntStream.range(0, 100).boxed().toList());
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void pythonSendsAStreamWhileItReadsOne(Encoding encoding) throws IOException {
+    byte[] file = serveChunks();
+
+    String heads = send(encoding, "/v1/heads?length=3", file);
+
+    assertThat(heads.lines())
+        .isEqualTo(
+            IntStream.range(0, CHUNKS)
+                .mapToObj(i -> HexFormat.of().formatHex(file, i * CHUNK_BYTES, i * CHUNK_BYTES + 3))
+                .toList());
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void pythonUploadsAStreamForOneResult(Encoding encoding) throws IOException {
+    byte[] file = serveChunks();
+
+    String joined = send(encoding, "/v1/join", file);
+
+    assertThat(HexFormat.of().parseHex(joined.strip())).isEqualTo(file);
+  }
+
+  /** Returns a file that needs more credit than a pod gives at first, in items and in bytes. */
+  private byte[] serveChunks() {
+    rig.serve(rig.runtime("chunks"), ChunksServer.bind(new ChunkService()));
+    byte[] file = new byte[CHUNKS * CHUNK_BYTES];
+    new Random(1).nextBytes(file);
+    return file;
+  }
+
+  private String send(Encoding encoding, String uri, byte[] file) throws IOException {
+    return start(
+            "send",
+            Chunks.QUEUE,
+            encoding.name(),
+            request("POST", uri, "null"),
+            Files.write(folder.resolve("input"), file).toString(),
+            String.valueOf(CHUNK_BYTES))
+        .awaitSuccess();
+  }
+
   private Child start(String... arguments) {
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                System.getProperty("podrpc.python", "/usr/bin/python3"),
-                "src/test/python/peer.py",
-                rig.uri()));
+    List<String> command = new ArrayList<>(List.of(PYTHON, "src/test/python/peer.py", rig.uri()));
     command.addAll(List.of(arguments));
     return rig.own(new Child(command, Map.of(), folder.resolve("peer.log")));
   }
@@ -113,5 +178,19 @@ class PythonPeerTest {
     return "{'uri':'%s','method':'%s','publisher':'python','data_type':'application/json','data':%s}"
         .formatted(uri, verb, data)
         .replace('\'', '"');
+  }
+
+  private static final class ChunkService implements Chunks {
+    @Override
+    public Stream<byte[]> heads(int length, Stream<byte[]> chunks) {
+      return chunks.map(chunk -> Arrays.copyOf(chunk, length));
+    }
+
+    @Override
+    public byte[] join(Stream<byte[]> chunks) {
+      ByteArrayOutputStream joined = new ByteArrayOutputStream();
+      chunks.forEach(joined::writeBytes);
+      return joined.toByteArray();
+    }
   }
 }
