@@ -58,7 +58,8 @@ class ValuesTest {
         "queue = \"values.%s\", encoding = %s.%1$s".formatted(encoding, Encoding.class.getName());
     for (Path file : Fixtures.in("values")) {
       build.source(
-          "values/" + file.getFileName(), Fixtures.read(file).replace("queue = \"values\"", service));
+          "values/" + file.getFileName(),
+          Fixtures.read(file).replace("queue = \"values\"", service));
     }
     assertThat(build.javac())
         .noneMatch(message -> message.contains("podrpc") || message.contains("cannot"));
@@ -95,7 +96,8 @@ class ValuesTest {
   void arrivesWhole(Encoding encoding, String method) throws Exception {
     Served served = SERVED.get(encoding);
 
-    assertThat(served.warningsAtStart()).noneMatch(warning -> warning.startsWith("Values." + method + ":"));
+    assertThat(served.warningsAtStart())
+        .noneMatch(warning -> warning.startsWith("Values." + method + ":"));
     assertThat(served.call(method)).hasToString(served.samples().get(method).toString());
   }
 
@@ -110,7 +112,9 @@ class ValuesTest {
     for (Served served : SERVED.values()) {
       assertThat(served.warningsAtStart())
           .anySatisfy(warning -> assertThat(warning).contains("Values." + method, field, fix));
-      assertThatThrownBy(() -> served.call(method)).cause().hasMessageContaining("Values." + method);
+      assertThatThrownBy(() -> served.call(method))
+          .cause()
+          .hasMessageContaining("Values." + method);
     }
   }
 
@@ -143,6 +147,4 @@ class ValuesTest {
         .options("-parameters")
         .processors(RpcProcessor.class.getName(), LOMBOK);
   }
-
-  
 }

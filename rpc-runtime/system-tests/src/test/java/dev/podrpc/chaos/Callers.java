@@ -61,7 +61,11 @@ final class Callers implements AutoCloseable {
       if (random.nextBoolean()) {
         ledger.stream("streams", first, STREAM_LENGTH, () -> client.count(first, STREAM_LENGTH));
       } else {
-        ledger.stream("two-way streams", first, STREAM_LENGTH, () -> client.mirror(IntStream.range(first, first + STREAM_LENGTH).boxed()));
+        ledger.stream(
+            "two-way streams",
+            first,
+            STREAM_LENGTH,
+            () -> client.mirror(IntStream.range(first, first + STREAM_LENGTH).boxed()));
       }
       LockSupport.parkNanos(MILLISECONDS.toNanos(20));
     }

@@ -160,7 +160,8 @@ class InputTimingTest {
 
   @Test
   void aStreamThatCannotResumeFailsIfAMessageIsLost() {
-    JobsClient plain = new JobsClient(world.runtime(options -> options.streamResumeTimeout(Duration.ZERO)));
+    JobsClient plain =
+        new JobsClient(world.runtime(options -> options.streamResumeTimeout(Duration.ZERO)));
     CompletableFuture<String> result = plain.upload("a", source);
     clock.runAll();
     world.broker.isLosing = true;

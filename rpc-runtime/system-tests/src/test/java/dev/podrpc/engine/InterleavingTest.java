@@ -95,10 +95,18 @@ class InterleavingTest {
               .ifPresent(reader -> reader.subscription.cancel());
       case 14 -> world.clock.jump(random.nextInt(300));
       case 15 -> closeSomething(pod);
-      case 16 -> calls.put("upload " + step, client.upload("upload " + step, source("upload " + step)));
-      case 17 -> readers.put("talk " + step, new Reader(client.talk("talk " + step, source("talk " + step)), random.nextInt(1, 4)));
+      case 16 ->
+          calls.put("upload " + step, client.upload("upload " + step, source("upload " + step)));
+      case 17 ->
+          readers.put(
+              "talk " + step,
+              new Reader(
+                  client.talk("talk " + step, source("talk " + step)), random.nextInt(1, 4)));
       case 18, 19 -> recent(sent.values()).ifPresent(JobService.Source::emit);
-      case 20 -> recent(sent.values()).filter(source -> source.subscriber != null && !source.isOver).ifPresent(this::end);
+      case 20 ->
+          recent(sent.values())
+              .filter(source -> source.subscriber != null && !source.isOver)
+              .ifPresent(this::end);
       default -> world.clock.runAll();
     }
     for (int tasks = random.nextInt(4); tasks > 0; tasks--) {
@@ -122,7 +130,8 @@ class InterleavingTest {
 
   /** An input ends normally only if the handler has had all of it. */
   private void checkInput(String name, Reader input) {
-    assertThat(input.items).isEqualTo(IntStream.range(0, input.items.size()).mapToObj(String::valueOf).toList());
+    assertThat(input.items)
+        .isEqualTo(IntStream.range(0, input.items.size()).mapToObj(String::valueOf).toList());
     assertThat(input.end).isDone();
     if (!input.end.isCompletedExceptionally()) {
       assertThat(whole).contains(sent.get(name));
@@ -174,7 +183,8 @@ class InterleavingTest {
     assertThat(reader.items)
         .isEqualTo(IntStream.range(0, reader.items.size()).mapToObj(String::valueOf).toList());
     if (!cancelled.contains(reader)) {
-      int count = pods.stream()
+      int count =
+          pods.stream()
               .map(pod -> pod.jobs().sources.get(name))
               .filter(Objects::nonNull)
               .mapToInt(source -> source.sent)

@@ -137,7 +137,8 @@ abstract class TransportSuite {
     start(request, heard);
     request.beginStream(true);
 
-    assertThat(request.streamTerms()).isEqualTo(new StreamTerms(new Credit(1, 100), true, true, null));
+    assertThat(request.streamTerms())
+        .isEqualTo(new StreamTerms(new Credit(1, 100), true, true, null));
     request.sendWhenReady(
         () -> new Frame.Items(0, List.of(FORMAT.item(json -> json.writeNumber(7))), false, null));
     assertThat(((Frame.Items) next(caller.all)).items()).map(Slice::toString).containsExactly("7");

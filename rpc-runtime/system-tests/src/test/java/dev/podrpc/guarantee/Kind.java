@@ -19,7 +19,8 @@ enum Kind {
   LARGE,
   ONE_WAY,
   DELAYED,
-  STREAMED, TWO_WAY;
+  STREAMED,
+  TWO_WAY;
 
   private static final String PADDING = "x".repeat(100_000);
 
@@ -64,7 +65,10 @@ enum Kind {
         }
       }
       case TWO_WAY -> {
-        Stream<String> sent = id.chars().mapToObj(Character::toString).peek(each -> LockSupport.parkNanos(MILLISECONDS.toNanos(20)));
+        Stream<String> sent =
+            id.chars()
+                .mapToObj(Character::toString)
+                .peek(each -> LockSupport.parkNanos(MILLISECONDS.toNanos(20)));
         try (Stream<String> items =
             idempotent ? client.readBothWays(id, sent) : client.writeBothWays(id, sent)) {
           yield items.collect(Collectors.joining());

@@ -105,7 +105,8 @@ class CborCallsTest extends LabTest {
   @Test
   void aStreamArrivesWholeOrEndsWithItsError() {
     Files files = files();
-    List<Integer> sizes = IntStream.range(1, 1000).map(i -> i % 100 == 0 ? i * 300 : i).boxed().toList();
+    List<Integer> sizes =
+        IntStream.range(1, 1000).map(i -> i % 100 == 0 ? i * 300 : i).boxed().toList();
 
     try (Stream<byte[]> chunks = files.chunks(sizes)) {
       assertThat(chunks.map(Arrays::hashCode).toList())
@@ -121,7 +122,12 @@ class CborCallsTest extends LabTest {
     pod(
         "a",
         text -> {
-          throw new RpcStatusException(400, "INVALID_ARGUMENT", "QUOTA", text, List.of(new Quota(new byte[] {1, 2, 3}, 0.1f)));
+          throw new RpcStatusException(
+              400,
+              "INVALID_ARGUMENT",
+              "QUOTA",
+              text,
+              List.of(new Quota(new byte[] {1, 2, 3}, 0.1f)));
         });
 
     RpcStatusException cbor = catchThrowableOfType(RpcStatusException.class, () -> lab().work("é"));
@@ -153,7 +159,8 @@ class CborCallsTest extends LabTest {
     Peer peer = rig.peer();
     byte[] request =
         CBORMapper.shared()
-            .writeValueAsBytes(Map.of("uri", "/v1/work", "method", "POST", "data", Map.of("text", "x")));
+            .writeValueAsBytes(
+                Map.of("uri", "/v1/work", "method", "POST", "data", Map.of("text", "x")));
 
     Delivery good = peer.send(Lab.QUEUE, request, Map.of()).next();
     Delivery cut = peer.send(Lab.QUEUE, Arrays.copyOf(request, 20), Map.of()).next();
@@ -170,8 +177,10 @@ class CborCallsTest extends LabTest {
     pod("a", text -> text, options -> options.queuePrefix("behind."));
     PackCounter packs = new PackCounter(rig.peer(), Lab.QUEUE, "behind." + Lab.QUEUE);
     RpcRuntime caller = caller();
-    Function<String, CompletableFuture<String>> cbor = new CborCallsTest_CborLabClient(caller).withTimeout(LONG)::echoLater;
-    Function<String, CompletableFuture<String>> json = new LabClient(caller).withTimeout(LONG)::echoLater;
+    Function<String, CompletableFuture<String>> cbor =
+        new CborCallsTest_CborLabClient(caller).withTimeout(LONG)::echoLater;
+    Function<String, CompletableFuture<String>> json =
+        new LabClient(caller).withTimeout(LONG)::echoLater;
 
     // Only CBOR calls are made at first, so the packs that are counted are in CBOR.
     eventually()

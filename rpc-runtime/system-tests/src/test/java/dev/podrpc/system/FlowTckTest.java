@@ -12,7 +12,10 @@ import org.testng.ITestNGListener;
 import org.testng.TestListenerAdapter;
 import org.testng.TestNG;
 
-/** Runs the Reactive Streams TCK, which is written for TestNG, on the publishers that callers and handlers get. */
+/**
+ * Runs the Reactive Streams TCK, which is written for TestNG, on the publishers that callers and
+ * handlers get.
+ */
 class FlowTckTest extends StreamFixture {
   private static LongFunction<Flow.Publisher<Long>> publishers;
 

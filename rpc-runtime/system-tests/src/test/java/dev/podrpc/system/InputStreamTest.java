@@ -53,7 +53,8 @@ class InputStreamTest extends StreamFixture {
     talkPod(JOIN);
     List<String> lines = many(5000, i -> i + ",");
 
-    assertThat(talk().upload("a b", watched(lines.stream()))).isEqualTo("a b:" + String.join("", lines));
+    assertThat(talk().upload("a b", watched(lines.stream())))
+        .isEqualTo("a b:" + String.join("", lines));
     assertThat(closed).hasValue(1);
     assertThat(talk().upload("none", Stream.empty())).isEqualTo("none:");
   }
@@ -75,9 +76,13 @@ class InputStreamTest extends StreamFixture {
     talkPod(JOIN);
     TalkClient talk = talk();
     IntFunction<List<String>> items =
-        stream -> many(300, i -> stream + "." + i + "x".repeat(i % 50 == stream ? 5000 + 300 * i : 0));
+        stream ->
+            many(300, i -> stream + "." + i + "x".repeat(i % 50 == stream ? 5000 + 300 * i : 0));
 
-    assertThat(many(20, stream -> inBackground(() -> talk.mirror(items.apply(stream).stream()).toList())))
+    assertThat(
+            many(
+                20,
+                stream -> inBackground(() -> talk.mirror(items.apply(stream).stream()).toList())))
         .map(CompletableFuture::join)
         .isEqualTo(many(20, items));
   }
@@ -87,10 +92,13 @@ class InputStreamTest extends StreamFixture {
     MethodProxy ofPod = rig.own(new MethodProxy(rig.uri()));
     MethodProxy ofCaller = rig.own(new MethodProxy(rig.uri()));
     talkPod(JOIN, options -> options.uri(ofPod.uri()));
-    TalkClient talk = new TalkClient(caller(options -> options.uri(ofCaller.uri()))).withTimeout(LONG);
-    List<SubmissionPublisher<Long>> sources = many(200, i -> new SubmissionPublisher<>(Runnable::run, 8));
+    TalkClient talk =
+        new TalkClient(caller(options -> options.uri(ofCaller.uri()))).withTimeout(LONG);
+    List<SubmissionPublisher<Long>> sources =
+        many(200, i -> new SubmissionPublisher<>(Runnable::run, 8));
     List<Long> back = new CopyOnWriteArrayList<>();
-    List<CompletableFuture<List<Long>>> calls = sources.stream().map(each -> collect(talk.relay("a", each), back)).toList();
+    List<CompletableFuture<List<Long>>> calls =
+        sources.stream().map(each -> collect(talk.relay("a", each), back)).toList();
     eventually().until(() -> sources.stream().allMatch(each -> each.estimateMinimumDemand() > 0));
     long podBefore = published(ofPod);
     long callerBefore = published(ofCaller);
@@ -129,7 +137,8 @@ class InputStreamTest extends StreamFixture {
   void aCallerThatClosesLeavesTheHandlerNoEnd() {
     talkPod(this::record);
     RpcRuntime caller = caller();
-    CompletableFuture<String> result = inBackground(() -> new TalkClient(caller).upload("a", paused("")));
+    CompletableFuture<String> result =
+        inBackground(() -> new TalkClient(caller).upload("a", paused("")));
     eventually().until(() -> taken.get() == 1);
 
     caller.close();
@@ -154,7 +163,9 @@ class InputStreamTest extends StreamFixture {
           throw new RpcStatusException(429, "OVERLOADED", "full");
         });
     TalkClient talk =
-        new TalkClient(caller(options -> options.method("Talk.*", MethodPolicy.builder().attempts(3).build())));
+        new TalkClient(
+            caller(
+                options -> options.method("Talk.*", MethodPolicy.builder().attempts(3).build())));
 
     assertThatThrownBy(() -> talk.withFallback(joining()).upload("a", watched(endless("x"))))
         .hasMessageContaining("full");
@@ -165,8 +176,11 @@ class InputStreamTest extends StreamFixture {
   @Test
   void untilTheCallIsOpenTheSourceIsUnreadAndRetriesAndFallbacksApply() {
     TalkClient talk =
-        new TalkClient(caller(options -> options.method("Talk.*", MethodPolicy.builder().attempts(2).build())));
-    assertThat(talk.withFallback(joining()).upload("a", watched(Stream.of("x", "y")))).isEqualTo("local xy");
+        new TalkClient(
+            caller(
+                options -> options.method("Talk.*", MethodPolicy.builder().attempts(2).build())));
+    assertThat(talk.withFallback(joining()).upload("a", watched(Stream.of("x", "y"))))
+        .isEqualTo("local xy");
     assertThatThrownBy(() -> talk.mirror(watched(endless(""))).toList())
         .isInstanceOf(TargetUnavailableException.class);
     eventually().until(() -> closed.get() == 2);
@@ -192,7 +206,8 @@ class InputStreamTest extends StreamFixture {
   void handlersThatBlockOnTheirInputCountAsStreams() {
     talkPod(JOIN, options -> options.handlers(1).maxStreams(3));
     TalkClient talk = talk();
-    List<CompletableFuture<String>> uploads = many(3, i -> inBackground(() -> talk.upload("a", paused(""))));
+    List<CompletableFuture<String>> uploads =
+        many(3, i -> inBackground(() -> talk.upload("a", paused(""))));
     gate.awaitArrivals(3);
 
     assertThat(talk.echo("free")).isEqualTo("free");
@@ -204,9 +219,15 @@ class InputStreamTest extends StreamFixture {
 
   @Test
   void theSourceAndTheHandlerRunInTheirOwnContexts() {
-    talkPod(lines -> lines.map(line -> line + RpcContext.current().header("tenant").orElseThrow()).findAny().orElseThrow());
+    talkPod(
+        lines ->
+            lines
+                .map(line -> line + RpcContext.current().header("tenant").orElseThrow())
+                .findAny()
+                .orElseThrow());
     TalkClient talk = talk();
-    Stream<String> source = Stream.generate(() -> RpcContext.current().header("tenant").orElseThrow()).limit(1);
+    Stream<String> source =
+        Stream.generate(() -> RpcContext.current().header("tenant").orElseThrow()).limit(1);
     AtomicReference<String> answer = new AtomicReference<>();
 
     RpcContext.current().withHeader("tenant", "t").run(() -> answer.set(talk.upload("a", source)));
@@ -222,7 +243,9 @@ class InputStreamTest extends StreamFixture {
     talkPod(JOIN, options -> options.uri(podLink.uri()));
     TalkClient talk = new TalkClient(caller(options -> options.uri(callerLink.uri())));
     List<BrokerLink> lost =
-        loser.equals("both") ? List.of(podLink, callerLink) : List.of(loser.equals("pod") ? podLink : callerLink);
+        loser.equals("both")
+            ? List.of(podLink, callerLink)
+            : List.of(loser.equals("pod") ? podLink : callerLink);
     List<String> lines = many(3000, i -> i + "x".repeat(100));
 
     List<String> back =
@@ -246,7 +269,16 @@ class InputStreamTest extends StreamFixture {
     TalkClient talk = talk().withTimeout(LONG);
     String chunk = "x".repeat(200_000);
     List<CompletableFuture<String>> uploads =
-        many(8, i -> inBackground(() -> talk.upload("a", Stream.generate(() -> chunk).limit(5).peek(each -> produced.incrementAndGet()))));
+        many(
+            8,
+            i ->
+                inBackground(
+                    () ->
+                        talk.upload(
+                            "a",
+                            Stream.generate(() -> chunk)
+                                .limit(5)
+                                .peek(each -> produced.incrementAndGet()))));
     eventually().until(() -> produced.get() >= 2);
 
     gate.close();
@@ -271,7 +303,9 @@ class InputStreamTest extends StreamFixture {
   @Test
   void itemsThatCannotBeSentOrReadEndTheCallWithTheirCause() {
     TalkService service = new TalkService(this::record);
-    rig.serve(rig.runtime("talk", options -> options.hostId("a").maxMessageBytes(10_000)), TalkServer.bind(service));
+    rig.serve(
+        rig.runtime("talk", options -> options.hostId("a").maxMessageBytes(10_000)),
+        TalkServer.bind(service));
     TalkClient strict = new TalkClient(caller(options -> options.maxMessageBytes(10_000)));
 
     assertThatThrownBy(() -> strict.upload("a", Stream.of("x".repeat(20_000))))
@@ -282,9 +316,14 @@ class InputStreamTest extends StreamFixture {
         .hasMessageContainingAll("BAD_ITEM", "maxMessageBytes");
     assertThatThrownBy(() -> strict.upload("a", null)).hasMessageContaining("its stream is null");
 
-    CompletableFuture<?> kept = CompletableFuture.runAsync(() -> new Talk_ChangedClient(caller()).keep(Stream.of("one")), NEW_THREAD);
+    CompletableFuture<?> kept =
+        CompletableFuture.runAsync(
+            () -> new Talk_ChangedClient(caller()).keep(Stream.of("one")), NEW_THREAD);
     eventually().until(() -> !service.kept.isEmpty());
-    assertThat(collect(service.kept.remove(), new ArrayList<>()).handle((items, failure) -> failure).join())
+    assertThat(
+            collect(service.kept.remove(), new ArrayList<>())
+                .handle((items, failure) -> failure)
+                .join())
         .hasMessageContaining("cannot be read");
     assertThat(failureOf(kept)).hasMessageContaining("BAD_ITEM");
   }
@@ -294,10 +333,12 @@ class InputStreamTest extends StreamFixture {
     talkPod(JOIN);
     Talk.Changed changed = new Talk_ChangedClient(caller());
 
-    assertThatThrownBy(() -> changed.upload("a")).hasMessageContainingAll("STREAM_NOT_ACCEPTED", "takes a stream");
+    assertThatThrownBy(() -> changed.upload("a"))
+        .hasMessageContainingAll("STREAM_NOT_ACCEPTED", "takes a stream");
     assertThatThrownBy(() -> changed.echo("a", watched(Stream.of(""))))
         .hasMessageContainingAll("STREAM_NOT_ACCEPTED", "takes no stream");
-    assertThatThrownBy(() -> changed.mirror(Stream.of("a"))).hasMessageContaining("where one result was due");
+    assertThatThrownBy(() -> changed.mirror(Stream.of("a")))
+        .hasMessageContaining("where one result was due");
     assertThat(closed).hasValue(1);
   }
 
@@ -311,7 +352,9 @@ class InputStreamTest extends StreamFixture {
   }
 
   private static long published(MethodProxy proxy) {
-    return proxy.sent().stream().filter(sent -> sent.method() instanceof AMQP.Basic.Publish).count();
+    return proxy.sent().stream()
+        .filter(sent -> sent.method() instanceof AMQP.Basic.Publish)
+        .count();
   }
 
   private String record(Stream<String> lines) {

@@ -18,7 +18,6 @@ import dev.podrpc.RpcTimeoutException;
 import dev.podrpc.TargetUnavailableException;
 import dev.podrpc.TooManyCallsException;
 import dev.podrpc.rig.Peer;
-import dev.podrpc.system.FeedServer;
 import dev.podrpc.testing.BrokerLink;
 import java.time.Duration;
 import java.util.ArrayList;

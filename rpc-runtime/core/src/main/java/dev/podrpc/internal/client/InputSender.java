@@ -115,7 +115,7 @@ final class InputSender implements ItemSender.Owner<@Nullable Object>, Exchange.
   @Override
   public void onSourceEnded(@Nullable Throwable failure) {
     onSourceStopped();
-    
+
     if (sender.isAborted()) {
       return; // The pod has stopped reading, and that is why the source has ended.
     }

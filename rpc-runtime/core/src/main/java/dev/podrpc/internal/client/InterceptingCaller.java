@@ -142,7 +142,10 @@ public final class InterceptingCaller {
               invocation,
               context ->
                   CompletableFuture.completedFuture(
-                      publisherOf(made, inner, () -> made.get(() -> launcher.callAsync(invocation, context)))));
+                      publisherOf(
+                          made,
+                          inner,
+                          () -> made.get(() -> launcher.callAsync(invocation, context)))));
       return closesOutside
           ? CompletableFuture.completedFuture(
               publisherOf(made, invocation.source(), () -> items.thenApply(ItemSource::<T>of)))

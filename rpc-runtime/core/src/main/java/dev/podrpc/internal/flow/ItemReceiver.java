@@ -91,8 +91,7 @@ public final class ItemReceiver<T extends @Nullable Object> implements ItemSourc
   @GuardedBy("this")
   private boolean wantsRepeat;
 
-  /**
-   * Whether items were dropped for lack of memory, and are still to be asked for. */
+  /** Whether items were dropped for lack of memory, and are still to be asked for. */
   @GuardedBy("this")
   private boolean hasDropped;
 

@@ -49,8 +49,6 @@ record ServerMethod(
         : ServerExchange.GENERAL_LINE;
   }
 
-  
-
   boolean isQuick() {
     return typical.nanos() > 0
         && typical.nanos() < QUICK_NANOS

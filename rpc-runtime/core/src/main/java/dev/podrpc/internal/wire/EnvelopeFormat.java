@@ -274,6 +274,4 @@ public final class EnvelopeFormat implements WireFormat {
       return parser.getString();
     }
   }
-
-  
 }

@@ -25,8 +25,6 @@ record Codecs(Encoding encoding) {
   static final JsonMapper MAPPER = Mappers.create(1 << 20, 500, builder -> {});
   static final WireFormat ENVELOPES = new EnvelopeFormat(MAPPER, 1 << 20);
 
-  
-
   private static final JsonMapper UNLIMITED =
       new JsonMapper(
           JsonFactory.builder()
@@ -42,12 +40,14 @@ record Codecs(Encoding encoding) {
   Request request(Operation<?> operation, Object... arguments) {
     MethodCodec codec = new MethodCodec(MAPPER, operation.descriptor());
     return ENVELOPES.readRequest(
-        ENVELOPES.in(encoding).request(
-            operation.descriptor().route().verb(),
-            codec.uri(arguments),
-            "test",
-            "id",
-            codec.data(arguments)));
+        ENVELOPES
+            .in(encoding)
+            .request(
+                operation.descriptor().route().verb(),
+                codec.uri(arguments),
+                "test",
+                "id",
+                codec.data(arguments)));
   }
 
   static Object[] arguments(Operation<?> operation, Request request) {

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.podrpc.annotation.Encoding;
 import dev.podrpc.generated.Operation;
 import dev.podrpc.internal.wire.Request;
 import dev.podrpc.internal.wire.WireException;
@@ -23,12 +24,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import dev.podrpc.annotation.Encoding;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @ParameterizedClass
@@ -117,7 +117,8 @@ class JsonReadingTest {
   void aNullListReadsAsEmptyAtAnyDepth() {
     assertThat(((Zeroes) codecs.result(Zeroes.class, "{'groups':{'a':null,'b':[null]}}")).groups())
         .isEqualTo(Map.of("a", List.of(), "b", Collections.singletonList(null)));
-    assertThat(codecs.result(generic(List.class, generic(List.class, String.class)), "[null,[null]]"))
+    assertThat(
+            codecs.result(generic(List.class, generic(List.class, String.class)), "[null,[null]]"))
         .isEqualTo(List.of(List.of(), List.of("")));
   }
 
@@ -127,7 +128,8 @@ class JsonReadingTest {
         .isEqualTo(
             new Marked(
                 null, null, Collections.singletonList(null), Collections.singletonMap("a", null)));
-    assertThat(codecs.result(Marked.class, "{}")).isEqualTo(new Marked(null, null, List.of(), Map.of()));
+    assertThat(codecs.result(Marked.class, "{}"))
+        .isEqualTo(new Marked(null, null, List.of(), Map.of()));
     assertThat(codecs.result(generic(List.class, nullable(String.class)), "[null]"))
         .isEqualTo(Collections.singletonList(null));
     assertThat(codecs.result(nullable(Zeroes.class), null)).isNull();
@@ -144,8 +146,10 @@ class JsonReadingTest {
   @Test
   void noDataIsAnEmptyObjectOrListAndNeverAScalar() {
     assertThat(codecs.result(generic(List.class, UUID.class), null)).isEqualTo(List.of());
-    assertThat(codecs.result(generic(Map.class, String.class, Object.class), null)).isEqualTo(Map.of());
-    assertThat(codecs.result(generic(Optional.class, String.class), null)).isEqualTo(Optional.empty());
+    assertThat(codecs.result(generic(Map.class, String.class, Object.class), null))
+        .isEqualTo(Map.of());
+    assertThat(codecs.result(generic(Optional.class, String.class), null))
+        .isEqualTo(Optional.empty());
     assertThat(codecs.result(Maybe.class, "{'text':null}"))
         .isEqualTo(new Maybe(Optional.empty(), Optional.empty()));
     for (Class<?> scalar :
@@ -192,7 +196,8 @@ class JsonReadingTest {
         "big | 0.5"
       })
   void aValueThatReadingWouldChangeIsAnErrorThatNamesItsField(String field, String value) {
-    assertThatThrownBy(() -> codecs.result(Typed.class, "{'inner':[{'" + field + "':" + value + "}]}"))
+    assertThatThrownBy(
+            () -> codecs.result(Typed.class, "{'inner':[{'" + field + "':" + value + "}]}"))
         .isInstanceOf(WireException.class)
         .hasMessageStartingWith("field \"inner[0]." + field + "\"");
   }
@@ -201,7 +206,8 @@ class JsonReadingTest {
   void aWholeNumberIsReadHoweverItIsWritten() {
     Typed read =
         (Typed)
-            codecs.result(Typed.class, "{'i':3.0,'l':9007199254740993.0,'s':1e2,'open':'added-later'}");
+            codecs.result(
+                Typed.class, "{'i':3.0,'l':9007199254740993.0,'s':1e2,'open':'added-later'}");
 
     assertThat(List.<Object>of(read.i(), read.l(), read.s(), read.open()))
         .containsExactly(3, 9007199254740993L, (short) 100, Open.OTHER);
@@ -245,7 +251,8 @@ class JsonReadingTest {
 
   @Test
   void noTypeIsChosenByAClassName() {
-    assertThatThrownBy(() -> codecs.result(ByClassName.class, "{'value':['java.math.BigDecimal',1]}"))
+    assertThatThrownBy(
+            () -> codecs.result(ByClassName.class, "{'value':['java.math.BigDecimal',1]}"))
         .hasMessageContaining("denied");
   }
 

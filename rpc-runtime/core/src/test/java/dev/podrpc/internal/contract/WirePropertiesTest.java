@@ -116,7 +116,9 @@ class WirePropertiesTest {
   @Property(seed = SEED)
   void anyNumbersAndBytesArriveAlikeInBothEncodings(@ForAll long seed, @ForAll byte[] bytes) {
     Random random = new Random(seed);
-    BigInteger whole = new BigInteger(random.nextInt(130), random).subtract(BigInteger.TWO.pow(random.nextInt(130)));
+    BigInteger whole =
+        new BigInteger(random.nextInt(130), random)
+            .subtract(BigInteger.TWO.pow(random.nextInt(130)));
     Object[] sent = {
       Float.intBitsToFloat(random.nextInt()),
       Double.longBitsToDouble(random.nextLong()),

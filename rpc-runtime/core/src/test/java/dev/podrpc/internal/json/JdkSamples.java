@@ -148,7 +148,10 @@ final class JdkSamples {
     return samples;
   }
 
-  /** Reads a file with a reply in hex for each sample and encoding, and prints those that have changed. */
+  /**
+   * Reads a file with a reply in hex for each sample and encoding, and prints those that have
+   * changed.
+   */
   public static void main(String[] arguments) throws Exception {
     Wire wire = Wire.of(Encoding.JSON, builder -> {});
     List<String> lines = Files.readAllLines(Path.of(arguments[0]));

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
+import dev.podrpc.annotation.Encoding;
 import dev.podrpc.internal.json.JdkSamples.Sample;
 import dev.podrpc.internal.json.ValueAudit.Flaw;
+import dev.podrpc.internal.wire.Wire;
 import java.io.InputStream;
 import java.lang.reflect.Type;
 import java.nio.file.Files;
@@ -17,18 +19,16 @@ import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Calendar;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
-import dev.podrpc.annotation.Encoding;
-import java.util.HexFormat;
-import org.junit.jupiter.params.provider.EnumSource;
-import dev.podrpc.internal.wire.Wire;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.databind.JavaType;
@@ -53,7 +53,8 @@ class JdkValuesTest {
     List<String> sent = new ArrayList<>();
     for (Encoding encoding : Encoding.values()) {
       Wire wire = Wire.of(encoding, MAPPER);
-      JdkSamples.all().forEach(sample -> sent.add(HexFormat.of().formatHex(wire.write(sample.value()))));
+      JdkSamples.all()
+          .forEach(sample -> sent.add(HexFormat.of().formatHex(wire.write(sample.value()))));
     }
     Process receiver =
         new ProcessBuilder(
@@ -87,7 +88,10 @@ class JdkValuesTest {
   @EnumSource
   void valuesThatUsedToArriveWholeKeepTheirJson(Encoding encoding) throws Exception {
     try (InputStream pinned = getClass().getResourceAsStream("jdk-values-0.2.0.jsonl")) {
-      assertThat(JdkSamples.released().stream().map(Sample::value).map(Wire.of(encoding, MAPPER)::show))
+      assertThat(
+              JdkSamples.released().stream()
+                  .map(Sample::value)
+                  .map(Wire.of(encoding, MAPPER)::show))
           .containsExactlyElementsOf(new String(pinned.readAllBytes(), UTF_8).lines().toList());
     }
   }

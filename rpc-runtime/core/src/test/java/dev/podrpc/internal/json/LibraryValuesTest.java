@@ -8,15 +8,15 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Multimap;
 import com.google.common.collect.Range;
 import com.google.protobuf.StringValue;
+import dev.podrpc.annotation.Encoding;
 import dev.podrpc.internal.json.ValueAudit.Flaw;
+import dev.podrpc.internal.wire.Wire;
 import java.util.Calendar;
 import org.joda.time.LocalDate;
-import dev.podrpc.annotation.Encoding;
-import org.junit.jupiter.params.provider.EnumSource;
-import dev.podrpc.internal.wire.Wire;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
@@ -100,8 +100,7 @@ class LibraryValuesTest {
 
     assertThat(writing(WITH_MODULES, Parcel.class)).isNull();
     assertThat(reading(WITH_MODULES, Parcel.class)).isNull();
-    assertThat(Wire.of(encoding, WITH_MODULES).send(parcel, Parcel.class))
-        .isEqualTo(parcel);
+    assertThat(Wire.of(encoding, WITH_MODULES).send(parcel, Parcel.class)).isEqualTo(parcel);
   }
 
   record Diary(Multimap<String, Calendar> days) {}

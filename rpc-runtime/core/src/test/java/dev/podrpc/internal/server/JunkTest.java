@@ -19,7 +19,8 @@ import org.junit.jupiter.api.Test;
 class JunkTest {
   private static final List<String> ENVELOPES = seeds("envelopes");
   private static final List<String> URIS = seeds("uris");
-  private static final List<byte[]> CBOR = seeds("cbor").stream().map(HexFormat.of()::parseHex).toList();
+  private static final List<byte[]> CBOR =
+      seeds("cbor").stream().map(HexFormat.of()::parseHex).toList();
 
   @Test
   void theSeedsAreGoodRequests() {
@@ -36,7 +37,7 @@ class JunkTest {
         random.nextBoolean()
             ? ENVELOPES.get(random.nextInt(ENVELOPES.size()))
             : new String(get(URIS.get(random.nextInt(URIS.size()))), UTF_8);
-        assertThat(FuzzedServer.answer(damage(request.getBytes(UTF_8), random), 0)).isIn(200, 400, 404);
+    assertThat(FuzzedServer.answer(damage(request.getBytes(UTF_8), random), 0)).isIn(200, 400, 404);
   }
 
   @Property(seed = "20261225", tries = 5000)
@@ -44,7 +45,8 @@ class JunkTest {
     Random random = new Random(seed);
     byte[] damaged = damage(CBOR.get(random.nextInt(CBOR.size())).clone(), random);
 
-    assertThatCode(() -> FuzzedServer.Envelope.fuzzerTestOneInput(damaged)).doesNotThrowAnyException();
+    assertThatCode(() -> FuzzedServer.Envelope.fuzzerTestOneInput(damaged))
+        .doesNotThrowAnyException();
   }
 
   private static byte[] damage(byte[] bytes, Random random) {

@@ -77,7 +77,8 @@ class CborTest {
   @Test
   void aPartIsCutIntoItsItemsWhateverTheirForms() {
     String head = "d9d9f7a3" + STATUS_CODE + "18ce" + text("data_type") + text("podrpc_stream");
-    String items = "87" + "4101" + "7f6161ff" + "c11a00000005" + "8101" + "f97e00" + "c482200f" + "6162";
+    String items =
+        "87" + "4101" + "7f6161ff" + "c11a00000005" + "8101" + "f97e00" + "c482200f" + "6162";
     String data = DATA + "a2" + text("items") + items + text("first") + "00";
 
     assertThat(CBOR.format().readPart(HEX.parseHex(head + data)).items())

@@ -86,8 +86,6 @@ class SameValuesTest {
   @SuppressWarnings("ArrayRecordComponent")
   record Packed(@JsonFormat(shape = JsonFormat.Shape.BINARY) float[] vector) {}
 
-  
-
   /** Its type id comes last, so Jackson keeps the value's tokens until it has read the id. */
   @JsonPropertyOrder({"value", "kind"})
   record Late(Object value, String kind) {}
@@ -127,17 +125,57 @@ class SameValuesTest {
     List<Object> values =
         new ArrayList<>(
             List.of(
-                true, 0, -1, 200, 1L << 31, -(1L << 32), Long.MIN_VALUE, 5L, (short) 3, 'é',
-                0.1f, 1e10f, -0.0f, Float.MAX_VALUE, Float.MIN_VALUE, Float.NaN,
-                Float.NEGATIVE_INFINITY, 0.1, 3.0, -0.0, 1e22, 2e23, 1e300, Double.MIN_VALUE,
-                Double.NaN, Double.POSITIVE_INFINITY, "", "AQID", "12", "a😀\0", "\ud83d",
-                "\ude00x\ud83d😀", "é😀".repeat(3000) + "\ud83d", BYTES, new byte[0], large,
-                ByteBuffer.wrap(BYTES), ByteBuffer.allocateDirect(3), new UUID(1, 2),
-                BitSet.valueOf(BYTES), Instant.ofEpochSecond(1_700_000_000, 123_456_789),
-                Duration.ofMillis(1500), new float[] {0.1f, Float.NaN, -0.0f},
-                new double[] {0.1, Double.NEGATIVE_INFINITY}, new int[] {1, -1},
-                new long[] {1L << 40}, new String[] {"\ud83d", null}, new char[] {'\ud83d'},
-                Map.of(7, BYTES), Map.of(-(1L << 40), 0.1f), Map.of(new UUID(1, 2), List.of()),
+                true,
+                0,
+                -1,
+                200,
+                1L << 31,
+                -(1L << 32),
+                Long.MIN_VALUE,
+                5L,
+                (short) 3,
+                'é',
+                0.1f,
+                1e10f,
+                -0.0f,
+                Float.MAX_VALUE,
+                Float.MIN_VALUE,
+                Float.NaN,
+                Float.NEGATIVE_INFINITY,
+                0.1,
+                3.0,
+                -0.0,
+                1e22,
+                2e23,
+                1e300,
+                Double.MIN_VALUE,
+                Double.NaN,
+                Double.POSITIVE_INFINITY,
+                "",
+                "AQID",
+                "12",
+                "a😀\0",
+                "\ud83d",
+                "\ude00x\ud83d😀",
+                "é😀".repeat(3000) + "\ud83d",
+                BYTES,
+                new byte[0],
+                large,
+                ByteBuffer.wrap(BYTES),
+                ByteBuffer.allocateDirect(3),
+                new UUID(1, 2),
+                BitSet.valueOf(BYTES),
+                Instant.ofEpochSecond(1_700_000_000, 123_456_789),
+                Duration.ofMillis(1500),
+                new float[] {0.1f, Float.NaN, -0.0f},
+                new double[] {0.1, Double.NEGATIVE_INFINITY},
+                new int[] {1, -1},
+                new long[] {1L << 40},
+                new String[] {"\ud83d", null},
+                new char[] {'\ud83d'},
+                Map.of(7, BYTES),
+                Map.of(-(1L << 40), 0.1f),
+                Map.of(new UUID(1, 2), List.of()),
                 new Packed(new float[] {0.1f, 2}),
                 new Raw("{\"a\":[1,1.50,-0.0,1e400,12345678901234567890,\"\\u00e9\",null]}")));
     Stream.of("5", "-5", "9223372036854775808", "-18446744073709551617", "1" + "0".repeat(99))

@@ -131,7 +131,8 @@ final class CallChannel implements RequestChannel, RequestPacker.Output {
                   connection.channelClosed(cause);
                 }
               });
-          old.basicQos(0); // The broker handles what was written before, and returns requests, first.
+          old.basicQos(
+              0); // The broker handles what was written before, and returns requests, first.
           if (!old.equals(replies)) {
             old.abort();
           }

@@ -8,8 +8,8 @@ import java.util.concurrent.atomic.AtomicLong;
  * How many packed requests a caller may have in flight to one queue. A pod's prefetch counts a pack
  * as one request, so this bounds how much more than that one caller can give it.
  *
- * <p>A burst gets {@link #LEAST}. A lasting load gets more, but only while the pods answer the whole
- * allowance in each period, so that the extra requests are never much work.
+ * <p>A burst gets {@link #LEAST}. A lasting load gets more, but only while the pods answer the
+ * whole allowance in each period, so that the extra requests are never much work.
  */
 final class PackAllowance {
   static final int LEAST = 128;

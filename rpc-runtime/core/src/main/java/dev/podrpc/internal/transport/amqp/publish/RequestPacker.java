@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  * the writer's thread adds and flushes.
  */
 final class RequestPacker {
-  
 
   private static final Duration PAUSE = Duration.ofMinutes(1);
 
