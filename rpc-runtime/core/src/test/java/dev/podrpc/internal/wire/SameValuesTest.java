@@ -146,7 +146,7 @@ class SameValuesTest {
                 3.0,
                 -0.0,
                 1e22,
-                2e23,
+                Double.parseDouble("2e23"),
                 1e300,
                 Double.MIN_VALUE,
                 Double.NaN,
