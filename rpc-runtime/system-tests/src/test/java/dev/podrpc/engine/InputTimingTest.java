@@ -28,7 +28,7 @@ class InputTimingTest {
   @Test
   void theSourceGetsNoFurtherAheadThanTheWindow() {
     jobs.demand = 1;
-    upload();
+    var unused = upload();
     assertThat(emitAll()).isEqualTo(256);
 
     input().subscription.request(127);
