@@ -11,7 +11,7 @@ final class AgainstRelease {
   private static final String VERSION = "0.2.0";
 
   /** The machine's speed varies from second to second, so many short turns compare best. */
-  private static final int SHORT_TRIALS = 3;
+  private static final int SHORT_TRIALS = 2;
 
   private AgainstRelease() {}
 
@@ -24,12 +24,12 @@ final class AgainstRelease {
                   Map.entry(
                       "podrpc " + VERSION,
                       release.create(Trial.class, SpeedTrial.class, plan.uri()))));
-      both.forEach(each -> each.getValue().run(RoundTrips.CALLERS, plan.warmUp()));
+      both.forEach(each -> each.getValue().run(RoundTrips.CALLERS, plan.trial()));
       for (int run = 0; run < plan.runs() * SHORT_TRIALS; run++) {
         Collections.reverse(both);
         for (Map.Entry<String, Trial> each : both) {
           each.getValue()
-              .run(RoundTrips.CALLERS, plan.trial().dividedBy(SHORT_TRIALS * 2))
+              .run(RoundTrips.CALLERS, plan.trial().dividedBy(6))
               .forEach((measure, value) -> results.add(measure, each.getKey(), value));
         }
       }

@@ -20,8 +20,12 @@ final class Bytes {
       floats[i] = random.nextFloat();
     }
     try (MediaPairs pairs = new MediaPairs(plan.uri())) {
-      // The runs below zero are the warm-up.
-      for (int run = -plan.runs(); run < plan.runs(); run++) {
+      // One caller alone makes too few calls for the JIT compiler to finish its work.
+      for (MediaCaller caller : pairs.callers.values()) {
+        RoundTrips.warmUp(() -> caller.echo(floats), plan.warmUp());
+      }
+      // The run below zero warms up the bytes too.
+      for (int run = plan.isQuick() ? 0 : -1; run < plan.runs(); run++) {
         for (Map.Entry<MediaProgram, MediaCaller> each : pairs.callers.entrySet()) {
           MediaCaller caller = each.getValue();
           double ofBytes =

@@ -1,5 +1,6 @@
 package dev.podrpc.benchmarks;
 
+import java.time.Duration;
 import java.util.Map;
 
 /** Finds how many live calls each program can carry, by bisection. */
@@ -7,8 +8,8 @@ final class LiveCalls {
   private static final int FEWEST = 100;
   private static final int MOST = 3200;
 
-  /** Six steps narrow that range to 6%. */
-  private static final int STEPS = 6;
+  /** Five steps narrow that range to 11%. */
+  private static final int STEPS = 5;
 
   private static final int SEARCHES = 3;
 
@@ -17,8 +18,8 @@ final class LiveCalls {
   static void measure(Plan plan, Results results) throws Exception {
     try (MediaPairs pairs = new MediaPairs(plan.uri())) {
       for (MediaCaller caller : pairs.callers.values()) {
-        new LiveTrial(FEWEST, plan.warmUp().dividedBy(2)).run(caller);
-        new LiveTrial(plan.isQuick() ? 1 : 3 * FEWEST, plan.warmUp().dividedBy(2)).run(caller);
+        new LiveTrial(FEWEST, trialTime(plan)).run(caller);
+        new LiveTrial(plan.isQuick() ? 1 : 3 * FEWEST, trialTime(plan)).run(caller);
       }
       for (int run = 0; run < Math.min(SEARCHES, plan.runs()); run++) {
         for (Map.Entry<MediaProgram, MediaCaller> each : pairs.callers.entrySet()) {
@@ -37,12 +38,16 @@ final class LiveCalls {
     int tooMany = plan.isQuick() ? FEWEST : MOST;
     for (int step = 0; step < (plan.isQuick() ? 1 : STEPS); step++) {
       int count = (int) Math.sqrt((double) Math.max(FEWEST, carried) * tooMany);
-      if (new LiveTrial(count, plan.trial().multipliedBy(2).dividedBy(3)).run(caller)) {
+      if (new LiveTrial(count, trialTime(plan)).run(caller)) {
         carried = count;
       } else {
         tooMany = count;
       }
     }
     return carried;
+  }
+
+  private static Duration trialTime(Plan plan) {
+    return plan.trial().multipliedBy(2).dividedBy(3);
   }
 }

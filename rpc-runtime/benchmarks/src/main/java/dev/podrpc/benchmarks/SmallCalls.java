@@ -24,7 +24,7 @@ final class SmallCalls {
         Grpc grpc = new Grpc()) {
       for (Load.Action call :
           List.<Load.Action>of(json::call, cbor::echoNote, hand::call, grpc::call)) {
-        RoundTrips.warmUp(call, plan.warmUp());
+        RoundTrips.warmUp(call, plan.warmUp().dividedBy(2));
       }
       List<Subject> all =
           List.of(

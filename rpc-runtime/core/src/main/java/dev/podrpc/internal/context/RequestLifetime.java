@@ -69,7 +69,10 @@ public final class RequestLifetime {
     if (isCancelled()) {
       return false;
     }
-    deadline = OptionalLong.empty();
+    // A stream comes here for each item, and a volatile write costs much more than a read.
+    if (deadline.isPresent()) {
+      deadline = OptionalLong.empty();
+    }
     return true;
   }
 
