@@ -1,5 +1,6 @@
 package dev.podrpc.generated;
 
+import dev.podrpc.internal.contract.KeyKind;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.podrpc.internal.contract.ContractDescriptor;
 import dev.podrpc.internal.contract.MethodDescriptor;
@@ -67,6 +68,7 @@ public final class Operation<R extends @Nullable Object> {
     private String unwrap = "";
     private int breakerKey = MethodDescriptor.NO_KEY;
     private long staleSeconds;
+    private MethodDescriptor.@Nullable Key key;
 
     Builder(ContractDescriptor contract, String name, String route) {
       this.contract = contract;
@@ -168,6 +170,16 @@ public final class Operation<R extends @Nullable Object> {
       return this;
     }
 
+    /** Sends each call to the pod that owns the value of the parameter that was added last. */
+    public Builder sessionKey(boolean create) {
+      return keyedBy(create ? KeyKind.SESSION_OR_NEW : KeyKind.SESSION);
+    }
+
+    /** Sends each call to the pool that the parameter that was added last names. */
+    public Builder poolKey(boolean orAnyPod) {
+      return keyedBy(orAnyPod ? KeyKind.POOL_OR_ANY : KeyKind.POOL);
+    }
+
     /** Lets the method fall back on a result of at most this age. */
     public Builder serveStale(long maxAgeSeconds) {
       this.staleSeconds = maxAgeSeconds;
@@ -200,10 +212,14 @@ public final class Operation<R extends @Nullable Object> {
               breakerKey,
               Duration.ofSeconds(staleSeconds),
               streams,
-              input,
-              mayStartSilent);
+              input, mayStartSilent, key);
       contract.add(descriptor);
       return new Operation<>(descriptor);
+    }
+
+    private Builder keyedBy(KeyKind kind) {
+      key = new MethodDescriptor.Key(params.size() - 1, kind);
+      return this;
     }
 
     private Builder add(Place place, String key, Type type, JsonInclude.Include include) {

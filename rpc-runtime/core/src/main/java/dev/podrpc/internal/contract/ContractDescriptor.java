@@ -48,6 +48,9 @@ public final class ContractDescriptor {
   public void add(MethodDescriptor method) {
     methods.add(method);
     add(method.route(), method.perPod());
+    if (method.perPod() && method.usesSharedQueue()) {
+      add(method.route(), false);
+    }
   }
 
   private void add(Route route, boolean isPerPod) {

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param input the form in which it takes a stream
  * @param mayStartSilent whether the timeout is for the opening of its stream, and not the first
  *     item
+ * @param key null if no key chooses its pod
  */
 public record MethodDescriptor(
     ContractDescriptor contract,
@@ -35,7 +36,14 @@ public record MethodDescriptor(
     Duration maxStale,
     boolean streams,
     Input input,
-    boolean mayStartSilent) {
+    boolean mayStartSilent, @Nullable Key key) {
+  /** The parameter whose value chooses the pod. */
+  public record Key(int index, KeyKind kind) {
+    /** Throws {@link IllegalArgumentException} if the argument cannot be a key. */
+    public String in(@Nullable Object[] arguments) {
+      return KeyNames.check(arguments[index]);
+    }
+  }
   /** The method uses its queue's breaker. */
   public static final int NO_KEY = -1;
 
@@ -107,7 +115,11 @@ public record MethodDescriptor(
   }
 
   public boolean perPod() {
-    return indexesOf(Place.HOST).length > 0;
+    return key != null ? key.kind().isSession() : indexesOf(Place.HOST).length > 0; }
+
+  /** Whether its requests can come through the shared queue. */
+  public boolean usesSharedQueue() {
+    return !perPod() || (key != null && key.kind().usesSharedQueue());
   }
 
   /** Returns the indexes of the parameters that go in {@code place}. */
