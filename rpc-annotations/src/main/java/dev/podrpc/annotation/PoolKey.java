@@ -1,10 +1,11 @@
 package dev.podrpc.annotation;
 
-import java.lang.annotation.Retention;
-import dev.podrpc.internal.targets.Target;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
 /**
  * The {@code String} or {@code UUID} parameter that sends a call to any pod that has joined the pool
  * of its value. It is also sent as an ordinary argument. Each pool has a breaker of its own.
