@@ -1,5 +1,6 @@
 package dev.podrpc;
 
+import dev.podrpc.internal.server.KeyOptions;
 import static java.util.Objects.requireNonNull;
 
 import dev.podrpc.generated.Binding;
@@ -122,9 +123,7 @@ public final class RpcRuntime implements AutoCloseable {
             new Exceptions(format.mapper()));
     servers =
         new Servers(
-            serverOptions,
-            transport,
-            healthOptions,
+            serverOptions, new KeyOptions(options.keyLease, options.maxKeys, options.maxPools), transport, client::forward, healthOptions,
             format,
             telemetry,
             scheduler,
@@ -158,13 +157,23 @@ public final class RpcRuntime implements AutoCloseable {
     Server server =
         servers.start(Arrays.stream(bindings).flatMap(each -> each.handlers().stream()).toList());
     BrokerProblem problem =
-        server.subscription().awaitServing(scheduler.now() + startTimeout.toNanos());
+        server.awaitServing(startDeadline());
     if (problem != null) {
       server.abandon();
       throw new BrokerUnavailableException(
           "RpcRuntime.serve", String.join(", ", server.queues()), problem.text(), false);
     }
     return new RpcServer(server);
+  }
+
+  /** The session keys that this pod owns. Contracts that share a queue share their keys. */
+  public RpcSessions sessions(Class<?> contract) {
+    return new RpcSessions(servers.tables().keys(sharedQueue(contract)), this::startDeadline);
+  }
+
+  /** The pools that this pod is in. Contracts that share a queue share their pools. */
+  public RpcPools pools(Class<?> contract) {
+    return new RpcPools(servers.tables().pools(sharedQueue(contract)), this::startDeadline);
   }
 
   /**
@@ -239,8 +248,7 @@ public final class RpcRuntime implements AutoCloseable {
   public List<String> pods(Class<?> contract) {
     Invocation<List<PodReport>> search =
         BuiltInCalls.findPods(
-            RpcTarget.shared(contract).queueWith(client.queuePrefix()),
-            Duration.ofMillis(Defaults.TIMEOUT_MILLIS));
+            sharedQueue(contract), Duration.ofMillis(Defaults.TIMEOUT_MILLIS));
     return client.caller().call(search).stream()
         .filter(pod -> pod.contracts().contains(contract.getSimpleName()))
         .map(PodReport::hostId)
@@ -308,6 +316,14 @@ public final class RpcRuntime implements AutoCloseable {
     return "RpcRuntime[" + broker.clientName() + " on " + broker.addresses() + "]";
   }
 
+  private String sharedQueue(Class<?> contract) {
+    return RpcTarget.shared(contract).queueWith(client.queuePrefix());
+  }
+
+  private long startDeadline() {
+    return scheduler.now() + startTimeout.toNanos();
+  }
+
   /** A runtime's options. Each method throws {@link IllegalArgumentException} for a bad value. */
   public static final class Builder {
     private final String serviceName;
@@ -337,6 +353,9 @@ public final class RpcRuntime implements AutoCloseable {
     private int maxMessageBytes = 16 << 20;
     private int maxJsonDepth = 500;
 
+    private Duration keyLease = Duration.ofSeconds(5);
+    private int maxKeys = 100_000;
+    private int maxPools = 100;
     private int handlers = 64;
     private int prefetch;
     private int maxDeliveries = 3;
@@ -653,6 +672,30 @@ public final class RpcRuntime implements AutoCloseable {
       return this;
     }
 
+    /**
+     * For how long a pod may be without the broker and keep its session keys; 5 seconds by default.
+     * The keys of a pod that has died cannot be used for this long.
+     */
+    public Builder keyLease(Duration lease) {
+      Require.that(
+          lease.toSeconds() >= 1 && lease.compareTo(Duration.ofDays(1)) <= 0,
+          "keyLease is from 1 second to 1 day, not " + lease);
+      this.keyLease = lease;
+      return this;
+    }
+
+    /** How many session keys of one queue this pod may own; 100,000 by default. */
+    public Builder maxKeys(int count) {
+      this.maxKeys = Require.atLeast(1, "maxKeys", count);
+      return this;
+    }
+
+    /** How many pools of one queue this pod may be in; 100 by default. */
+    public Builder maxPools(int count) {
+      this.maxPools = Require.atLeast(1, "maxPools", count);
+      return this;
+    }
+
     /** How many handlers may run at once for each served queue; 64 by default. */
     public Builder handlers(int count) {
       this.handlers = Require.atLeast(1, "handlers", count);
@@ -727,7 +770,7 @@ public final class RpcRuntime implements AutoCloseable {
       return this;
     }
 
-    /** How long {@code serve} waits for the broker; 10 seconds by default. */
+    /** How long {@code serve}, a claim of a key and joining a pool wait for the broker; 10 seconds by default. */
     public Builder startTimeout(Duration timeout) {
       this.startTimeout = Require.positive("startTimeout", timeout);
       return this;

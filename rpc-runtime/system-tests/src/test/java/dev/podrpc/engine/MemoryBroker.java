@@ -1,5 +1,7 @@
 package dev.podrpc.engine;
 
+import dev.podrpc.internal.transport.KeyLease;
+import java.time.Duration;
 import dev.podrpc.internal.breaker.Permit;
 import dev.podrpc.internal.thread.BoundedExecutor;
 import dev.podrpc.internal.thread.ByteBudget;
@@ -36,6 +38,9 @@ final class MemoryBroker implements Transport {
   private final List<Caller> callers = new CopyOnWriteArrayList<>();
   private final AtomicLong ids = new AtomicLong();
 
+  /** The lease that holds each name. */
+  final Map<String, MemoryLease> leases = new ConcurrentHashMap<>();
+
   /** While this is set, all frames and credit are lost. */
   volatile boolean isLosing;
 
@@ -67,6 +72,15 @@ final class MemoryBroker implements Transport {
     return server;
   }
 
+  @Override
+  public KeyLease lease(Duration duration, KeyLease.Holder holder) {
+    return new MemoryLease(this, holder);
+  }
+
+  void declare(String queue) {
+    queues.putIfAbsent(queue, new ArrayDeque<>());
+  }
+
   /** Runs a task after all that were given before it, and then delivers what can be delivered. */
   void later(Runnable task) {
     wire.submit(
@@ -83,7 +97,9 @@ final class MemoryBroker implements Transport {
             : queues.computeIfAbsent(call.queue(), absent -> new ArrayDeque<>());
     if (call.to.kind() == Address.Kind.EVERY_POD) {
       servers.forEach(server -> server.report(call));
-    } else if (queue == null) {
+    } else if (leases.containsKey(call.to.queue())) {
+      leases.get(call.to.queue()).answer(call);
+    } else if (queue == null || (call.to.isPool() && servers.stream().noneMatch(server -> server.takes(call)))) {
       call.end(Ending.Plain.NO_QUEUE);
     } else {
       queue.add(call);

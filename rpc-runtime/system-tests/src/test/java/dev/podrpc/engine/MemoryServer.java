@@ -1,5 +1,6 @@
 package dev.podrpc.engine;
 
+import java.util.concurrent.CopyOnWriteArrayList;
 import dev.podrpc.internal.thread.Threads;
 import dev.podrpc.internal.transport.Acceptor;
 import dev.podrpc.internal.transport.BrokerProblem;
@@ -41,7 +42,7 @@ final class MemoryServer implements Subscription {
   MemoryServer(
       MemoryBroker broker, List<Acceptor> acceptors, Set<String> names, Supplier<byte[]> report) {
     this.broker = broker;
-    this.acceptors = acceptors;
+    this.acceptors = new CopyOnWriteArrayList<>(acceptors);
     this.names = names;
     this.report = report;
     polling = broker.scheduler.every(Duration.ofMillis(500), this::refresh);
@@ -75,7 +76,7 @@ final class MemoryServer implements Subscription {
     Taken taken = new Taken(call);
     unsettled.add(taken);
     unfinished.add(taken);
-    acceptors.stream().filter(taken::isOf).forEach(each -> each.accept(taken));
+    acceptorOf(call).orElseThrow().accept(taken);
   }
 
   void report(MemoryCall search) {
@@ -109,6 +110,13 @@ final class MemoryServer implements Subscription {
   @Override
   public List<String> queuesInUse() {
     return List.of();
+  }
+
+  @Override
+  public void add(Acceptor pool) {
+    broker.declare(pool.address().queue());
+    acceptors.add(pool);
+    refresh();
   }
 
   @Override

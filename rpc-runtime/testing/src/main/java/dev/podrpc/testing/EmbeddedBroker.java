@@ -22,11 +22,13 @@ public final class EmbeddedBroker implements AutoCloseable {
   private final SystemLauncher launcher;
   private final Broker<?> broker;
   private final int port;
+  private final LeaseExpiry leases;
 
   private EmbeddedBroker(SystemLauncher launcher, Broker<?> broker) {
     this.launcher = launcher;
     this.broker = broker;
     this.port = ((Port<?>) broker.getChildByName(Port.class, "amqp")).getBoundPort();
+    leases = new LeaseExpiry(broker);
   }
 
   /** Starts a broker, which takes a few seconds. */
@@ -107,6 +109,7 @@ public final class EmbeddedBroker implements AutoCloseable {
 
   @Override
   public void close() {
+    leases.close();
     launcher.shutdown();
   }
 }

@@ -78,14 +78,14 @@ final class Attempt<R extends @Nullable Object> implements CallStep.Running {
   private TimeoutJudge.@Nullable Case timeout;
 
   Attempt(
-      Shared shared, ClientCall<R> call, Target target, Permit permit, Consumer<Outcome<R>> done) {
+      Shared shared, ClientCall<R> call, Invocation.Destination to, Target target, Permit permit, Consumer<Outcome<R>> done) {
     this.shared = shared;
     this.call = call;
     this.target = target;
     this.permit = permit;
     this.done = done;
     startedAt = shared.scheduler().now();
-    classifier = new OutcomeClassifier<>(shared, call, target.name(), permit);
+    classifier = new OutcomeClassifier<>(shared, call, to, target.name(), permit);
     response = call.invocation().result.response().apply(this);
     shared.permits().increment();
   }

@@ -1,5 +1,7 @@
 package dev.podrpc.internal.client;
 
+import dev.podrpc.internal.contract.KeyNames;
+import dev.podrpc.internal.contract.KeyRoute;
 import dev.podrpc.internal.breaker.Purpose;
 import dev.podrpc.internal.contract.ContractDescriptor;
 import dev.podrpc.internal.contract.MethodName;
@@ -24,6 +26,8 @@ public final class BuiltInCalls {
   private static final Duration PING_TIMEOUT = Duration.ofSeconds(1);
   private static final MethodName PODS = new MethodName("RpcRuntime", "pods");
   private static final MethodName HEALTH = new MethodName("RpcRuntime", "watchHealth");
+
+  private static final MethodName OWNER = new MethodName("RpcRuntime", "findOwner");
 
   /** What a request for a target's health found out. */
   enum Health {
@@ -88,6 +92,22 @@ public final class BuiltInCalls {
         new Address(QueueNames.check("queue", queue), Address.Kind.EVERY_POD),
         (format, serviceName, requestId) -> new byte[0],
         new ResultReader<>(noReport, false, "reply", PodSearch::new),
+        null);
+  }
+
+  /** Asks the owner of a session key for its host id. */
+  static Invocation<String> findOwner(KeyRoute route, Duration timeout, WireFormat format) {
+    String queue = route.queues().shared();
+    return of(
+        RemoteMethod.undeclared(OWNER, Purpose.HEALTH, true, timeout),
+        new Address(KeyNames.session(queue, route.key()), Address.Kind.KEY, queue),
+        (unused, serviceName, requestId) -> new byte[0],
+        ResultReader.<String>ofResult(
+            reply ->
+                format
+                    .tryRead(reply, Pong.class)
+                    .map(Pong::hostId)
+                    .orElseThrow(() -> new WireException("it does not name the key's owner"))),
         null);
   }
 

@@ -1,5 +1,7 @@
 package dev.podrpc.internal.client;
 
+import dev.podrpc.internal.context.CallContext;
+import java.util.concurrent.CompletableFuture;
 import dev.podrpc.internal.contract.ContractDescriptor;
 import dev.podrpc.internal.contract.Flaws;
 import dev.podrpc.internal.contract.MethodCodec;
@@ -35,6 +37,8 @@ public final class Client {
   private final LateReplies lateReplies;
   private final Attempt.Shared attempts;
   private final RetryStep retries;
+  private final RoutingStep routing;
+  private final CallLauncher launcher;
   private final CallbackPool callbacks;
   private final Scheduler.Pool inputThreads;
   private final InterceptingCaller caller;
@@ -79,20 +83,15 @@ public final class Client {
             new AtomicLong(),
             new LongAdder());
     transport = broker.connect(attempts.memory(), new TransportListener());
-    retries =
-        new RetryStep(
-            targets,
-            scheduler,
-            metrics,
-            new RequestSender(transport, targets, attempts, options.maxCallsInFlight()));
+    routing = new RoutingStep(new RequestSender(transport, targets, attempts, options.maxCallsInFlight()), attempts);
+    retries = new RetryStep(targets, scheduler, metrics, routing);
     CallStep chain =
         new FallbackStep(
             new CancellationStep(
                 new StaleResultStep(options.staleCacheBytes(), options.clock(), metrics, retries)));
     ClientCall.Shared calls = new ClientCall.Shared(options, format, scheduler, metrics);
-    caller =
-        new InterceptingCaller(
-            options.interceptors(), new CallLauncher(calls, chain, callbacks, telemetry));
+    launcher = new CallLauncher(calls, chain, callbacks, telemetry);
+    caller = new InterceptingCaller(options.interceptors(), launcher);
   }
 
   public InterceptingCaller caller() {
@@ -107,6 +106,16 @@ public final class Client {
   public ClientMethod method(MethodDescriptor descriptor) {
     ClientMethod known = methods.get(descriptor);
     return known != null ? known : methods.computeIfAbsent(descriptor, this::newMethod);
+  }
+
+  /** Sends a one-way request, which has reached the wrong pod, on to one that has its key. */
+  public CompletableFuture<?> forward(
+      MethodDescriptor method, String key, byte[] request, Map<String, String> headers) {
+    CallContext context = CallContext.NONE;
+    for (Map.Entry<String, String> header : headers.entrySet()) {
+      context = context.withHeader(header.getKey(), header.getValue());
+    }
+    return launcher.callAsync(method(method).forwarding(key, request), context);
   }
 
   public String queuePrefix() {
@@ -137,6 +146,7 @@ public final class Client {
   public void close(long deadline) {
     retries.close();
     transport.close(deadline);
+    routing.close();
     lateReplies.close();
     attempts.windows().close();
     callbacks.close();

@@ -54,6 +54,11 @@ final class ClientCall<R extends @Nullable Object> {
     deadline = now + timeoutNanos;
   }
 
+  /** A request of the runtime's own that this call needs. It shares this call's executor. */
+  <S extends @Nullable Object> ClientCall<S> errand(Invocation<S> request) {
+    return new ClientCall<>(shared, request, CallContext.NONE, executor, new CompletableFuture<>());
+  }
+
   void start(CallStep chain) {
     try {
       running = chain.start(this, this::end);
@@ -126,7 +131,7 @@ final class ClientCall<R extends @Nullable Object> {
   byte[] encode() {
     byte[] encoded =
         request != null ? request : encode(shared.options().serviceName(), context.idForCall());
-    request = invocation.method.rules().maxAttempts() > 1 ? encoded : null;
+    request = invocation.method.rules().maxAttempts() > 1 || invocation.to.key() != null ? encoded : null;
     return encoded;
   }
 

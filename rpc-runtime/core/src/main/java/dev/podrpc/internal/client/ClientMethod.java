@@ -1,5 +1,8 @@
 package dev.podrpc.internal.client;
 
+import dev.podrpc.internal.contract.KeyRoute;
+import dev.podrpc.internal.contract.KeyKind;
+import static java.util.Objects.requireNonNull;
 import dev.podrpc.internal.breaker.Purpose;
 import dev.podrpc.internal.context.CallContext;
 import dev.podrpc.internal.context.ThreadLocals;
@@ -28,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * and throws {@link IllegalArgumentException} for those that cannot be sent.
  */
 public final class ClientMethod {
+  /** Nobody waits for a forwarded request, so it can wait for a key that is between pods. */
+  private static final Duration FORWARDING_TIMEOUT = Duration.ofSeconds(30);
+
   private final MethodDescriptor descriptor;
   private final MethodCodec codec;
   private final QueueNames queues;
@@ -103,6 +109,33 @@ public final class ClientMethod {
         null);
   }
 
+  /** A one-way request that another caller has encoded. */
+  Invocation<?> forwarding(String key, byte[] request) {
+    return new Invocation<>(
+        method,
+        Invocation.Destination.of(new KeyRoute(queues, key, requireNonNull(descriptor.key()).kind()), null),
+        new Invocation.Timing(FORWARDING_TIMEOUT, Duration.ZERO),
+        null,
+        (format, serviceName, requestId) -> request,
+        null,
+        ResultReader.<@Nullable Object>ofResult(reply -> null),
+        null);
+  }
+
+  private Invocation.Destination destination(@Nullable Object[] arguments, @Nullable Duration delay) {
+    MethodDescriptor.Key key = descriptor.key();
+    String breakerKey = codec.breakerKey(arguments);
+    if (key == null) {
+      return new Invocation.Destination(new Address(codec.queue(queues, arguments), kind), breakerKey);
+    }
+    if (delay != null && !delay.isZero() && key.kind() != KeyKind.POOL_OR_ANY) {
+      throw new IllegalArgumentException(
+          "a call that is routed by a key cannot be delayed, since another pod may have the key by then."
+              + " Delay a method of the shared queue, and make this call in its handler");
+    }
+    return Invocation.Destination.of(new KeyRoute(queues, key.in(arguments), key.kind()), breakerKey);
+  }
+
   private <R extends @Nullable Object> Invocation<R> invocation(
       @Nullable Object[] arguments,
       InputSource source,
@@ -115,8 +148,7 @@ public final class ClientMethod {
       }
       return new Invocation<>(
           method,
-          new Invocation.Destination(
-              new Address(codec.queue(queues, arguments), kind), codec.breakerKey(arguments)),
+          destination(arguments, timing.delay()),
           timing,
           Collections.unmodifiableList(Arrays.asList(arguments)),
           (format, serviceName, requestId) ->

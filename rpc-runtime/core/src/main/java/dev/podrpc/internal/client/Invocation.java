@@ -1,5 +1,6 @@
 package dev.podrpc.internal.client;
 
+import dev.podrpc.internal.contract.KeyRoute;
 import dev.podrpc.internal.breaker.Purpose;
 import dev.podrpc.internal.contract.MethodName;
 import dev.podrpc.internal.transport.Address;
@@ -25,8 +26,30 @@ public final class Invocation<R extends @Nullable Object> {
     CompletionStage<? extends R> answer(RuntimeException exception, Failure failure);
   }
 
-  /** Where a call goes. {@code breakerKey} is null if it uses its queue's breaker. */
-  record Destination(Address address, @Nullable String breakerKey) {}
+  /**
+   * Where a call goes.
+   *
+   * @param breakerKey null if it uses its queue's breaker
+   * @param key null unless a key chooses the pod. {@link RoutingStep} then chooses each address.
+   */
+  record Destination(Address address, @Nullable String breakerKey, @Nullable KeyRoute key) {
+    Destination(Address address, @Nullable String breakerKey) {
+      this(address, breakerKey, null);
+    }
+
+    static Destination of(KeyRoute key, @Nullable String breakerKey) {
+      return new Destination(new Address(key.queues().shared(), Address.Kind.SHARED), breakerKey, key);
+    }
+
+    Destination at(Address chosen, @Nullable String chosenBreakerKey) {
+      return new Destination(chosen, chosenBreakerKey, key);
+    }
+
+    /** Whether a missing queue only means that the key is elsewhere, and so is no failure. */
+    boolean mayBeMissing() {
+      return key != null && address.kind() != Address.Kind.SHARED;
+    }
+  }
 
   /**
    * The stream that a call sends.

@@ -1,5 +1,6 @@
 package dev.podrpc.internal.client;
 
+import dev.podrpc.internal.contract.KeyRoute;
 import dev.podrpc.annotation.Encoding;
 import dev.podrpc.internal.breaker.Purpose;
 import dev.podrpc.internal.contract.MethodName;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * A request that no contract describes.
  *
  * @param source the user's own description of it, which interceptors are shown
+ * @param key chooses the queue in place of {@code queue}, unless it is null
  */
 public record RawRequest(
     String queue,
@@ -25,9 +27,18 @@ public record RawRequest(
     String uri,
     @Nullable Function<WireFormat, Data> data,
     Duration timeout,
-    Object source) {
+    Object source, @Nullable KeyRoute key) {
   private static final MethodName SEND = new MethodName("RpcRuntime", "sendRequest");
   private static final MethodName CALL = new MethodName("podrpc", "call");
+
+  public RawRequest(
+      String queue, String verb, String uri, @Nullable Function<WireFormat, Data> data, Duration timeout, Object source) {
+    this(queue, verb, uri, data, timeout, source, null);
+  }
+
+  public RawRequest routedBy(KeyRoute route) {
+    return new RawRequest(queue, verb, uri, data, timeout, source, route);
+  }
 
   /**
    * Its result is the reply, whatever the status. For {@code delay}, see {@link Invocation.Timing}.
@@ -61,7 +72,7 @@ public record RawRequest(
       ResultReader<R> result) {
     return new Invocation<>(
         RemoteMethod.undeclared(name, Purpose.CALL, false, timeout, encoding),
-        new Invocation.Destination(new Address(queue, Address.Kind.UNKNOWN), null),
+        key != null ? Invocation.Destination.of(key, null) : new Invocation.Destination(new Address(queue, Address.Kind.UNKNOWN), null),
         new Invocation.Timing(null, delay),
         List.of(source),
         (format, serviceName, requestId) ->

@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The last step of every call, and the one way by which a request can leave the process. */
-final class RequestSender implements CallStep {
+final class RequestSender {
   private final ClientTransport transport;
   private final Targets targets;
   private final Attempt.Shared shared;
@@ -25,16 +25,11 @@ final class RequestSender implements CallStep {
     this.maxCallsInFlight = maxCallsInFlight;
   }
 
-  @Override
-  public <R extends @Nullable Object> Running start(ClientCall<R> call, Consumer<Outcome<R>> done) {
-    return sendRequest(call, done);
-  }
-
   /** Asks the target's breaker for a permit and, if it gives one, sends the request. */
-  private <R extends @Nullable Object> Running sendRequest(
-      ClientCall<R> call, Consumer<Outcome<R>> done) {
+  <R extends @Nullable Object> CallStep.Running sendRequest(
+      ClientCall<R> call, Invocation.Destination to, Consumer<Outcome<R>> done) {
     Invocation<R> invocation = call.invocation();
-    Target target = targets.get(invocation.to.address().queue(), invocation.to.breakerKey());
+    Target target = targets.get(to.address().home(), to.breakerKey());
     Admission admission = target.admit(invocation.purpose());
     if (!(admission instanceof Permit permit)) {
       return refuse(call, target, new Failure.CircuitOpen((Admission.Rejection) admission), done);
@@ -44,12 +39,12 @@ final class RequestSender implements CallStep {
       String detail = maxCallsInFlight + " calls are in flight already (maxCallsInFlight)";
       return refuse(call, target, new Failure.TooManyCalls(detail), done);
     }
-    Attempt<R> attempt = new Attempt<>(shared, call, target, permit, done);
+    Attempt<R> attempt = new Attempt<>(shared, call, to, target, permit, done);
     try {
       Head head = attempt.prepare();
       if (head != null) {
         // The request is encoded only now that there is a permit, to keep rejections cheap.
-        attempt.start(transport.open(permit, invocation.to.address(), head, call.encode()));
+        attempt.start(transport.open(permit, to.address(), head, call.encode()));
       }
     } catch (Throwable thrown) { // Encoding runs the user's serializers.
       attempt.abort(thrown);
@@ -57,10 +52,10 @@ final class RequestSender implements CallStep {
     return attempt;
   }
 
-  private <R extends @Nullable Object> Running refuse(
+  private <R extends @Nullable Object> CallStep.Running refuse(
       ClientCall<R> call, Target target, Failure why, Consumer<Outcome<R>> done) {
     done.accept(
         OutcomeClassifier.notSent(shared.exceptions(), call.invocation(), target.name(), why));
-    return Running.NOTHING;
+    return CallStep.Running.NOTHING;
   }
 }

@@ -31,7 +31,7 @@ final class BuiltInRoutes {
   }
 
   /** What a server that has these methods says of itself when pods are looked for. */
-  byte[] report(List<BoundMethod> methods, boolean draining, boolean stuck) {
+  byte[] report(List<BoundMethod> methods, ServerKeys keys, boolean draining, boolean stuck) {
     List<MethodDescriptor> served = methods.stream().map(BoundMethod::descriptor).toList();
     PodReport report =
         new PodReport(
@@ -47,8 +47,7 @@ final class BuiltInRoutes {
                         method.route()
                             + (method.perPod() ? " (per pod)" : "")
                             + (method.takesStream() ? " (takes a stream)" : "")
-                            + (method.streams() ? " (stream)" : ""))
-                .toList());
+                            + (method.streams() ? " (stream)" : "")).toList(), keys.keyCount(), keys.firstKeys(), keys.poolNames());
     try {
       return format.reply(200, json -> json.writePOJO(report));
     } catch (IllegalArgumentException tooLarge) {
@@ -60,8 +59,7 @@ final class BuiltInRoutes {
                       report.hostId(),
                       report.service(),
                       report.status(),
-                      report.contracts(),
-                      List.of())));
+                      report.contracts(), List.of(), report.keyCount(), List.of(), List.of())));
     }
   }
 

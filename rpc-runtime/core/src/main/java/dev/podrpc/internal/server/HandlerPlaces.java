@@ -21,9 +21,9 @@ final class HandlerPlaces {
   private final Runnable freed;
   private final Semaphore streams;
 
-  // The contracts bound this map.
+  /** How many calls have a place within a {@code maxConcurrency}. */
   @GuardedBy("this")
-  private final Map<MethodDescriptor, Integer> byMethod = new HashMap<>();
+  private int limited;
 
   @GuardedBy("this")
   private int threads;
@@ -55,13 +55,17 @@ final class HandlerPlaces {
     int bytes = call.exchange().request().length;
     if (threads == maxThreads
         || unfinished == maxUnfinished
-        || isAtMaxConcurrency(method)
-        || (method.descriptor().takesStream() && shared.windows().isFull())
+        || isAtMaxConcurrency(method) || !method.hasRoomForKey() || (method.descriptor().takesStream() && shared.windows().isFull())
         || !method.gate().isOpen(shared, freed)
         || !memory.tryRun(bytes)) {
       return false;
     }
     if (method.descriptor().hasStream() && !streams.tryAcquire()) {
+      memory.stopRunning(bytes);
+      return false;
+    }
+    if (method.maxConcurrency() > 0 && !method.places().tryAcquire()) {
+      streams.release(method.descriptor().hasStream() ? 1 : 0);
       memory.stopRunning(bytes);
       return false;
     }
@@ -73,7 +77,7 @@ final class HandlerPlaces {
     threads++;
     unfinished++;
     if (method.maxConcurrency() > 0) {
-      byMethod.merge(method.descriptor(), 1, Integer::sum);
+      limited++;
     }
     return true;
   }
@@ -106,14 +110,12 @@ final class HandlerPlaces {
   /** Whether a method could not start even with a free handler. */
   synchronized boolean isAtOwnLimit(ServerMethod method) {
     return isAtMaxConcurrency(method)
-        || method.gate().isShut()
+        || method.gate().isShut() || !method.hasRoomForKey()
         || (method.descriptor().hasStream() && streams.availablePermits() == 0);
   }
 
-  @GuardedBy("this")
-  private boolean isAtMaxConcurrency(ServerMethod method) {
-    return method.maxConcurrency() > 0
-        && byMethod.getOrDefault(method.descriptor(), 0) == method.maxConcurrency();
+  private static boolean isAtMaxConcurrency(ServerMethod method) {
+    return method.maxConcurrency() > 0 && method.places().availablePermits() == 0;
   }
 
   /** A handler counts until it has returned and its future has completed. */
@@ -123,7 +125,7 @@ final class HandlerPlaces {
 
   /** How many places are taken, of all kinds. */
   synchronized long taken() {
-    return (long) threads + unfinished + byMethod.values().stream().mapToInt(count -> count).sum();
+    return (long) threads + unfinished + limited;
   }
 
   private synchronized void freeThread() {
@@ -135,6 +137,7 @@ final class HandlerPlaces {
   }
 
   private synchronized void leave(ServerMethod method) {
-    byMethod.merge(method.descriptor(), -1, Integer::sum);
+    limited--;
+    method.places().release();
   }
 }

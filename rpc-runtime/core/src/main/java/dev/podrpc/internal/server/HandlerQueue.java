@@ -1,5 +1,6 @@
 package dev.podrpc.internal.server;
 
+import java.util.List;
 import dev.podrpc.internal.thread.BoundedExecutor;
 import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.transport.Address;
@@ -13,7 +14,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gets the calls of one queue to a handler's thread, and keeps their time. It refuses those that
+ * Gets the calls of one queue, and of its pools, to a handler's thread, and keeps their time. It refuses those that
  * have waited too long, and tells those that have started when they are overdue. It changes a call
  * only by asking the call.
  */
@@ -22,7 +23,7 @@ final class HandlerQueue {
   private final boolean isShared;
   private final HandlerPlaces places;
   private final WaitingCalls waiting;
-  private final Spillway spillway;
+  private final ServerOptions options;
   private final BoundedExecutor<Start> threads;
   private final Executor streamThreads;
   private final StuckWatch stuck;
@@ -35,7 +36,7 @@ final class HandlerQueue {
   private volatile boolean isClosed;
 
   HandlerQueue(Address queue, ServedQueue.Shared shared, Executor executor) {
-    ServerOptions options = shared.calls().options();
+    options = shared.calls().options();
     scheduler = shared.calls().scheduler();
     isShared = !queue.isPerPod();
     streamThreads = shared.calls().streamThreads();
@@ -48,14 +49,7 @@ final class HandlerQueue {
             shared.streamPlaces(),
             this::startNext);
     waiting = new WaitingCalls(places, scheduler);
-    spillway =
-        new Spillway(
-            waiting,
-            places,
-            options.handlers(),
-            options.prefetch(queue.isPerPod()),
-            scheduler.now(),
-            this::startOrWait);
+    
     threads =
         new BoundedExecutor<>(
             options.handlers(),
@@ -76,7 +70,14 @@ final class HandlerQueue {
             scheduler);
   }
 
+  /** Each queue that calls come from has its own prefetch, and so its own spillway. */
+  Spillway newSpillway(Address queue) {
+    return new Spillway(
+        queue, waiting, places, options.handlers(), options.prefetch(queue.isPerPod()), scheduler.now(), this::startOrWait);
+  }
+
   void add(ServerCall call) {
+    Spillway spillway = call.spillway();
     long now = scheduler.now();
     if (shedIfLate(call, false, now)) {
       return;
@@ -109,14 +110,17 @@ final class HandlerQueue {
   /** Gives back the calls that another pod could run. The others still start. */
   void beginClosing() {
     isClosing = true;
-    if (isShared) {
-      spillway.giveBackAll(scheduler.now());
+    if (isShared) { giveBackAll(scheduler.now());
     }
   }
 
   /** Starts no more calls. */
   void close() {
     isClosed = true;
+  }
+
+  private void giveBackAll(long now) {
+    waiting.lastFirst(now).stream().flatMap(List::stream).forEach(call -> call.spillway().giveBackWaiting(call, now));
   }
 
   private boolean startOrWait(ServerCall call) {
@@ -161,9 +165,12 @@ final class HandlerQueue {
       timed.forEach(call -> check(call, now));
       stuck.update(now);
       if (isShared && (isClosing || stuck.reason() != null)) {
-        spillway.giveBackAll(now);
-      }
-      spillway.relieve(now);
+        giveBackAll(now); }
+      timed.stream()
+          .filter(call -> call.state() == ServerCall.State.WAITING)
+          .map(ServerCall::spillway)
+          .distinct()
+          .forEach(spillway -> spillway.relieve(now));
     } finally {
       checking.set(false);
       if (!timed.isEmpty() || !stuck.isIdle()) {
@@ -176,7 +183,7 @@ final class HandlerQueue {
     switch (call.state()) {
       case WAITING -> {
         if (!shedIfLate(call, true, now)) {
-          spillway.offer(call, now);
+          call.spillway().offer(call, now);
         }
       }
       case RUNNING, AWAITING_RESULT, STREAMING -> {
@@ -197,9 +204,7 @@ final class HandlerQueue {
     if (decision == LoadShedder.Decision.EXPIRED) {
       refuse(call, ErrorReason.REQUEST_EXPIRED, "the request's time ran out before it was started");
     } else if (decision == LoadShedder.Decision.REFUSE) {
-      String limit =
-          call.method().gate().isShut()
-              ? " (acceptWhile)"
+      String limit = !call.method().hasRoomForKey() ? " (maxKeys)" : call.method().gate().isShut() ? " (acceptWhile)"
               : call.method().descriptor().hasStream()
                   ? " (maxStreams or maxConcurrency)"
                   : " (maxConcurrency)";

@@ -1,5 +1,6 @@
 package dev.podrpc.internal.server;
 
+import java.util.function.Function;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.podrpc.internal.context.CallContext;
 import dev.podrpc.internal.context.Interceptors;
@@ -48,11 +49,10 @@ final class HandlerRun {
   }
 
   /**
-   * Runs the chain on this thread, as far as it goes without waiting. It never throws. {@code
-   * beforeHandler} runs once the interceptors have let the request through.
+   * Runs the chain on this thread, as far as it goes without waiting. It never throws. {@code beforeHandler} is given the arguments once the interceptors have let the request through. Unless it returns null, its result takes the place of the handler's.
    */
   CompletionStage<?> start(
-      Interceptors interceptors, CallContext context, Scheduler clock, Runnable beforeHandler) {
+      Interceptors interceptors, CallContext context, Scheduler clock, Function<@Nullable Object[], @Nullable CompletionStage<?>> beforeHandler) {
     long startedAt = clock.now();
     handlerContext = context;
     return interceptors.run(
@@ -66,7 +66,10 @@ final class HandlerRun {
             threadLocals = ThreadLocals.capture();
           }
           @Nullable Object[] values = arguments();
-          beforeHandler.run();
+          CompletionStage<?> instead = beforeHandler.apply(values);
+          if (instead != null) {
+            return instead;
+          }
           return method
               .handler()
               .invoke(values)

@@ -1,5 +1,6 @@
 package dev.podrpc.internal.server;
 
+import java.util.concurrent.Semaphore;
 import dev.podrpc.internal.contract.BoundMethod;
 import dev.podrpc.internal.contract.Flaws;
 import dev.podrpc.internal.contract.MethodCodec;
@@ -45,33 +46,39 @@ final class Router {
       List<BoundMethod> methods,
       ServerOptions options,
       JsonMapper mapper,
-      ServerMetrics metrics,
-      Flaws flaws) {
+      ServerMetrics metrics, KeyTables tables, Flaws flaws) {
     Map<String, Router> byQueue = new LinkedHashMap<>();
     for (BoundMethod method : methods) {
       MethodDescriptor descriptor = method.descriptor();
-      boolean perPod = descriptor.perPod();
       QueueNames names = descriptor.contract().queues().withPrefix(options.queuePrefix());
-      String queue = perPod ? names.pod(options.requireHostId()) : names.shared();
-      Router router = byQueue.computeIfAbsent(queue, absent -> new Router(queue, perPod));
-      if (router.address.isPerPod() != perPod) {
-        throw new IllegalArgumentException(
-            "the queue " + queue + " is both a shared and a per-pod queue");
-      }
       MethodCodec codec = new MethodCodec(mapper, descriptor);
-      Object hostArgument = perPod ? codec.hostArgument(options.requireHostId()) : null;
+      String refusal = flaws.report(descriptor.name(), codec.flawForPod());
       int limit = options.methods().of(descriptor).maxConcurrency();
-      router.add(
-          new ServerMethod(
-              descriptor,
-              codec,
-              method.handler(),
-              hostArgument,
-              flaws.report(descriptor.name(), codec.flawForPod()),
-              limit,
-              new StartGate(descriptor.name()),
-              new TypicalDuration(),
-              metrics.queuedTimer(descriptor.name())));
+      Semaphore places = new Semaphore(limit);
+      MethodDescriptor.Key key = descriptor.key();
+      for (boolean perPod : List.of(true, false)) {
+        if (perPod ? !descriptor.perPod() : !descriptor.usesSharedQueue()) {
+          continue;
+        }
+        String queue = perPod ? names.pod(options.requireHostId()) : names.shared();
+        Router router = byQueue.computeIfAbsent(queue, absent -> new Router(queue, perPod));
+        if (router.address.isPerPod() != perPod) {
+          throw new IllegalArgumentException("the queue " + queue + " is both a shared and a per-pod queue");
+        }
+        router.add(
+            new ServerMethod(
+                descriptor,
+                codec,
+                method.handler(),
+                perPod ? codec.hostArgument(options.requireHostId()) : null,
+                refusal,
+                limit,
+                places,
+                key == null ? null : new Placement(key.kind(), tables.keys(names.shared()), tables.pools(names.shared()), !perPod),
+                new StartGate(descriptor.name()),
+                new TypicalDuration(),
+                metrics.queuedTimer(descriptor.name())));
+      }
     }
     if (byQueue.isEmpty()) {
       throw new IllegalArgumentException("serve needs a binding that has at least one method");

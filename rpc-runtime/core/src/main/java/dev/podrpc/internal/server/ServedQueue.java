@@ -38,7 +38,7 @@ final class ServedQueue implements Acceptor {
    * What the queues of one runtime share. {@code streamPlaces} has a permit for each further
    * stream.
    */
-  record Shared(ServerCall.Shared calls, BuiltInRoutes builtIn, Semaphore streamPlaces) {}
+  record Shared(ServerCall.Shared calls, BuiltInRoutes builtIn, KeyTables tables, Semaphore streamPlaces) {}
 
   private record Warning(String text, long at) {}
 
@@ -47,6 +47,7 @@ final class ServedQueue implements Acceptor {
   private final Scheduler scheduler;
   private final Router router;
   private final HandlerQueue handlers;
+  private final Spillway spillway;
   private final Function<ServedQueue, Demand> demand;
 
   /** The calls that still hold something. */
@@ -62,6 +63,7 @@ final class ServedQueue implements Acceptor {
     options = shared.calls().options();
     scheduler = shared.calls().scheduler();
     handlers = new HandlerQueue(router.address(), shared, threads);
+    spillway = handlers.newSpillway(router.address());
   }
 
   @Override
@@ -99,18 +101,31 @@ final class ServedQueue implements Acceptor {
 
   @Override
   public void accept(ServerExchange exchange) {
+    accept(exchange, spillway);
+  }
+
+  /** Takes a request that came from this queue, or from one of its pools. */
+  void accept(ServerExchange exchange, Spillway from) {
     Answer answer;
     try {
-      answer = route(exchange);
+      answer = route(exchange, from);
     } catch (WireException e) {
       answer = answers(exchange).refusal(ErrorReason.BAD_REQUEST, e.getMessage());
     } catch (Throwable e) {
       answer = answers(exchange).failure(e, false);
     }
     if (answer != null) {
-      exchange.reply(requireNonNull(answer.reply()), false);
-      exchange.close();
+      send(exchange, answer);
     }
+  }
+
+  void refuse(ServerExchange exchange, ErrorReason reason, String message) {
+    send(exchange, answers(exchange).refusal(reason, message));
+  }
+
+  private static void send(ServerExchange exchange, Answer answer) {
+    exchange.reply(requireNonNull(answer.reply()), false);
+    exchange.close();
   }
 
   @Override
@@ -148,7 +163,7 @@ final class ServedQueue implements Acceptor {
   }
 
   /** Returns the answer to a request that needs no handler, or null if a call now owns it. */
-  private @Nullable Answer route(ServerExchange exchange) {
+  private @Nullable Answer route(ServerExchange exchange, Spillway from) {
     String unreadable = exchange.unreadable();
     if (unreadable != null) {
       lastUnreadable =
@@ -173,7 +188,7 @@ final class ServedQueue implements Acceptor {
               .answer((Router.BuiltIn) match.value(), exchange.encoding(), stuck() != null),
           null);
     }
-    ServerCall call = new ServerCall(shared.calls(), exchange, method, request, match);
+    ServerCall call = new ServerCall(shared.calls(), exchange, from, method, request, match);
     calls.add(call);
     call.hold(
         method.lastHold(), () -> call.hold(Holds.Until.EXCHANGE_CLOSES, () -> calls.remove(call)));

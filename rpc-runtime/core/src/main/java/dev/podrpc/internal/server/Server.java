@@ -1,5 +1,6 @@
 package dev.podrpc.internal.server;
 
+import java.util.function.BiConsumer;
 import dev.podrpc.internal.contract.BoundMethod;
 import dev.podrpc.internal.contract.Flaws;
 import dev.podrpc.internal.thread.Scheduler;
@@ -50,6 +51,7 @@ public final class Server {
   private final List<ServedQueue> queues;
   private final List<Runnable> removeGauges;
   private final Subscription subscription;
+  private final ServerKeys keys;
 
   // It is changed only under the lock.
   private volatile Stage stage = Stage.SERVING;
@@ -64,7 +66,7 @@ public final class Server {
       List<BoundMethod> methods,
       BooleanSupplier isHealthy,
       DrainActions drainActions,
-      Consumer<List<Router>> prepare) {
+      BiConsumer<List<Router>, ServerKeys> prepare) {
     this.drainActions = drainActions;
     ServerOptions options = shared.calls().options();
     Answers.Shared answers = shared.calls().answers();
@@ -72,8 +74,9 @@ public final class Server {
     scheduler = shared.calls().scheduler();
     closeTimeout = options.closeTimeout();
     List<Router> routers =
-        Router.of(methods, options, answers.format().mapper(), answers.metrics(), flaws);
-    prepare.accept(routers);
+        Router.of(methods, options, answers.format().mapper(), answers.metrics(), shared.tables(), flaws);
+    keys = new ServerKeys(routers);
+    prepare.accept(routers, keys);
     // The queues share their threads, so that an idle thread of one is used by the others.
     handlerThreads =
         scheduler.newPool(
@@ -113,11 +116,16 @@ public final class Server {
             () ->
                 shared
                     .builtIn()
-                    .report(
-                        methods,
-                        isDraining(),
+                    .report(methods, keys, isDraining(),
                         queues.stream().anyMatch(queue -> queue.stuck() != null)),
             shared.calls().memory());
+    keys.open(shared, transport, subscription, queues, this::isDraining);
+  }
+
+  /** Waits until all is served, the broker refuses, or the deadline. Null means served. */
+  public @Nullable BrokerProblem awaitServing(long deadline) {
+    BrokerProblem problem = subscription.awaitServing(deadline);
+    return problem != null ? problem : keys.awaitReady(deadline);
   }
 
   public List<String> queues() {
@@ -136,6 +144,7 @@ public final class Server {
   public List<String> warnings() {
     List<String> warnings = new ArrayList<>(subscription.warnings());
     warnings.addAll(flaws.all());
+    warnings.addAll(keys.warnings(subscription));
     queues.forEach(queue -> queue.warning().ifPresent(warnings::add));
     return warnings;
   }
@@ -147,7 +156,7 @@ public final class Server {
   public boolean hasFinishedSharedWork() {
     return isDraining()
         && queues.stream()
-            .allMatch(queue -> queue.address().isPerPod() || subscription.status(queue).isIdle());
+            .allMatch(queue -> queue.address().isPerPod() || subscription.status(queue).isIdle()) && keys.poolQueues().allMatch(pool -> subscription.status(pool).isIdle());
   }
 
   /**
@@ -175,6 +184,10 @@ public final class Server {
   void beginClosing() {
     advance(drainActions.isDone() ? Stage.CLOSING : Stage.DRAINING);
     queues.forEach(queue -> queue.handlerQueue().beginClosing());
+  }
+
+  ServerKeys keys() {
+    return keys;
   }
 
   Stream<ServerMethod> methods() {
@@ -223,6 +236,7 @@ public final class Server {
                                 ErrorReason.POD_CLOSED,
                                 "the pod closed before the stream had ended")));
     subscription.close(deadline);
+    keys.close(deadline);
     calls().forEach(ServerCall::onServerClosed);
     removeGauges.forEach(Runnable::run);
     handlerThreads.shutdownNow();

@@ -1,5 +1,8 @@
 package dev.podrpc.internal.server;
 
+import dev.podrpc.internal.wire.Text;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CancellationException;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -48,7 +51,7 @@ final class ServerCall implements Exchange.Listener {
       Executor actionThreads,
       Executor streamThreads,
       PodMemory memory,
-      ReceiveWindows windows) {}
+      ReceiveWindows windows, Forwarder forwarder) {}
 
   /** A call only moves down this list, unless the broker will not take it when it is leaving. */
   enum State {
@@ -68,6 +71,7 @@ final class ServerCall implements Exchange.Listener {
 
   private final Shared shared;
   private final ServerExchange exchange;
+  private final Spillway spillway;
   private final ServerMethod method;
   private final HandlerRun handler;
   private final Answers answers;
@@ -99,10 +103,8 @@ final class ServerCall implements Exchange.Listener {
 
   ServerCall(
       Shared shared,
-      ServerExchange exchange,
-      ServerMethod method,
-      Request request,
-      RouteTable.Match<?> match) {
+      ServerExchange exchange, Spillway spillway, ServerMethod method, Request request, RouteTable.Match<?> match) {
+    this.spillway = spillway;
     this.shared = shared;
     this.exchange = exchange;
     this.method = method;
@@ -117,6 +119,11 @@ final class ServerCall implements Exchange.Listener {
 
   ServerExchange exchange() {
     return exchange;
+  }
+
+  /** That of the queue that it came from. */
+  Spillway spillway() {
+    return spillway;
   }
 
   ServerMethod method() {
@@ -300,7 +307,7 @@ final class ServerCall implements Exchange.Listener {
                             shared.options().interceptors(),
                             context,
                             shared.scheduler(),
-                            this::openInput)
+                            this::beforeHandler)
                         .whenComplete(this::onResult);
                   }));
     } catch (Throwable thrown) { // Observation handlers are the user's code.
@@ -347,6 +354,12 @@ final class ServerCall implements Exchange.Listener {
               answers.refusal(
                   ErrorReason.REQUEST_EXPIRED, "the stream had no item before its deadline"));
     }
+  }
+
+  /** Ends the call, since another pod may be handling its key by now. */
+  void onKeyLost() {
+    lifetime.cancel();
+    end(null, () -> answers.refusal(ErrorReason.KEY_LOST, "the pod was away too long, and has lost the call's key"));
   }
 
   /** Ends the call because the server has disconnected, whatever its handler still does. */
@@ -449,6 +462,32 @@ final class ServerCall implements Exchange.Listener {
       // A reply after the deadline tells the caller that its timeout was too short.
       send(answers.result(method.codec(), value));
     }
+  }
+
+  /** Returns null if the handler is to run, and otherwise what takes the place of its result. */
+  private @Nullable CompletionStage<?> beforeHandler(@Nullable Object[] arguments) {
+    Placement placement = method.placement();
+    if (placement != null) {
+      String key;
+      try {
+        key = requireNonNull(method.descriptor().key()).in(arguments);
+      } catch (IllegalArgumentException e) {
+        return turnAway(ErrorReason.BAD_REQUEST, String.valueOf(e.getMessage()));
+      }
+      if (!placement.admits(this, key)) {
+        return exchange.wantsReply()
+            ? turnAway(ErrorReason.KEY_NOT_HERE, "this pod does not have the key " + Text.quote(key))
+            : shared.forwarder().forward(method.descriptor(), key, exchange.request(), exchange.headers());
+      }
+    }
+    openInput();
+    return null;
+  }
+
+  /** It ends the call first, so that no interceptor can change the answer. */
+  private CompletionStage<?> turnAway(ErrorReason reason, String message) {
+    end(null, () -> answers.refusal(reason, message));
+    return CompletableFuture.failedFuture(new CancellationException(message));
   }
 
   private void prepareInput() {

@@ -1,5 +1,6 @@
 package dev.podrpc.internal.server;
 
+import java.util.concurrent.Semaphore;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.podrpc.internal.contract.BoundMethod;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param hostArgument what the handler is passed as its host id, or null if it takes none
  * @param refusal why the method's requests are refused, or null if they are not
  * @param maxConcurrency how many of its handlers may run at once, or zero for no limit of its own
+ * @param places has a permit for each further handler within that limit, on whichever queue
+ * @param placement null if no key chooses its pod
  * @param gate the conditions of {@code acceptWhile}
  * @param typical how long the handler usually takes
  * @param queued records how long each request waited before its handler started
@@ -26,8 +29,7 @@ record ServerMethod(
     BoundMethod.Handler handler,
     @Nullable Object hostArgument,
     @Nullable String refusal,
-    int maxConcurrency,
-    StartGate gate,
+    int maxConcurrency, Semaphore places, @Nullable Placement placement, StartGate gate,
     TypicalDuration typical,
     LongConsumer queued)
     implements Router.Destination {
@@ -44,8 +46,7 @@ record ServerMethod(
 
   /** See {@link ServerExchange#moveAside}. A method that can be held back by itself has its own. */
   String line() {
-    return maxConcurrency > 0 || descriptor.hasStream() || gate.hasConditions()
-        ? descriptor.route().toString()
+    return maxConcurrency > 0 || descriptor.hasStream() || gate.hasConditions() || createsKeys() ? descriptor.route().toString()
         : ServerExchange.GENERAL_LINE;
   }
 
@@ -53,6 +54,14 @@ record ServerMethod(
     return typical.nanos() > 0
         && typical.nanos() < QUICK_NANOS
         && maxConcurrency == 0
-        && !gate.hasConditions();
+        && !gate.hasConditions() && !createsKeys(); }
+
+  /** False while it would create a key, and the pod has all the keys that it may. */
+  boolean hasRoomForKey() {
+    return placement == null || placement.hasRoom();
+  }
+
+  private boolean createsKeys() {
+    return placement != null && placement.createsKeys();
   }
 }

@@ -57,16 +57,21 @@ final class ServerMetrics {
 
   /** Registers the gauges of one queue's handlers, and returns what removes them. */
   Runnable watchHandlers(String queue, Supplier<Number> active, int limit) {
-    MeterRegistry meters = telemetry.meters();
-    List<Gauge> gauges =
+    List<Runnable> removals =
         List.of(
-            Gauge.builder("podrpc.server.handlers.active", active)
-                .tag("queue", queue)
-                .register(meters),
-            Gauge.builder("podrpc.server.handlers.limit", () -> limit)
-                .tag("queue", queue)
-                .register(meters));
-    return () -> gauges.forEach(meters::remove);
+            watch("podrpc.server.handlers.active", queue, active),
+            watch("podrpc.server.handlers.limit", queue, () -> limit));
+    return () -> removals.forEach(Runnable::run);
+  }
+
+  /** Registers one gauge of a queue, and returns what removes it. */
+  Runnable watch(String name, String queue, Supplier<Number> value) {
+    Gauge gauge = Gauge.builder(name, value).tag("queue", queue).register(telemetry.meters());
+    return () -> telemetry.meters().remove(gauge);
+  }
+
+  void keyLost(String queue) {
+    telemetry.count("podrpc.server.keys.lost", "queue", queue);
   }
 
   void cancelled(MethodName name) {

@@ -41,8 +41,7 @@ public final class Servers {
 
   public Servers(
       ServerOptions options,
-      Transport transport,
-      HealthOptions health,
+      KeyOptions keys, Transport transport, Forwarder forwarder, HealthOptions health,
       WireFormat format,
       Telemetry telemetry,
       Scheduler scheduler,
@@ -70,9 +69,13 @@ public final class Servers {
                 actions::submit,
                 producers::submit,
                 memory,
-                new ReceiveWindows(memory.unread())),
-            new BuiltInRoutes(options, format, checks::results),
+                new ReceiveWindows(memory.unread()), forwarder),
+            new BuiltInRoutes(options, format, checks::results), new KeyTables(keys, scheduler, actions::submit),
             new Semaphore(options.maxStreams()));
+  }
+
+  public KeyTables tables() {
+    return shared.tables();
   }
 
   public HealthChecks checks() {
@@ -152,7 +155,11 @@ public final class Servers {
     streamThreads.keepNoIdleThreads();
   }
 
-  private synchronized void prepare(List<Router> routers) {
+  private synchronized void prepare(List<Router> routers, ServerKeys keys) {
+    if (open().stream().anyMatch(server -> server.keys().sharesKeysWith(keys))) {
+      throw new IllegalStateException(
+          "this runtime serves the session keys of that queue already: give all its contracts to one call of serve");
+    }
     routers.forEach(router -> requireNotServed(router.address().queue()));
     for (Map.Entry<Glob, BooleanSupplier> each : conditions) {
       routers.forEach(
@@ -164,7 +171,9 @@ public final class Servers {
   }
 
   private static void addIfMatches(Glob pattern, BooleanSupplier condition, ServerMethod method) {
-    if (pattern.matches(method.descriptor().name().full())) {
+    Placement placement = method.placement();
+    if (pattern.matches(method.descriptor().name().full())
+        && (placement == null || !placement.leavesNewKeysToSharedQueue())) {
       method.gate().add(condition);
     }
   }

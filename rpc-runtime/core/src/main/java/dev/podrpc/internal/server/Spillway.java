@@ -1,5 +1,6 @@
 package dev.podrpc.internal.server;
 
+import dev.podrpc.internal.transport.Address;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -20,6 +21,7 @@ final class Spillway {
   private static final long FIRST_HOLD_NANOS = MILLISECONDS.toNanos(20);
   private static final long MAX_HOLD_NANOS = SECONDS.toNanos(5);
 
+  private final Address queue;
   private final WaitingCalls waiting;
   private final HandlerPlaces places;
   private final Consumer<ServerCall> waitAgain;
@@ -31,19 +33,24 @@ final class Spillway {
   private final AtomicInteger inPrefetch = new AtomicInteger();
 
   /** {@code waitAgain} takes a call that the broker did not. */
-  Spillway(
-      WaitingCalls waiting,
+  Spillway(Address queue, WaitingCalls waiting,
       HandlerPlaces places,
       int handlers,
       int prefetch,
       long now,
       Consumer<ServerCall> waitAgain) {
+    this.queue = queue;
     spillsUntil = now;
     kept = Math.max(2, (prefetch - handlers) / 12);
     this.waiting = waiting;
     this.places = places;
     this.waitAgain = waitAgain;
     crowdedAbove = prefetch - Math.max(1, (prefetch - handlers) / 4);
+  }
+
+  /** The queue that its calls came from. */
+  Address queue() {
+    return queue;
   }
 
   void count(ServerCall call) {
@@ -66,7 +73,10 @@ final class Spillway {
     }
     int keep = kept;
     for (List<ServerCall> line : waiting.lastFirst(now)) {
-      List<ServerCall> calls = line.stream().filter(call -> !call.exchange().wasAside()).toList();
+      List<ServerCall> calls = line.stream().filter(call -> call.spillway().equals(this) && !call.exchange().wasAside()).toList();
+      if (line.stream().noneMatch(call -> call.spillway().equals(this))) {
+        continue;
+      }
       // One that has waited long would be behind later calls, and might run out of time unseen.
       List<ServerCall> fresh =
           calls.stream()
@@ -123,11 +133,11 @@ final class Spillway {
     }
   }
 
-  void giveBackAll(long now) {
-    waiting.lastFirst(now).stream()
-        .flatMap(List::stream)
-        .filter(call -> call.mayLeave(now))
-        .forEach(call -> send(call, call.exchange()::giveBack));
+  /** Gives back a waiting call, unless the broker has just refused it. */
+  void giveBackWaiting(ServerCall call, long now) {
+    if (call.mayLeave(now)) {
+      send(call, call.exchange()::giveBack);
+    }
   }
 
   /** Gives back a call that is not among the waiting ones. */

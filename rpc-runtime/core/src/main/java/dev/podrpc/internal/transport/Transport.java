@@ -1,5 +1,6 @@
 package dev.podrpc.internal.transport;
 
+import java.time.Duration;
 import dev.podrpc.internal.thread.ByteBudget;
 import java.util.List;
 import java.util.Set;
@@ -23,4 +24,7 @@ public interface Transport {
    */
   Subscription serve(
       List<Acceptor> queues, Set<String> names, Supplier<byte[]> report, PodMemory memory);
+
+  /** Starts a lease that outlives a lost connection for so long, and connects in the background. */
+  KeyLease lease(Duration duration, KeyLease.Holder holder);
 }

@@ -71,6 +71,11 @@ public final class BrokerErrors {
     return TEMPORARY.matcher(refusal.text()).find();
   }
 
+  /** Whether the broker closed a connection because its node is stopping. */
+  public static boolean isShuttingDown(BrokerProblem problem) {
+    return problem.text().contains("CONNECTION_FORCED") && problem.text().contains("'shutdown'");
+  }
+
   public static boolean lacksPermission(BrokerProblem problem) {
     return problem.text().contains("ACCESS_REFUSED");
   }

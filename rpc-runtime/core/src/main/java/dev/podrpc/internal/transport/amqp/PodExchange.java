@@ -28,6 +28,12 @@ public final class PodExchange {
   /** Each pod is to send a report of itself. */
   public static final String FIND = "podrpc.find";
 
+  /** The owner of the session key that is the message's key is to send its host id. */
+  public static final String OWNER = "podrpc.owner";
+
+  /** A pod is testing whether a session key has another owner. It gets no answer. */
+  public static final String PROBE = "podrpc.probe";
+
   /**
    * A pod has begun to use the side queue that the message's id names, and the others should too.
    */

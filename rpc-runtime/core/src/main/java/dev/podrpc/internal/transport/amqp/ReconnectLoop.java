@@ -59,6 +59,7 @@ public final class ReconnectLoop {
   private final Semaphore wake = new Semaphore(0);
   private final CountDownLatch closed = new CountDownLatch(1);
   private final Object stopped = new Object();
+  private volatile long maxBackoffMillis = MAX_BACKOFF_MILLIS;
   private volatile boolean hasStopped;
   private volatile @Nullable AmqpConnection connection;
   private volatile @Nullable BrokerProblem problem = new BrokerProblem("still connecting", false);
@@ -77,6 +78,11 @@ public final class ReconnectLoop {
   public void start(boolean keepsJvmAlive) {
     thread.setDaemon(!keepsJvmAlive);
     thread.start();
+  }
+
+  /** Makes the pauses between rounds shorter than they would be. */
+  public void pauseAtMost(Duration pause) {
+    maxBackoffMillis = Math.min(MAX_BACKOFF_MILLIS, pause.toMillis());
   }
 
   /** Has {@link Listener#maintain} called now. */
@@ -138,7 +144,7 @@ public final class ReconnectLoop {
         long longest = endpoints.isRoundOver() ? backoff : FIRST_BACKOFF_MILLIS / 2;
         long pause = ThreadLocalRandom.current().nextLong(longest / 2, longest);
         if (!closed.await(pause, MILLISECONDS) && endpoints.isRoundOver()) {
-          backoff = Math.min(MAX_BACKOFF_MILLIS, backoff * 2);
+          backoff = Math.min(maxBackoffMillis, backoff * 2);
         }
       }
     } catch (InterruptedException e) {

@@ -76,6 +76,9 @@ public final class WireHeaders {
   /** In word that a pod is back: how long ago it may have become unreachable, in milliseconds. */
   public static final String GONE_FOR = "podrpc-gone-ms";
 
+  /** Lets a question for a key's owner reach any pod's lease. */
+  public static final String LOOKUP = "podrpc-lookup";
+
   /** The size of the largest pack of replies that the caller reads. */
   public static final String PACK_BYTES = "podrpc-pack-bytes";
 

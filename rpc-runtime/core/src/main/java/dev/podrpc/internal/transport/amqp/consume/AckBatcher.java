@@ -77,6 +77,11 @@ final class AckBatcher {
     return acked;
   }
 
+  /** How many requests have been acknowledged. */
+  synchronized long count() {
+    return acked;
+  }
+
   void resume() {
     paused = false;
   }

@@ -1,5 +1,6 @@
 package dev.podrpc.internal.transport.amqp.consume;
 
+import java.util.concurrent.Future;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.rabbitmq.client.AMQP;
@@ -26,6 +27,7 @@ final class QueueConsumer extends DefaultConsumer {
   private static final Logger log = LoggerFactory.getLogger(QueueConsumer.class);
 
   private static final long POLL_NANOS = MILLISECONDS.toNanos(400);
+  private static final long EMPTYING_NANOS = MILLISECONDS.toNanos(20);
 
   private final QueueSpec spec;
   private final AmqpConnection connection;
@@ -36,7 +38,7 @@ final class QueueConsumer extends DefaultConsumer {
   private final AckBatcher acks;
   private final Deliveries deliveries;
   private final QuorumHandover handover;
-  private final PodQueue ownQueue;
+  private final TemporaryQueue temporary;
 
   /**
    * The consumers that a quorum queue has cancelled. After a timeout, RabbitMQ 4.3 revives such a
@@ -45,6 +47,7 @@ final class QueueConsumer extends DefaultConsumer {
    */
   private final Queue<String> revivable = new ConcurrentLinkedQueue<>();
 
+  private volatile long deliveredCount;
   private volatile boolean declared;
   private volatile boolean confirmed;
   private volatile @Nullable String consumerTag;
@@ -66,7 +69,7 @@ final class QueueConsumer extends DefaultConsumer {
     acks = new AckBatcher(channel, spec.ackBatch());
     ReplyWriter replies = new ReplyWriter(link, channel, acks, spec.acceptor()::replyRefused);
     deliveries = new Deliveries(queue, link, channel, replies);
-    ownQueue = new PodQueue(channel, spec.name(), quirks, changed);
+    temporary = new TemporaryQueue(spec, connection, channel);
     handover = new QuorumHandover(acks, spec.prefetch());
     // A request that was already on its way may arrive after its consumer is cancelled.
     channel.setDefaultConsumer(this);
@@ -108,8 +111,10 @@ final class QueueConsumer extends DefaultConsumer {
         handleCancel("");
       }
     }
-    if (!declared || (spec.isWanted() && consumerTag == null)) {
-      if (spec.isPerPod() && !ownQueue.isCleared()) {
+    if (spec.isPool() && !spec.isWanted()) {
+      declared = true; // With no consumer, its queue would take calls that nobody answers.
+    } else if (!declared || (spec.isWanted() && consumerTag == null)) {
+      if (spec.isTemporary() && !temporary.isCleared()) {
         return;
       }
       discoverType();
@@ -120,13 +125,15 @@ final class QueueConsumer extends DefaultConsumer {
     String tag = consumerTag;
     if (tag == null) {
       // Each new consumer gets a full prefetch. A stuck pod would pile those up without end.
-      // A pod's own queue must have its consumer, or it would expire.
-      if (spec.isPerPod() || queue.taken().count() <= spec.prefetch()) {
+      // A temporary queue must have its consumer, or it would expire.
+      if (spec.isTemporary() || queue.taken().count() <= spec.prefetch()) {
         confirmed = false;
         start(quorum);
       }
     } else if (!spec.isWanted()) {
-      if (!quorum || !spec.hasLeft() || handover.isReadyToLeave()) {
+      if (spec.isPool() && wouldStrandRequests()) {
+        Future<?> unused = spec.shared().scheduler().at(System.nanoTime() + EMPTYING_NANOS, changed);
+      } else if (!quorum || !spec.hasLeft() || handover.isReadyToLeave()) {
         getChannel().basicCancel(tag);
         stopped();
       }
@@ -135,15 +142,26 @@ final class QueueConsumer extends DefaultConsumer {
       getChannel().basicCancel(tag);
       start(false);
     }
-    queue
-        .backlog()
-        .refresh(getChannel(), spec.name(), quirks.countsTakenMessages() ? spec.prefetch() : 0);
+    if (!spec.isPool() || consumerTag != null) {
+      queue.backlog().refresh(getChannel(), spec.name(), quirks.countsTakenMessages() ? spec.prefetch() : 0);
+    }
+  }
+
+  /** Whether closing the channel would give no request back to the broker. */
+  boolean hasAckedAll() {
+    return !isOpen() || acks.count() >= deliveredCount;
+  }
+
+  void close() throws IOException {
+    temporary.close();
+    getChannel().abort();
   }
 
   @Override
   public void handleDelivery(
       String tag, Envelope envelope, AMQP.BasicProperties properties, byte[] body) {
 
+    deliveredCount = envelope.getDeliveryTag();
     if (handover.delivered(tag, envelope.getDeliveryTag())) {
       changed.run();
     }
@@ -174,8 +192,7 @@ final class QueueConsumer extends DefaultConsumer {
   }
 
   /** An existing queue is used with the type that it has, since it may hold requests. */
-  private void discoverType() throws IOException {
-    if (spec.isPerPod()) {
+  private void discoverType() throws IOException { if (spec.isTemporary()) {
       return;
     }
     boolean wantsQuorum =
@@ -198,8 +215,8 @@ final class QueueConsumer extends DefaultConsumer {
   /** Declares the queue, and returns how many consumers it has. */
   private int declare() throws IOException {
     AMQP.Queue.DeclareOk answer =
-        spec.isPerPod() ? ownQueue.declare() : type.declare(getChannel(), spec.name(), Map.of());
-    if (spec.options().delayExchange() != null && !spec.isSide()) {
+        spec.isTemporary() ? temporary.declare() : type.declare(getChannel(), spec.name(), Map.of());
+    if (spec.options().delayExchange() != null && !spec.isSide() && !spec.isPool()) {
       getChannel().queueBind(spec.name(), spec.options().delayExchange(), spec.name());
     }
     if (consumerTag == null && answer.getMessageCount() > 0) {
@@ -227,6 +244,13 @@ final class QueueConsumer extends DefaultConsumer {
     } else {
       consumerTag = null;
     }
+  }
+
+  /** A pool's queue goes with its last pod, which therefore first takes what is in it. */
+  private boolean wouldStrandRequests() throws IOException {
+    AMQP.Queue.DeclareOk state = getChannel().queueDeclarePassive(spec.name());
+    int taken = quirks.countsTakenMessages() ? queue.taken().count() : 0;
+    return state.getConsumerCount() <= 1 && state.getMessageCount() > taken;
   }
 
   private void stopped() {

@@ -28,9 +28,17 @@ record QueueSpec(Shared shared, Acceptor acceptor, String name, int prefetch) {
     return !name.equals(acceptor.address().queue());
   }
 
-  /** See {@link PodQueue}. */
   boolean isPerPod() {
     return acceptor.address().isPerPod();
+  }
+
+  boolean isPool() {
+    return acceptor.address().isPool();
+  }
+
+  /** See {@link TemporaryQueue}. */
+  boolean isTemporary() {
+    return isPerPod() || isPool();
   }
 
   boolean isWanted() {

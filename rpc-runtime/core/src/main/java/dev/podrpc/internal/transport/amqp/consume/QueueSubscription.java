@@ -88,6 +88,12 @@ final class QueueSubscription {
     return current != null && current.mayDeliver();
   }
 
+  /** Whether no request can arrive, and the broker has been told the end of all that did. */
+  boolean isOver() {
+    QueueConsumer current = consumer;
+    return !mayDeliver() && taken.count() == 0 && (current == null || current.hasAckedAll());
+  }
+
   /** Why the last try failed, if it did. */
   @Nullable BrokerProblem failure() {
     return failure;
@@ -153,7 +159,7 @@ final class QueueSubscription {
   void close() throws IOException {
     QueueConsumer current = consumer;
     if (current != null && current.isOpen()) {
-      current.getChannel().abort();
+      current.close();
     }
   }
 

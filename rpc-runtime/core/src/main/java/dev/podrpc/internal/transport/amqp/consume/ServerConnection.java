@@ -1,5 +1,6 @@
 package dev.podrpc.internal.transport.amqp.consume;
 
+import java.util.concurrent.CopyOnWriteArrayList;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -32,7 +33,8 @@ public final class ServerConnection implements Subscription {
 
   private final String label;
   private final ReconnectLoop loop;
-  private final List<Intake> intakes = new ArrayList<>();
+  private final List<Intake> intakes = new CopyOnWriteArrayList<>();
+  private final QueueSpec.Shared shared;
   private final ControlQueue control;
   private final Object progress = new Object();
 
@@ -54,16 +56,11 @@ public final class ServerConnection implements Subscription {
             queues.get(0)::replyRefused);
     label = "serves " + queues.get(0).address().queue();
     loop = new ReconnectLoop(options, scheduler, label, new ConnectionListener());
-    QueueSpec.Shared shared =
-        new QueueSpec.Shared(options, format, scheduler, control, memory, loop::wake);
+    shared = new QueueSpec.Shared(options, format, scheduler, control, memory, loop::wake);
     // A pod must be reachable before it starts a user's session, so its own queue comes first.
     queues.stream()
         .sorted(Comparator.comparing(queue -> !queue.address().isPerPod()))
-        .forEach(
-            queue ->
-                intakes.add(
-                    new Intake(
-                        new QueueSpec(shared, queue, queue.address().queue(), queue.prefetch()))));
+        .forEach(this::addIntake);
     loop.start(true);
   }
 
@@ -79,6 +76,12 @@ public final class ServerConnection implements Subscription {
         },
         deadline);
     return last.get();
+  }
+
+  @Override
+  public void add(Acceptor pool) {
+    addIntake(pool);
+    loop.wake();
   }
 
   @Override
@@ -140,21 +143,34 @@ public final class ServerConnection implements Subscription {
 
   @Override
   public Status status(Acceptor queue) {
-    Intake served =
-        intakes.stream()
-            .filter(each -> each.spec().acceptor().equals(queue))
-            .findAny()
-            .orElseThrow();
-    return new Status(
-        served.main().isConsuming(),
-        served.main().problem(),
-        served.subscriptions().noneMatch(each -> each.mayDeliver() || each.taken().count() > 0));
+    return intakes.stream()
+        .filter(each -> each.spec().acceptor().equals(queue))
+        .findAny()
+        .map(served -> new Status(
+            served.main().isConsuming(),
+            served.main().problem(),
+            served.subscriptions().noneMatch(each -> each.mayDeliver() || each.taken().count() > 0)))
+        .orElse(new Status(false, null, true));
+  }
+
+  private void addIntake(Acceptor queue) {
+    intakes.add(new Intake(new QueueSpec(shared, queue, queue.address().queue(), queue.prefetch())));
+  }
+
+  private void forgetIfOver(Intake pool) throws IOException {
+    if (pool.spec().hasLeft() && pool.subscriptions().allMatch(QueueSubscription::isOver)) {
+      intakes.remove(pool);
+      for (QueueSubscription each : pool.subscriptions().toList()) {
+        each.close();
+      }
+      pool.claims().close(System.nanoTime());
+    }
   }
 
   private @Nullable BrokerProblem problem() {
     BrokerProblem first = loop.problem();
     for (Intake each : intakes) {
-      BrokerProblem problem = each.main().problem();
+      BrokerProblem problem = each.spec().isPool() && each.spec().hasLeft() ? null : each.main().problem();
       if (problem != null && each.main().failure() != null) {
         return problem; // Some brokers refuse a queue by closing the connection.
       }
@@ -211,6 +227,9 @@ public final class ServerConnection implements Subscription {
           each.sides().maintain(requireNonNull(link));
         }
         each.tendTakenRequests(connection);
+        if (each.spec().isPool()) {
+          forgetIfOver(each);
+        }
       }
       hasServed |= allServed;
       Threads.signal(progress);

@@ -41,7 +41,8 @@ final class SideQueueNames {
 
   SideQueueNames(Acceptor acceptor, long memory) {
     root = addLine(ServerExchange.GENERAL_LINE, rootOf(acceptor), acceptor.prefetch(), null);
-    Side methods = add(root.name() + ".method", 0, root);
+    int ofParent = acceptor.address().isPool() ? 1 : 0; // A pool's queues last only while consumed.
+    Side methods = add(root.name() + ".method", ofParent, root);
     acceptor
         .lines()
         .forEach(
@@ -51,7 +52,7 @@ final class SideQueueNames {
                     methods.name() + "." + line.replaceAll("[^A-Za-z0-9]+", "-"),
                     prefetch,
                     methods));
-    Side sizes = add(root.name() + ".size", 0, root);
+    Side sizes = add(root.name() + ".size", ofParent, root);
     for (int bits = SMALLEST_SIZE_BITS; bits <= LARGEST_SIZE_BITS; bits++) {
       // One can run while the pod looks at the next.
       int prefetch = (int) Math.max(2, Math.min(acceptor.prefetch(), (memory / 2) >> bits));

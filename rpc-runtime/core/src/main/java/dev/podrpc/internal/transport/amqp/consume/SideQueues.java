@@ -111,7 +111,11 @@ final class SideQueues {
     for (Side side : List.copyOf(announced)) {
       announced.remove(side);
       if (!use(link, side) && !isRefused) {
-        lookAgainLater();
+        if (spec.isPool()) {
+          announced.add(side); // Its consumer is still starting.
+        } else {
+          lookAgainLater();
+        }
       }
     }
     for (Side side : List.copyOf(needed)) {
@@ -119,9 +123,7 @@ final class SideQueues {
         spec.shared()
             .control()
             .announce(
-                link.connection,
-                spec.name(),
-                new AMQP.BasicProperties.Builder()
+                link.connection, spec.acceptor().address().home(), new AMQP.BasicProperties.Builder()
                     .type(PodExchange.SIDE_QUEUE)
                     .messageId(side.name()));
       }
@@ -194,7 +196,7 @@ final class SideQueues {
       if (!sideSpec.hasLeft()) {
         subscription.maintain(link);
       }
-      if (spec.isPerPod() && !subscription.isConsuming()) {
+      if (spec.isTemporary() && !subscription.isConsuming()) {
         return false;
       }
     }
@@ -203,8 +205,7 @@ final class SideQueues {
   }
 
   private @Nullable BrokerProblem declare(ServerLink link, String name) throws IOException {
-    if (spec.isPerPod()) {
-      // Its consumer declares it.
+    if (spec.isTemporary()) { // Its consumer declares it.
       QueueSubscription own = consumed.get(name);
       BrokerProblem failure = own == null ? null : own.failure();
       if (failure != null && failure.refused()) {

@@ -1,5 +1,8 @@
 package dev.podrpc.internal.transport.amqp.link;
 
+import dev.podrpc.internal.transport.KeyLease;
+import dev.podrpc.internal.transport.amqp.lease.LeaseConnection;
+import java.time.Duration;
 import dev.podrpc.internal.thread.ByteBudget;
 import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.transport.Acceptor;
@@ -27,5 +30,10 @@ public record AmqpTransport(BrokerOptions options, WireFormat format, Scheduler 
   public Subscription serve(
       List<Acceptor> queues, Set<String> names, Supplier<byte[]> report, PodMemory memory) {
     return new ServerConnection(options, format, scheduler, queues, names, report, memory);
+  }
+
+  @Override
+  public KeyLease lease(Duration duration, KeyLease.Holder holder) {
+    return new LeaseConnection(options, scheduler, duration, holder);
   }
 }

@@ -62,10 +62,14 @@ final class CallChannel implements RequestChannel, RequestPacker.Output {
   @Override
   public void publish(PendingRequest request, OutboundRequest content, boolean mayPack)
       throws IOException {
-    if (content.to().kind() == Address.Kind.EVERY_POD) {
+    Address.Kind kind = content.to().kind();
+    if (kind == Address.Kind.EVERY_POD || kind == Address.Kind.KEY) {
       BrokerProblem refusal =
           control.publish(
-              content.queue(), controlMessage(PodExchange.FIND, request.id(), Map.of()));
+              content.queue(),
+              kind == Address.Kind.KEY
+                  ? controlMessage(PodExchange.OWNER, request.id(), Map.of(WireHeaders.LOOKUP, true))
+                  : controlMessage(PodExchange.FIND, request.id(), Map.of()));
       if (refusal != null) {
         request.end(new Ending.NoBroker(refusal.text(), false));
       }

@@ -109,11 +109,11 @@ final class PendingRequest implements ClientExchange, Outgoing {
     StreamPeer pod = peer.getAndSet(null);
     if (pod != null) {
       pod.cancel();
-    } else if (progress == Progress.SENT && to.kind() != Address.Kind.EVERY_POD) {
+    } else if (progress == Progress.SENT && to.kind() != Address.Kind.EVERY_POD && to.kind() != Address.Kind.KEY) {
       long millisLeft = Math.max(0, NANOSECONDS.toMillis(head.deadline() - System.nanoTime()));
       publisher.signal(
           Signal.toPodsOf(
-              to.queue(), PodExchange.CANCEL, id, Map.of(WireHeaders.TIME_LEFT, millisLeft)));
+              to.home(), PodExchange.CANCEL, id, Map.of(WireHeaders.TIME_LEFT, millisLeft)));
     }
   }
 

@@ -24,8 +24,8 @@ final class QuickMethods {
     boolean isSafe =
         switch (request.to().kind()) {
           case POD -> true;
-          case SHARED -> request.head().idempotent() || options.packsAllRequests();
-          case UNKNOWN, EVERY_POD -> false;
+          case SHARED, POOL -> request.head().idempotent() || options.packsAllRequests();
+          case UNKNOWN, EVERY_POD, KEY -> false;
         };
     return isSafe && options.packsReplies() && quick.contains(request.head().method());
   }

@@ -121,7 +121,7 @@ final class RequestPublisher {
    * A request did not reach its target. If that may be a pod, it is worth hearing when it is back.
    */
   void missed(Address to) {
-    if (!hasMissedAPod && to.kind() != Address.Kind.SHARED && to.kind() != Address.Kind.EVERY_POD) {
+    if (!hasMissedAPod && (to.isPerPod() || to.kind() == Address.Kind.UNKNOWN)) {
       hasMissedAPod = true;
       loop.wake();
     }
