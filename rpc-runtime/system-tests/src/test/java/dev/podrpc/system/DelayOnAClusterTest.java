@@ -4,6 +4,7 @@ import dev.podrpc.rig.RabbitCluster;
 import dev.podrpc.rig.Rig;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
+import org.awaitility.core.ConditionTimeoutException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -35,7 +36,12 @@ class DelayOnAClusterTest extends DelayFaults {
   /** Everyone connects to the first node, so it leads the queues. It stays down to the end. */
   @Test
   void requestsSurviveTheLossOfANode() {
-    requestsKeepTheirPromiseThrough("one node of three lost", cluster.node(0)::kill, true, uris());
+    try {
+      requestsKeepTheirPromiseThrough("one node of three lost", cluster.node(0)::kill, true, uris());
+    } catch (ConditionTimeoutException e) {
+      String queues = cluster.node(1).ctl("list_queues", "name", "messages", "messages_dlx", "consumers");
+      throw new AssertionError("The broker still holds:\n" + queues, e);
+    }
     cluster.node(0).start();
   }
 
