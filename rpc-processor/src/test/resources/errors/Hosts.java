@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 @RpcService(queue = "q")
 interface Hosts {
   @PerPod void none(String id);
-  // ^ [podrpc:host-id-missing] Hosts.none() is per-pod, but no parameter names the pod. Add one, such as '@HostId String hostId'.
+  // ^ [podrpc:host-id-missing] Hosts.none() is per-pod, but no parameter names the pod. Add one, such as '@HostId String hostId' or '@SessionKey String room'.
   @PerPod void two(@HostId String first,
       @HostId String second);
       // ^ [podrpc:host-id-duplicate] 'second' of Hosts.two() is a second @HostId. A call goes to one pod, so keep one.
@@ -28,14 +28,14 @@ interface Hosts {
 
   interface Parent {
     void inherited();
-    // ^ [podrpc:host-id-missing] Parent.inherited() is per-pod, but no parameter names the pod. Add one, such as '@HostId String hostId'.
+    // ^ [podrpc:host-id-missing] Parent.inherited() is per-pod, but no parameter names the pod. Add one, such as '@HostId String hostId' or '@SessionKey String room'.
   }
 
   @PerPod
   @RpcService(queue = "q")
   interface Whole extends Parent {
     void own();
-    // ^ [podrpc:host-id-missing] Whole.own() is per-pod, but no parameter names the pod. Add one, such as '@HostId String hostId'.
+    // ^ [podrpc:host-id-missing] Whole.own() is per-pod, but no parameter names the pod. Add one, such as '@HostId String hostId' or '@SessionKey String room'.
   }
 
   @PerPod

@@ -33,4 +33,6 @@ class Queues {
   @RpcService(queue = LONG + "123") interface NoRoom { @PerPod void stop(@HostId String host); }
   // ^ [podrpc:pod-queue-too-long] The podQueue of NoRoom takes 204 of a queue name's 255 bytes, which leaves no room for a host id of 52. Shorten queue or podQueue.
   @RpcService(queue = LONG + "12") interface JustRoom { @PerPod void stop(@HostId String host); }
+  @RpcService(queue = LONG + "123") interface NoRoomForSessions { @PerPod void stop(@SessionKey String room); }
+  // ^ [podrpc:pod-queue-too-long] The podQueue of NoRoomForSessions takes 204 of a queue name's 255 bytes, which leaves no room for a host id of 52. Shorten queue or podQueue.
 }

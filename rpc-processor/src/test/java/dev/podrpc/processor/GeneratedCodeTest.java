@@ -30,6 +30,7 @@ class GeneratedCodeTest {
             .withClasspath(Fixtures.runtime().stream().map(Path::toFile).toList())
             .compile(
                 JavaFileObjects.forResource("golden/PipecatV1.java"),
+                JavaFileObjects.forResource("golden/Rooms.java"),
                 JavaFileObjects.forResource("golden/Shop.java"),
                 JavaFileObjects.forResource("golden/Speech.java"));
 

@@ -30,8 +30,12 @@ public record ContractModel(
       NavigableSet<String> hiddenNames,
       NavigableSet<String> warnings) {}
 
-  /** Whether the client has {@code ping(String)}. */
   public boolean hasPerPodMethods() {
+    return methods.stream().anyMatch(MethodModel::isPerPod);
+  }
+
+  /** Whether the client has {@code ping(String)}. With only session keys, it knows no host id. */
+  public boolean hasHostIds() {
     return methods.stream().anyMatch(method -> method.hostIdType().isPresent());
   }
 

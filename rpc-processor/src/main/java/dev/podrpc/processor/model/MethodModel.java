@@ -65,7 +65,21 @@ public record MethodModel(
     return parameters.stream().anyMatch(each -> each.place() instanceof ParameterModel.Items);
   }
 
-  /** The type of the host id, if this method is per-pod. */
+  public Optional<ParameterModel.Key> key() {
+    return parameters.stream().flatMap(each -> Stream.ofNullable(each.key())).findFirst();
+  }
+
+  /** Whether it is served on a pod's own queue. */
+  public boolean isPerPod() {
+    return hostIdType().isPresent() || key().filter(ParameterModel.Key::session).isPresent();
+  }
+
+  /** Whether it has a route on the shared queue, whose routes a pool's queue has too. */
+  public boolean hasSharedRoute() {
+    return !isPerPod() || key().filter(ParameterModel.Key::usesSharedQueue).isPresent();
+  }
+
+  /** The type of the host id, if this method has one. */
   public Optional<TypeRef> hostIdType() {
     return parameters.stream()
         .filter(parameter -> parameter.place() instanceof ParameterModel.HostId)

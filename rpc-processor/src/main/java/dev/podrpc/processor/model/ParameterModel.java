@@ -6,15 +6,24 @@ import org.jspecify.annotations.Nullable;
 /**
  * One parameter of a remote method, and where its value goes.
  *
+ * @param key null unless it is a session key or a pool key
  * @param aliases other names under which a pod takes the value
  */
 public record ParameterModel(
     String name,
     Slot slot,
     Place place,
+    @Nullable Key key,
     boolean breakerKey,
     boolean required,
     List<String> aliases) {
+  /**
+   * How a value chooses the pod: as a session's key, or else as a pool's.
+   *
+   * @param usesSharedQueue whether a call goes to the shared queue when no pod has its key
+   */
+  public record Key(boolean session, boolean usesSharedQueue) {}
+
   /** Where a value goes in a request. */
   public sealed interface Place {}
 

@@ -22,13 +22,16 @@ public final class ContractParser {
   /** A client takes some 25 of a class file's 65,535 constants for each method. */
   private static final int MAX_METHODS = 2000;
 
+  private record Answerer(Element element, MethodModel method) {}
+
   private final TypeElement contract;
   private final ProcessingEnvironment env;
   private final Report report;
   private final TypeRules rules;
   private final List<Member> remote = new ArrayList<>();
   private final List<MethodModel> methods = new ArrayList<>();
-  private final Map<String, Element> routes = new HashMap<>();
+  private final Map<String, Answerer> podRoutes = new HashMap<>();
+  private final Map<String, Answerer> sharedRoutes = new HashMap<>();
 
   private ContractParser(TypeElement contract, ProcessingEnvironment env, Report report) {
     this.contract = contract;
@@ -115,14 +118,26 @@ public final class ContractParser {
             Mirrors.describe(other.element()));
       }
     }
-    String queue = method.hostIdType().isPresent() ? "pod " : "shared ";
-    Element rival =
-        routes.putIfAbsent(queue + RouteTemplate.split(method.route()).shape(), element);
-    if (rival != null) {
-      AnnotationMirror rpc = Mirrors.find(element, Rpc.class);
-      report.addOn(Problem.ROUTE_DUPLICATE, element, rpc, Mirrors.describe(rival), method.route());
-    }
+    claimRoute(new Answerer(element, method));
     remote.add(declarations.get(0));
     methods.add(method);
+  }
+
+  private void claimRoute(Answerer answerer) {
+    MethodModel method = answerer.method();
+    String shape = RouteTemplate.split(method.route()).shape();
+    Answerer onPod = method.isPerPod() ? podRoutes.putIfAbsent(shape, answerer) : null;
+    Answerer onShared = method.hasSharedRoute() ? sharedRoutes.putIfAbsent(shape, answerer) : null;
+    Answerer rival = onPod != null ? onPod : onShared;
+    if (rival != null) {
+      report.addOn(
+          method.isPerPod() == rival.method().isPerPod()
+              ? Problem.ROUTE_DUPLICATE
+              : Problem.SESSION_ROUTE_DUPLICATE,
+          answerer.element(),
+          Mirrors.find(answerer.element(), Rpc.class),
+          Mirrors.describe(rival.element()),
+          method.route());
+    }
   }
 }

@@ -40,7 +40,7 @@ final class NameClashes {
                 "withTimeout(java.time.Duration)",
                 "after(java.time.Duration)",
                 "withFallback(" + client + ".Fallback)"));
-    if (model.hasPerPodMethods()) {
+    if (model.hasHostIds()) {
       added.add("ping(java.lang.String)");
     }
     if (model.hasUuidHostIds()) {

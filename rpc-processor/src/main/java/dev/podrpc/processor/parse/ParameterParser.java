@@ -3,9 +3,9 @@ package dev.podrpc.processor.parse;
 import dev.podrpc.annotation.Body;
 import dev.podrpc.annotation.BreakerKey;
 import dev.podrpc.annotation.HostId;
-import dev.podrpc.annotation.PerPod;
 import dev.podrpc.annotation.Rpc;
 import dev.podrpc.processor.model.ParameterModel;
+import dev.podrpc.processor.model.ParameterModel.Key;
 import dev.podrpc.processor.model.ParameterModel.Place;
 import dev.podrpc.processor.model.Slot;
 import dev.podrpc.processor.model.TypeRef;
@@ -43,7 +43,9 @@ final class ParameterParser {
   /** With no route, as when it is malformed, only what does not depend on it is checked. */
   List<ParameterModel> parse(Optional<RouteTemplate> route) {
     placeStreams();
-    placeHostId();
+    KeyParser.checkChoiceOfPod(member, report);
+    where(parameter -> Mirrors.has(parameter, HostId.class))
+        .forEach(hostId -> place(hostId, new ParameterModel.HostId()));
     placeBody();
     if (lostItsNames()) {
       report.add(Problem.PARAMETER_NAMES_MISSING, method, member.owner().getQualifiedName());
@@ -63,7 +65,12 @@ final class ParameterParser {
   private ParameterModel parse(VariableElement parameter, TypeMirror type) {
     Slot slot = TypeReader.slot(parameter, parameter.asType(), member.arguments());
     Place place = places.containsKey(parameter) ? places.get(parameter) : field(parameter);
-    checkType(parameter, type, slot, place);
+    Key key = KeyParser.keys(parameter).stream().findFirst().orElse(null);
+    if (key == null) {
+      checkType(parameter, type, slot, place);
+    } else {
+      checkKey(parameter, type, slot, KeyParser.annotation(key));
+    }
     rules.checkAccess(parameter, type);
     JacksonAnnotations.check(parameter, place, report);
     boolean breakerKey = Mirrors.has(parameter, BreakerKey.class);
@@ -74,14 +81,30 @@ final class ParameterParser {
         name(parameter),
         slot,
         place,
+        key,
         breakerKey,
         !(place instanceof ParameterModel.Path) && JacksonAnnotations.isRequired(parameter),
         JacksonAnnotations.aliases(parameter));
   }
 
+  /** A type that can be a key can go in any place of a request. */
+  private void checkKey(Element parameter, TypeMirror type, Slot slot, String annotation) {
+    if (places.get(parameter) instanceof ParameterModel.Items) {
+      report.add(Problem.STREAM_MISPLACED, parameter, "the " + annotation);
+    } else if (!isStringOrUuid(slot)) {
+      report.add(Problem.KEY_TYPE, parameter, annotation, Mirrors.rawName(type));
+    } else if (slot.nullable()) {
+      report.add(Problem.KEY_NULLABLE, parameter, annotation);
+    }
+  }
+
+  private static boolean isStringOrUuid(Slot slot) {
+    return slot.type().is("java.lang.String") || slot.type().is("java.util.UUID");
+  }
+
   private void checkType(Element parameter, TypeMirror type, Slot slot, Place place) {
     if (place instanceof ParameterModel.HostId) {
-      if (!slot.type().is("java.lang.String") && !slot.type().is("java.util.UUID")) {
+      if (!isStringOrUuid(slot)) {
         report.add(Problem.HOST_ID_TYPE, parameter, Mirrors.rawName(type));
       } else if (slot.nullable()) {
         report.add(Problem.HOST_ID_NULLABLE, parameter);
@@ -120,22 +143,6 @@ final class ParameterParser {
         TypeRef item = type.arguments().stream().findFirst().orElse(TypeRef.Named.OBJECT);
         place(parameter, new ParameterModel.Items(item, !type.is("java.util.stream.Stream")));
       }
-    }
-  }
-
-  private void placeHostId() {
-    List<Element> hostIds = where(parameter -> Mirrors.has(parameter, HostId.class));
-    boolean perPod = member.inPerPodInterface() || Mirrors.has(method, PerPod.class);
-    if (perPod && hostIds.isEmpty()) {
-      report.add(Problem.HOST_ID_MISSING, method);
-    }
-    for (Element hostId : hostIds) {
-      if (!perPod) {
-        report.add(Problem.HOST_ID_NOT_PER_POD, hostId);
-      } else if (!hostId.equals(hostIds.get(0))) {
-        report.add(Problem.HOST_ID_DUPLICATE, hostId);
-      }
-      place(hostId, new ParameterModel.HostId());
     }
   }
 

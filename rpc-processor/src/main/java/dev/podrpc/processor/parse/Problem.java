@@ -25,13 +25,30 @@ public enum Problem {
           + " of %s. Shorten queue or podQueue."),
 
   HOST_ID_MISSING(
-      "%s is per-pod, but no parameter names the pod. Add one, such as '@HostId String hostId'."),
+      "%s is per-pod, but no parameter names the pod. Add one, such as '@HostId String hostId' or"
+          + " '@SessionKey String room'."),
   HOST_ID_DUPLICATE("%s is a second @HostId. A call goes to one pod, so keep one."),
   HOST_ID_TYPE("%s is a @HostId of type %s. Make it a String or a UUID."),
   HOST_ID_NULLABLE("%s is a @HostId, and no pod is named null. Remove @Nullable."),
   HOST_ID_NOT_PER_POD(
       "%s is a @HostId, but its method is not per-pod. Add @PerPod to the method, or remove"
           + " @HostId."),
+
+  KEY_WITH_HOST_ID("%s is a %s, but its method also has a @HostId. Keep one, to choose the pod."),
+  KEY_DUPLICATE("%s has %s, which is its method's second key. Keep one, to choose the pod."),
+  KEY_TYPE("%s is a %s of type %s. Make it a String or a UUID."),
+  KEY_NULLABLE("%s is a %s, and null cannot choose a pod. Remove @Nullable."),
+  SESSION_KEY_NOT_PER_POD(
+      "%s is a @SessionKey, but its method is not per-pod. Add @PerPod to the method, or remove"
+          + " @SessionKey."),
+  SESSION_ROUTE_DUPLICATE(
+      "%s and %s both answer %s on the shared queue, where a method with create = true gets the"
+          + " calls for new keys. Give one of them another @Rpc route."),
+  POOL_KEY_PER_POD(
+      "%s is a @PoolKey, which any pod of the pool answers, but its method is per-pod. Remove"
+          + " @PerPod, or use @SessionKey."),
+  POOL_KEY_WITH_BREAKER_KEY(
+      "%s is a @PoolKey, and each pool already has a breaker of its own. Remove @BreakerKey."),
 
   ROUTE_MALFORMED("The route of %s %s. Write it like \"GET /v1/calls/{id}?page_size&page_token\"."),
   ROUTE_RESERVED("%s has the route %s, which the runtime answers itself. Choose another."),

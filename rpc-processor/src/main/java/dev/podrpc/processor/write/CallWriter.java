@@ -59,7 +59,11 @@ final class CallWriter {
   }
 
   MethodSpec delayed() {
-    return start()
+    MethodSpec.Builder delayed = start();
+    if (method.key().filter(key -> key.session() || !key.usesSharedQueue()).isPresent()) {
+      delayed.addJavadoc("Is routed by key, and so refuses any delay but zero.\n");
+    }
+    return delayed
         .addParameters(parameters)
         .varargs(method.varargs())
         .addStatement("stub.send($L$L)", names.operation(method), spreadArguments(",$W"))

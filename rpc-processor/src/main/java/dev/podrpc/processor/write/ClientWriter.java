@@ -40,7 +40,7 @@ final class ClientWriter {
             .addMethod(publicConstructor())
             .addMethod(viewConstructor())
             .addMethods(calls.stream().map(CallWriter::call).toList());
-    if (model.hasPerPodMethods()) {
+    if (model.hasHostIds()) {
       client.addMethod(ping(String.class, "hostId"));
     }
     if (model.hasUuidHostIds()) {

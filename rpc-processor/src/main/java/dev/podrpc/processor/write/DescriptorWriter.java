@@ -95,6 +95,11 @@ final class DescriptorWriter {
                     .map(alias -> CodeBlock.of("$S", alias))
                     .collect(CodeBlock.joining(",$W"))));
       }
+      ParameterModel.Key key = parameter.key();
+      if (key != null) {
+        steps.add(
+            CodeBlock.of(key.session() ? "sessionKey($L)" : "poolKey($L)", key.usesSharedQueue()));
+      }
       if (parameter.breakerKey()) {
         steps.add(CodeBlock.of("breakerPerValue()"));
       }
