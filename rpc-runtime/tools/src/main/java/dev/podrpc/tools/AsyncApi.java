@@ -16,6 +16,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -27,9 +28,18 @@ import tools.jackson.databind.node.ObjectNode;
 final class AsyncApi {
   private static final String ERROR = "podrpc.error";
   private static final String CBOR_ERROR = "podrpc.error.cbor";
+  private static final String POOL_KEY =
+      "The key of a pool. Any character but an ASCII letter, a digit, - and _ is escaped, and a long"
+          + " key is replaced by its hash.";
   private static final String IN_CBOR =
       "The schema shows this message as JSON, which a pod takes too. In CBOR, a string of the"
           + " format \"byte\" is a byte string, and a number that is not finite stays a number.";
+
+  private enum QueueKind {
+    SHARED,
+    POD,
+    POOL
+  }
 
   private final JsonMapper mapper;
   private final JsonSchemas schemas;
@@ -72,16 +82,15 @@ final class AsyncApi {
   private void addOperation(String contract, MethodDescriptor method, List<Method> declarations) {
     String id =
         Keywords.unique(contract + "." + method.name().method(), operations.propertyNames());
-    String channel = contract + (method.perPod() ? ".pod" : "");
+    MethodDescriptor.Key key = method.key();
+    QueueKind home =
+        method.perPod() ? QueueKind.POD : key != null ? QueueKind.POOL : QueueKind.SHARED;
+    String channel = addRequest(contract, home, id, method, declarations);
+    if (key != null && key.kind().usesSharedQueue()) {
+      addRequest(contract, QueueKind.SHARED, id, method, declarations);
+    }
     QueueNames queues = method.contract().queues();
     String queue = method.perPod() ? queues.pod("{host}") : queues.shared();
-    if (!channels.has(channel)) {
-      channels.set(channel, channel(queue, method.perPod()));
-    }
-    channels
-        .withObjectProperty(channel)
-        .withObjectProperty("messages")
-        .set(id, message(method, request(method, declarations)));
     String replies = Keywords.unique(id + ".replies", channels.propertyNames());
     ObjectNode replyChannel = replyChannel(id, method);
     channels.set(replies, replyChannel);
@@ -100,6 +109,9 @@ final class AsyncApi {
         .put("stream", method.streams())
         .set("pathValues", object(method, declarations, Place.PATH))
         .set("query", object(method, declarations, Place.QUERY));
+    if (key != null) {
+      call.set("key", RoutingKeys.describe(method, key));
+    }
     if (method.mayStartSilent()) {
       call.put("mayStartSilent", true);
     }
@@ -115,6 +127,25 @@ final class AsyncApi {
     for (int index : method.indexesOf(Place.HOST)) {
       Constraints.addParameter(call, declarations, index, "the host id");
     }
+  }
+
+  /** Adds a method's request to the channel of a queue, and returns that channel's name. */
+  private String addRequest(
+      String contract,
+      QueueKind kind,
+      String id,
+      MethodDescriptor method,
+      List<Method> declarations) {
+    String channel =
+        contract + (kind == QueueKind.SHARED ? "" : "." + kind.name().toLowerCase(Locale.ROOT));
+    if (!channels.has(channel)) {
+      channels.set(channel, channel(method.contract().queues(), kind));
+    }
+    channels
+        .withObjectProperty(channel)
+        .withObjectProperty("messages")
+        .set(id, message(method, request(method, kind, declarations)));
+    return channel;
   }
 
   /**
@@ -179,33 +210,42 @@ final class AsyncApi {
     }
   }
 
-  private static ObjectNode channel(String queue, boolean perPod) {
+  private static ObjectNode channel(QueueNames queues, QueueKind kind) {
+    String queue =
+        switch (kind) {
+          case SHARED -> queues.shared();
+          case POD -> queues.pod("{host}");
+          case POOL -> queues.shared() + ".podrpc-pool.{key}";
+        };
+    String parameter = kind == QueueKind.POOL ? "key" : "host";
     // AsyncAPI gives these characters a meaning in an address. The operation names the queue in any
     // case.
-    boolean isAddress = !queue.replace("{host}", "").matches("(?s).*[?#{}].*");
+    boolean isAddress = !queue.replaceFirst("\\{" + parameter + "}", "").matches("(?s).*[?#{}].*");
     ObjectNode channel = JsonSchemas.node().put("address", isAddress ? queue : null);
-    if (perPod && isAddress) {
+    if (kind != QueueKind.SHARED && isAddress) {
       channel
           .putObject("parameters")
-          .putObject("host")
-          .put("description", "The host id of one pod.");
+          .putObject(parameter)
+          .put("description", kind == QueueKind.POD ? "The host id of one pod." : POOL_KEY);
     }
-    channel
-        .putObject("bindings")
-        .putObject("amqp")
-        .put("is", "queue")
-        .putObject("queue")
-        .put("name", queue)
-        .put("durable", !perPod)
-        .put("exclusive", perPod)
-        .put("autoDelete", perPod);
+    ObjectNode binding =
+        channel
+            .putObject("bindings")
+            .putObject("amqp")
+            .put("is", "queue")
+            .putObject("queue")
+            .put("name", queue);
+    if (kind != QueueKind.POOL) {
+      binding.put("durable", kind == QueueKind.SHARED);
+    }
+    binding.put("exclusive", kind == QueueKind.POD).put("autoDelete", kind != QueueKind.SHARED);
     return channel;
   }
 
-  private ObjectNode request(MethodDescriptor method, List<Method> declarations) {
+  private ObjectNode request(MethodDescriptor method, QueueKind kind, List<Method> declarations) {
     List<Route> siblings =
         method.contract().methods().stream()
-            .filter(each -> each.perPod() == method.perPod())
+            .filter(each -> kind == QueueKind.POD ? each.perPod() : each.usesSharedQueue())
             .map(MethodDescriptor::route)
             .toList();
     ObjectNode envelope = envelope();

@@ -4,14 +4,15 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 
 /**
  * Compares the methods of two documents. Methods are paired by what is on the wire, so Java names
  * can change freely.
  */
 final class Compatibility {
-  private static final String ADD_A_METHOD =
+  static final String SERVE_BOTH_QUEUES =
+      "Serve both queues with two contracts until every caller has moved";
+  static final String ADD_A_METHOD =
       "Add a new method, move every caller to it, and only then remove the old one";
 
   private Compatibility() {}
@@ -37,6 +38,7 @@ final class Compatibility {
       Document before,
       Document after,
       List<BreakingChange> changes) {
+    RoutingKeys.compare(old, now, changes);
     if (old.call().path("idempotent").asBoolean(false)
         && !now.call().path("idempotent").asBoolean(false)) {
       changes.add(
@@ -68,8 +70,8 @@ final class Compatibility {
               old.id(), "the method changed between one result and a stream", ADD_A_METHOD));
       return;
     }
-    List<String> oldVariables = variables(old);
-    List<String> newVariables = variables(now);
+    List<String> oldVariables = old.variables();
+    List<String> newVariables = now.variables();
     Positions.compare(old.id() + ", path value ", oldVariables, newVariables, changes);
     new KeywordComparison(before, after, changes, true).compare(old.id(), old.call(), now.call());
     SchemaComparison schemas = new SchemaComparison(before, after, changes, true);
@@ -86,14 +88,6 @@ final class Compatibility {
     }
     new SchemaComparison(before, after, changes, false)
         .compare(old.id() + ", reply", old.reply(), now.reply());
-  }
-
-  private static List<String> variables(Document.Operation operation) {
-    return Pattern.compile("\\{([^}]*)}")
-        .matcher(operation.route())
-        .results()
-        .map(each -> each.group(1))
-        .toList();
   }
 
   private static BreakingChange gone(Document.Operation old, Document after) {
@@ -122,7 +116,7 @@ final class Compatibility {
               + " to "
               + now.queue()
               + ", so old and new sides do not meet",
-          "Serve both queues with two contracts until every caller has moved");
+          SERVE_BOTH_QUEUES);
     }
     return new BreakingChange(
         old.id(),

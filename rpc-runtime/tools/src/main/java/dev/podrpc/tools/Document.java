@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
@@ -26,6 +27,20 @@ final class Document {
 
     String route() {
       return call.path("verb").asString("") + " " + call.path("path").asString("");
+    }
+
+    /** The names of the path's variables, in their order. */
+    List<String> variables() {
+      return Pattern.compile("\\{([^}]*)}")
+          .matcher(route())
+          .results()
+          .map(each -> each.group(1))
+          .toList();
+    }
+
+    /** It is missing if no key routes the method. */
+    JsonNode key() {
+      return call.path("key");
     }
 
     /** What selects the method on the wire, where variables have no names. */
