@@ -94,8 +94,12 @@ public final class FuzzedServer {
                   Runnable::run,
                   Runnable::run,
                   new PodMemory(1 << 30),
-                  new ReceiveWindows(new ByteBudget(1 << 30))),
+                  new ReceiveWindows(new ByteBudget(1 << 30)),
+                  (method, key, request, headers) -> {
+                    throw new AssertionError("no fuzzed method has a key");
+                  }),
               new BuiltInRoutes(OPTIONS, ENVELOPES, Map::of),
+              new KeyTables(new KeyOptions(Duration.ofSeconds(5), 1, 1), SCHEDULER, Runnable::run),
               new Semaphore(1)),
           router(),
           Runnable::run,
