@@ -40,6 +40,7 @@ class ChangesTest {
   record Change(String before, String after, String finding) {}
 
   private static final String POD = "@PerPod void a(@HostId String host, int n);";
+  private static final String CREATING = "@PerPod void a(@SessionKey(create = true) String host);";
   private static final String TYPED =
       "@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME) sealed interface P {} record X(int x) implements P {} P a();";
 
@@ -130,6 +131,10 @@ class ChangesTest {
           new Change("void a();", "void b();", "removed or renamed"),
           new Change("int a();", "@Rpc(timeoutMillis = 9000) int a(); void b();", ""),
           new Change("void a(int n);", POD, "per-pod marking"),
+          new Change(POD, POD.replace("HostId", "SessionKey"), "a session key was added"),
+          new Change("void a(String host);", "void a(@PoolKey String host);", "pool key was added"),
+          new Change(CREATING, CREATING.replace("true", "false"), "create was turned off"),
+          new Change(CREATING, CREATING.replace("(@", "(int added, @"), ""),
           new Change(POD, POD + " /*moved*/", "the queue changed"));
 
   @TempDir static Path folder;

@@ -2,11 +2,11 @@ package dev.podrpc.tools;
 
 import dev.podrpc.RpcContext;
 import dev.podrpc.RpcStatusException;
+import dev.podrpc.TargetUnavailableException;
 import dev.podrpc.annotation.Encoding;
 import dev.podrpc.internal.client.InterceptingCaller;
 import dev.podrpc.internal.client.RawRequest;
-import dev.podrpc.internal.contract.QueueNames;
-import dev.podrpc.internal.rules.Defaults;
+import dev.podrpc.internal.contract.KeyRoute;
 import dev.podrpc.internal.wire.ErrorReason;
 import dev.podrpc.internal.wire.Text;
 import java.io.IOException;
@@ -35,6 +35,7 @@ import picocli.CommandLine.Spec;
 final class CallCommand implements Runnable {
   @Spec CommandSpec spec;
   @Mixin BrokerOptions broker;
+  @Mixin RoutingOptions routing;
 
   @Parameters(
       index = "0",
@@ -54,12 +55,6 @@ final class CallCommand implements Runnable {
       paramLabel = "JSON",
       description = "The body, or @FILE, or - for standard input.")
   @Nullable String json;
-
-  @Option(
-      names = "--pod",
-      paramLabel = "HOST_ID",
-      description = "Calls that pod, on the queue QUEUE.HOST_ID.")
-  @Nullable String pod;
 
   @Option(
       names = {"-H", "--header"},
@@ -88,19 +83,18 @@ final class CallCommand implements Runnable {
       throw new IllegalArgumentException(
           "--items takes standard input, so give the body as JSON text or as @FILE");
     }
+    routing.check(queue);
     String body = json == null ? null : JsonText.compact(read(json), "the body");
-    String target =
-        pod == null
-            ? QueueNames.check("queue", queue)
-            : new QueueNames(queue, queue.contains("{host}") ? queue : Defaults.POD_QUEUE).pod(pod);
-    RawRequest call =
+    RawRequest request =
         new RawRequest(
-            target,
+            routing.target(queue),
             verb.toUpperCase(Locale.ROOT),
             uri,
             body == null ? null : envelopes -> envelopes.verbatim(body),
             broker.timeout(),
             this);
+    KeyRoute route = routing.keyRoute(queue);
+    RawRequest call = route == null ? request : request.routedBy(route);
     context().run(() -> broker.withCaller(caller -> printResults(caller, call)));
   }
 
@@ -117,12 +111,16 @@ final class CallCommand implements Runnable {
       }
     } catch (RpcStatusException e) {
       throw new IllegalStateException(explain(e), e);
+    } catch (TargetUnavailableException e) {
+      // A pod goes by the argument, and turns away a call whose --key is another.
+      String hint = routing.key == null ? "" : " (--key and the request must hold the same key)";
+      throw new IllegalStateException(e.getMessage() + hint, e);
     }
   }
 
   private String explain(RpcStatusException error) {
-    if (pod == null && error.reason().equals("ROUTE_NOT_FOUND")) {
-      return error.getMessage() + " (a per-pod method needs --pod)";
+    if (routing.isShared() && error.reason().equals("ROUTE_NOT_FOUND")) {
+      return error.getMessage() + " (a per-pod method needs --pod or --key)";
     }
     if (error.reason().equals(ErrorReason.STREAM_NOT_ACCEPTED.name())) {
       return error.getMessage() + (sendsItems ? " (leave out --items)" : " (add --items)");
