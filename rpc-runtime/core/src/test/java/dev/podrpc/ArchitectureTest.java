@@ -33,10 +33,10 @@ class ArchitectureTest {
 
   @Test
   void onlySendRequestCanPublishARequest() {
-    // ReplyWriter publishes to a request's own reply address, and Requeuer and HandBack to its own
-    // queues.
-    // ClaimLog publishes only the ids of requests, and control messages belong to calls that have a
-    // permit.
+    // ReplyWriter publishes to a request's own reply address, and Requeuer and HandBack to its own queues.
+    // ClaimLog publishes only the ids of requests, and a lease only its probes and answers.
+    // Control messages belong to calls that have a permit.
+
     assertThat(callers(access -> access.getName().equals("basicPublish")))
         .containsOnly(
             "CallChannel.write",
@@ -46,7 +46,7 @@ class ArchitectureTest {
             "ControlChannel.publish",
             "ControlQueue.announce",
             "DelayChannel.publish",
-            "HandBack.publish",
+            "HandBack.publish", "NameClaims.withNoOtherHolder", "OwnerReplies.write",
             "ReplyWriter.publish",
             "Requeuer.publishCopies");
     assertThat(callersOf("RequestChannel", "publish")).containsOnly("ConnectionListener.publish");

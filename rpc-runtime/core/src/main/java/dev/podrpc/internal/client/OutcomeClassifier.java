@@ -151,7 +151,8 @@ final class OutcomeClassifier<R extends @Nullable Object> {
     Verdict verdict =
         ErrorReason.OUTCOME_UNKNOWN.matches(status, error) || ErrorReason.KEY_NOT_HERE.matches(status, error) ? Verdict.IGNORED
             : permit.failsOn(status) ? Verdict.FAILED : Verdict.SUCCESS;
-    if (!invocation.result.failsOnError()) {
+    boolean isElsewhere = to.key() != null && ErrorReason.KEY_NOT_HERE.matches(status, error);
+    if (!invocation.result.failsOnError() && !isElsewhere) {
       return decode(reply, verdict);
     }
     return failed(

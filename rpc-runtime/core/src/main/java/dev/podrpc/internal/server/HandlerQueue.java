@@ -90,8 +90,7 @@ final class HandlerQueue {
           stuck.ended(call);
         });
     spillway.count(call);
-    if (isClosing && isShared) {
-      spillway.giveBack(call);
+    if (isClosing && isShared && !spillway.queue().isPool()) { spillway.giveBack(call);
     } else if (!startOrWait(call) && !call.method().isQuick()) {
       spillway.relieve(now);
     }

@@ -1,5 +1,6 @@
 package dev.podrpc.internal.server;
 
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.Map;
 import java.util.List;
 import dev.podrpc.internal.contract.KeyNames;
@@ -60,6 +61,9 @@ public final class OwnedKeys {
     Result refusal = Result.NO_BROKER;
     int waiters;
 
+    /** Whether any claimant has been told that the pod owns it. */
+    boolean isGranted;
+
     Entry(String key, String name) {
       this.key = key;
       this.name = name;
@@ -78,7 +82,10 @@ public final class OwnedKeys {
   private final Map<String, Entry> entries = new HashMap<>();
 
   @GuardedBy("this")
-  private final Set<String> names = new HashSet<>();
+  private final Map<String, Entry> byName = new HashMap<>();
+
+  /** The lost keys whose listeners have yet to run. */
+  private final Set<String> beingLost = ConcurrentHashMap.newKeySet();
 
   private volatile @Nullable KeyLease lease;
   private volatile BooleanSupplier isDraining = () -> false;
@@ -108,17 +115,28 @@ public final class OwnedKeys {
         return Result.FULL;
       }
       entry = known != null ? known : new Entry(key, KeyNames.session(queue, key));
-      entry.state = entry.state == State.RELEASING ? State.OWNED : entry.state;
+      if (entry.state == State.RELEASING) {
+        entry.state = State.OWNED;
+        entry.isGranted = false;
+      }
       entry.waiters++;
       if (known == null) {
         entries.put(key, entry);
         current.claim(entry.name, result -> onClaimed(entry, result));
       }
     }
-    scheduler.await(entry, () -> stateOf(entry) != State.CLAIMING, deadline);
+    scheduler.await(entry, () -> isDecided(entry), deadline);
     synchronized (this) {
       entry.waiters--;
-      return entry.state == State.OWNED && isCertain() ? Result.OWNED : entry.refusal;
+      if (entry.state == State.OWNED && isCertain()) {
+        entry.isGranted = true;
+        return Result.OWNED;
+      }
+      if (entry.state == State.OWNED && !entry.isGranted && entry.waiters == 0) {
+        entry.state = State.RELEASING;
+        unbindIfUnused(entry);
+      }
+      return entry.refusal;
     }
   }
 
@@ -182,7 +200,7 @@ public final class OwnedKeys {
             new KeyLease.Holder() {
               @Override
               public byte @Nullable [] answer(String name) {
-                return isBound(name) ? answer : null;
+                return ownsName(name) ? answer : null;
               }
 
               @Override
@@ -210,7 +228,12 @@ public final class OwnedKeys {
   }
 
   synchronized int count() {
-    return names.size();
+    return byName.size();
+  }
+
+  /** A session that began now would be taken for the lost one, and cleaned up. */
+  boolean isBeingLost(String key) {
+    return beingLost.contains(key);
   }
 
   synchronized boolean hasRoom() {
@@ -232,7 +255,13 @@ public final class OwnedKeys {
   }
 
   private synchronized void leave(Entry entry, ServerCall call) {
-    if (entry.calls.remove(call) && entry.calls.isEmpty() && entry.state == State.RELEASING) {
+    entry.calls.remove(call);
+    unbindIfUnused(entry);
+  }
+
+  @GuardedBy("this")
+  private void unbindIfUnused(Entry entry) {
+    if (entry.calls.isEmpty() && entry.state == State.RELEASING) {
       unbind(entry, () -> {});
     }
   }
@@ -249,7 +278,7 @@ public final class OwnedKeys {
         unbind(entry, () -> {}); // Its claimants have been told that it failed.
       } else {
         entry.state = State.OWNED;
-        names.add(entry.name);
+        byName.put(entry.name, entry);
       }
     }
     if (!Thread.holdsLock(this)) { // With the lock, this is the claimant, which has yet to wait.
@@ -264,6 +293,7 @@ public final class OwnedKeys {
       for (Entry entry : List.copyOf(entries.values())) {
         if (entry.state == State.OWNED) {
           lost.add(entry.key);
+          beingLost.add(entry.key);
         }
         if (entry.state != State.CLAIMING) {
           calls.addAll(entry.calls);
@@ -279,8 +309,9 @@ public final class OwnedKeys {
         () ->
             lost.forEach(
                 key -> {
-                  countLost.run();
                   tellLost(key);
+                  beingLost.remove(key);
+                  countLost.run();
                 }));
   }
 
@@ -304,15 +335,17 @@ public final class OwnedKeys {
   private void forget(Entry entry) {
     entry.state = State.GONE;
     entries.remove(entry.key);
-    names.remove(entry.name);
+    byName.remove(entry.name);
   }
 
-  private synchronized State stateOf(Entry entry) {
-    return entry.state;
+  private synchronized boolean isDecided(Entry entry) {
+    return entry.state != State.CLAIMING
+        && (entry.state != State.OWNED || isCertain() || problem() != null);
   }
 
-  private synchronized boolean isBound(String name) {
-    return names.contains(name);
+  private synchronized boolean ownsName(String name) {
+    Entry entry = byName.get(name);
+    return entry != null && owns(entry.key);
   }
 
   private boolean isCertain() {

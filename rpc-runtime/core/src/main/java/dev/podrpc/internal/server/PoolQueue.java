@@ -8,6 +8,8 @@ import dev.podrpc.internal.wire.ErrorReason;
 import dev.podrpc.internal.transport.Acceptor;
 /** Takes the requests of one pool, and hands them to the pod's shared queue to be run. */
 final class PoolQueue implements Acceptor {
+  static final String LEAVING = "the pod is leaving the pool";
+
   private final ServedQueue shared;
   private final Address address;
   private final Spillway spillway;
@@ -17,6 +19,11 @@ final class PoolQueue implements Acceptor {
     this.shared = shared;
     address = new Address(name, Address.Kind.POOL, shared.address().queue());
     spillway = shared.handlerQueue().newSpillway(address);
+  }
+
+  /** Whether a request has a caller who can send it again, and has certainly not run. */
+  static boolean mayBeTurnedAway(ServerExchange exchange) {
+    return exchange.wantsReply() && exchange.earlierDeliveries() == 0;
   }
 
   void leave() {
@@ -51,8 +58,7 @@ final class PoolQueue implements Acceptor {
   /** The last pod empties the queue before that is deleted, so that no caller waits in vain. */
   @Override
   public void accept(ServerExchange exchange) {
-    if (demand() != Demand.TAKING && exchange.wantsReply() && exchange.earlierDeliveries() == 0) {
-      shared.refuse(exchange, ErrorReason.KEY_NOT_HERE, "the pod is leaving the pool");
+    if (demand() != Demand.TAKING && mayBeTurnedAway(exchange)) { shared.refuse(exchange, ErrorReason.KEY_NOT_HERE, LEAVING);
     } else {
       shared.accept(exchange, spillway);
     }

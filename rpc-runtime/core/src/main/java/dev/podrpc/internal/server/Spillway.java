@@ -1,5 +1,6 @@
 package dev.podrpc.internal.server;
 
+import dev.podrpc.internal.wire.ErrorReason;
 import dev.podrpc.internal.transport.Address;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -133,9 +134,16 @@ final class Spillway {
     }
   }
 
-  /** Gives back a waiting call, unless the broker has just refused it. */
+  /**
+   * Gets rid of a waiting call, because the pod is leaving its queue. A pool's queue may go with this
+   * pod, so its calls go back to their callers, or else stay.
+   */
   void giveBackWaiting(ServerCall call, long now) {
-    if (call.mayLeave(now)) {
+    if (queue.isPool()) {
+      if (PoolQueue.mayBeTurnedAway(call.exchange())) {
+        call.refuse(ErrorReason.KEY_NOT_HERE, PoolQueue.LEAVING);
+      }
+    } else if (call.mayLeave(now)) {
       send(call, call.exchange()::giveBack);
     }
   }

@@ -48,6 +48,7 @@ public final class LeaseConnection implements KeyLease {
   // The holder's limit on keys bounds this queue.
   private final Queue<Step> steps = new ConcurrentLinkedQueue<>();
   private volatile long certainUntil = System.nanoTime();
+  private volatile boolean isClosed;
 
   @GuardedBy("this")
   private boolean isConnected;
@@ -111,6 +112,7 @@ public final class LeaseConnection implements KeyLease {
 
   @Override
   public void close(long deadline) {
+    isClosed = true;
     loop.close(deadline);
   }
 
@@ -153,7 +155,7 @@ public final class LeaseConnection implements KeyLease {
 
   private void lose() {
     certainUntil = System.nanoTime();
-    holder.lostAll();
+    if (!isClosed) { holder.lostAll(); }
   }
 
   private final class ConnectionListener implements ReconnectLoop.Listener {

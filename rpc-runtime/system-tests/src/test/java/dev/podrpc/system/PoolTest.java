@@ -1,0 +1,132 @@
+package dev.podrpc.system;
+
+import dev.podrpc.testing.BrokerLink;
+import java.util.List;
+import dev.podrpc.system.RoomsServer;
+import java.util.concurrent.CompletableFuture;
+import dev.podrpc.RpcStatusException;
+import java.util.Set;
+import dev.podrpc.BreakerPolicy;
+import java.util.stream.Collectors;
+import dev.podrpc.RpcServer;
+import dev.podrpc.system.RoomsClient;
+import dev.podrpc.CircuitOpenException;
+import dev.podrpc.TargetUnavailableException;
+import org.junit.jupiter.api.Test;
+import java.util.concurrent.Future;
+import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+/** Calls that go to any pod of a pool. */
+class PoolTest extends RoomFixture {
+  @Test
+  void aPoolsCallsAreSharedByItsPodsAlone() {
+    RoomService a = rooms("a");
+    RoomService b = rooms("b");
+    rooms("c").pools.join("other/ model.#");
+    RoomsClient client = roomsClient();
+    a.pools.join("whisper");
+    b.pools.join("whisper");
+
+    assertThat(many(20, i -> client.score("whisper", "x"))).isSubsetOf("a", "b");
+    assertThat(client.score("other/ model.#", "x")).isEqualTo("c");
+    a.pools.leave("whisper");
+    assertThat(many(10, i -> client.score("whisper", "x"))).containsOnly("b");
+    b.pools.leave("whisper");
+    a.pools.join("whisper");
+    assertThat(many(10, i -> client.score("whisper", "x"))).containsOnly("a");
+  }
+
+  @Test
+  void anEmptyPoolFailsAtOnceOrUsesAnyPodAndCanBeCalledOnceAPodHasJoined() {
+    RoomService a = rooms("a");
+    RoomsClient client = roomsClient().withTimeout(LONG);
+
+    fails(10, TargetUnavailableException.class, () -> client.score("whisper", "x"));
+    assertThat(client.load("whisper")).isEqualTo("a");
+    assertThat(client.score("whisper", "x")).isEqualTo("a");
+    a.pools.leave("whisper");
+
+    assertThatThrownBy(() -> client.score("whisper", "x")).hasMessageContaining("no pod is in the pool \"whisper\"");
+    assertThat(openings()).isZero();
+  }
+
+  @Test
+  void eachPoolHasABreakerOfItsOwn() {
+    RoomService a = rooms("a");
+    a.pools.join("broken");
+    a.pools.join("sound");
+    RoomsClient client = new RoomsClient(caller(options -> options.breaker(BreakerPolicy.builder().failOnStatus(status -> status >= 500).build())));
+
+    fails(5, RpcStatusException.class, () -> client.score("broken", "fail"));
+
+    fails(1, CircuitOpenException.class, () -> client.score("broken", "x"));
+    assertThat(client.score("sound", "x")).isEqualTo("a");
+    assertThat(client.load("new")).isEqualTo("a");
+  }
+
+  @Test
+  void theLastPodToLeaveLeavesNoCallerWaiting() {
+    RoomService a = rooms("a", options -> options.handlers(2));
+    a.pools.join("whisper");
+    RoomsClient client = roomsClient().withTimeout(LONG.multipliedBy(2));
+    List<CompletableFuture<String>> calls = many(30, i -> client.scoreLater("whisper", "hold"));
+    gate.awaitArrivals(2);
+
+    CompletableFuture<Void> leaving = CompletableFuture.runAsync(() -> a.pools.leave("whisper"), NEW_THREAD);
+    eventually().until(() -> a.pools.joined().isEmpty());
+    gate.close();
+    leaving.join();
+
+    eventually().until(() -> calls.stream().allMatch(Future::isDone));
+    assertThat(calls).filteredOn(CompletableFuture::isCompletedExceptionally).hasSize(28)
+        .allSatisfy(call -> assertThat(failureOf(call)).isInstanceOf(TargetUnavailableException.class));
+    assertThat(a.runs).hasSize(2);
+  }
+
+  @Test
+  void poolsShareThePodsHandlersAndComeBackWithItsConnection() {
+    BrokerLink link = rig.link();
+    RoomService a = rooms("a", options -> options.handlers(2).uri(link.uri()).maxPools(20));
+    RoomsClient client = roomsClient().withTimeout(LONG);
+    Set<Thread> threads = threadsOfConnections();
+    List<String> pools = many(20, i -> "model" + i);
+
+    pools.forEach(a.pools::join);
+
+    assertThat(threadsOfConnections()).isSubsetOf(threads);
+    assertThatThrownBy(() -> a.pools.join("more")).hasMessageContaining("maxPools");
+    List<CompletableFuture<String>> calls = pools.stream().map(pool -> client.scoreLater(pool, "hold")).toList();
+    gate.awaitArrivals(2);
+    eventually().during(Duration.ofMillis(300)).until(() -> gate.arrived() == 2);
+    gate.close();
+    assertThat(calls).map(CompletableFuture::join).containsOnly("a");
+
+    link.cut();
+    eventually().until(() -> !a.runtime.health().ready());
+    link.restore();
+    eventually().until(() -> a.runtime.health().ready());
+    for (String pool : pools) {
+      eventually().ignoreException(TargetUnavailableException.class).until(() -> client.score(pool, "x").equals("a"));
+    }
+  }
+
+  @Test
+  void aPoolThatWasJoinedBeforeServingIsServedUntilThePodDrains() {
+    RoomService a = new RoomService(rig.runtime("rooms", options -> options.hostId("a")), text -> text);
+    a.pools.join("whisper");
+    RpcServer server = rig.serve(a.runtime, RoomsServer.bind(a));
+    RoomsClient client = roomsClient();
+
+    assertThat(client.score("whisper", "x")).isEqualTo("a");
+    server.drain();
+    fails(1, TargetUnavailableException.class, () -> client.score("whisper", "x"));
+  }
+
+  /** Each connection has threads of its own. Those of pools come and go with the load. */
+  private static Set<Thread> threadsOfConnections() {
+    return Thread.getAllStackTraces().keySet().stream()
+        .filter(thread -> thread.getName().matches("podrpc-(connection|writer|amqp)-.*"))
+        .collect(Collectors.toSet());
+  }
+}
