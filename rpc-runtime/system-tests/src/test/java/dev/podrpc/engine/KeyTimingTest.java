@@ -36,7 +36,7 @@ class KeyTimingTest {
     assertThat(calls).map(World::failureOf).hasOnlyElementsOfType(TargetUnavailableException.class);
     assertThat(a.runs).containsExactly("first");
     assertThat(caller.health().breakers().values()).containsOnly(BreakerState.CLOSED);
-    assertThat(client.say("other", "x")).isEqualTo("b");
+    assertThat(say("other", "x")).isCompletedWithValue("b");
   }
 
   @Test
@@ -71,10 +71,16 @@ class KeyTimingTest {
 
   private MemoryLease ownerIsAway() {
     a.keys.claim("lobby");
-    client.say("lobby", "first");
+    assertThat(say("lobby", "first")).isCompletedWithValue("a");
     MemoryLease lease = world.broker.leases.values().iterator().next();
     lease.isAway = true;
     return lease;
+  }
+
+  private CompletableFuture<String> say(String room, String text) {
+    CompletableFuture<String> call = client.sayLater(room, text);
+    world.clock.runAll();
+    return call;
   }
 
   private RoomService pod(String hostId) {
