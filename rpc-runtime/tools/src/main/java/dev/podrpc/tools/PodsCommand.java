@@ -13,7 +13,9 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-@Command(name = "pods", description = "Lists the pods of a queue, with their health, routes, keys and pools.")
+@Command(
+    name = "pods",
+    description = "Lists the pods of a queue, with their health, routes, keys and pools.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class PodsCommand implements Runnable {
   @Spec CommandSpec spec;
