@@ -44,7 +44,8 @@ public final class KeyNames {
 
   private static String name(String prefix, String key) {
     StringBuilder escaped = new StringBuilder();
-    for (char each : key.toCharArray()) {
+    for (int i = 0; i < key.length(); i++) {
+      char each = key.charAt(i);
       if (each < 128 && (Character.isLetterOrDigit(each) || each == '-' || each == '_')) {
         escaped.append(each);
       } else {
