@@ -140,4 +140,19 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Each JVM then has a broker of its own, and these tests mostly wait. -->
+      <id>embedded-broker</id>
+      <activation>
+        <property>
+          <name>!podrpc.broker.uri</name>
+        </property>
+      </activation>
+      <properties>
+        <podrpc.forks>3</podrpc.forks>
+      </properties>
+    </profile>
+  </profiles>
 </project>
