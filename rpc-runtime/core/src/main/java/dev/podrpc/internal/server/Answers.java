@@ -128,7 +128,8 @@ record Answers(
                 error.message(),
                 error.details());
       }
-      return error(mapped.statusCode(), error, null);
+      Answer answer = error(mapped.statusCode(), error, null);
+return new Answer(answer.statusCode(), answer.reply(), answer.cause(), ErrorReason.saysDidNotRun(error.reason()));
     }
     log.atLevel(wasCancelled ? org.slf4j.event.Level.DEBUG : org.slf4j.event.Level.ERROR)
         .setCause(failure)

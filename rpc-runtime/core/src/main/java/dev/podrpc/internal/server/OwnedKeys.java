@@ -64,6 +64,9 @@ public final class OwnedKeys {
     /** Whether any claimant has been told that the pod owns it. */
     boolean isGranted;
 
+    /** Whether the user's code has seen the key. Otherwise it would never release it. */
+    boolean isKnown;
+
     Entry(String key, String name) {
       this.key = key;
       this.name = name;
@@ -102,7 +105,12 @@ public final class OwnedKeys {
   }
 
   /** Makes this pod a key's owner, unless another is. It waits for the broker until the deadline. */
-  public Result claim(String key, long deadline) {
+  public Result claim(String key, long deadline) { return claim(key, deadline, true); }
+
+/** As {@link #claim}, but the key is given up again if no method runs for it. */
+Result claimForCall(String key, long deadline) { return claim(key, deadline, false); }
+
+private Result claim(String key, long deadline, boolean isKnown) {
     Entry entry;
     synchronized (this) {
       KeyLease current = lease;
@@ -120,6 +128,7 @@ public final class OwnedKeys {
         entry.isGranted = false;
       }
       entry.waiters++;
+      entry.isKnown |= isKnown;
       if (known == null) {
         entries.put(key, entry);
         current.claim(entry.name, result -> onClaimed(entry, result));
@@ -256,6 +265,10 @@ public final class OwnedKeys {
 
   private synchronized void leave(Entry entry, ServerCall call) {
     entry.calls.remove(call);
+    entry.isKnown |= !call.didNotRun();
+    if (!entry.isKnown && entry.calls.isEmpty() && entry.state == State.OWNED) {
+      entry.state = State.RELEASING;
+    }
     unbindIfUnused(entry);
   }
 

@@ -20,7 +20,7 @@ record Placement(KeyKind kind, OwnedKeys keys, JoinedPools pools, boolean isOnSh
   /** Whether a call's handler may start now. It may wait for the broker, to claim the key. */
   boolean admits(ServerCall call, String key) {
     if (kind.isSession()) {
-      return (!createsKeys() || (!keys.isBeingLost(key) && keys.claim(key, call.givesUpAt()) == OwnedKeys.Result.OWNED))
+      return (!createsKeys() || (!keys.isBeingLost(key) && keys.claimForCall(key, call.givesUpAt()) == OwnedKeys.Result.OWNED))
           && keys.enter(key, call);
     }
     // A pool that is left may have no other pod, and a one-way request would then be lost.

@@ -96,7 +96,7 @@ final class ServerCall implements Exchange.Listener {
   private State lastState = State.WAITING;
 
   private volatile @Nullable ArgumentStream input;
-  private volatile boolean hasResult;
+  private volatile boolean hasResult; private volatile boolean didNotRun;
   private volatile long staysUntil;
   private volatile long startedAt;
   private volatile Observation observation = Observation.NOOP;
@@ -176,7 +176,10 @@ final class ServerCall implements Exchange.Listener {
     return handler.returnedStream() != null;
   }
 
-  synchronized boolean hasLeft() {
+  /** See {@link Answer#didNotRun}. */
+boolean didNotRun() { return didNotRun; }
+
+synchronized boolean hasLeft() {
     return lastState == State.LEAVING;
   }
 
@@ -415,7 +418,7 @@ final class ServerCall implements Exchange.Listener {
     }
     Answer answer = Answer.DROPPED;
     try {
-      answer = how.get();
+      answer = how.get(); didNotRun = answer.didNotRun();
       Telemetry.stop(
           observation,
           isCancelled() ? "cancelled" : Telemetry.outcomeOf(answer.statusCode()),
