@@ -29,6 +29,10 @@ record ContractType(Class<?> type) {
         .toList();
   }
 
+  String queue() {
+    return type.getAnnotation(RpcService.class).queue();
+  }
+
   boolean isExtendedBy(ContractType other) {
     return !equals(other) && type.isAssignableFrom(other.type);
   }

@@ -1,6 +1,9 @@
 package dev.podrpc.spring;
 
+import dev.podrpc.RpcPools;
 import dev.podrpc.RpcRuntime;
+import dev.podrpc.RpcSessions;
+import org.springframework.beans.factory.InjectionPoint;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -52,6 +55,20 @@ public final class PodRpcAutoConfiguration {
   RpcRuntime rpcRuntime(
       PodRpcProperties properties, ListableBeanFactory beans, Environment environment) {
     return new RuntimeBuilders(properties, beans, environment).create().build();
+  }
+
+  @Bean
+  @Scope(BeanDefinition.SCOPE_PROTOTYPE)
+  @ConditionalOnMissingBean
+  RpcSessions podrpcSessions(RpcRuntime runtime, InjectionPoint point) {
+    return runtime.sessions(OwnContract.at(point, "sessions"));
+  }
+
+  @Bean
+  @Scope(BeanDefinition.SCOPE_PROTOTYPE)
+  @ConditionalOnMissingBean
+  RpcPools podrpcPools(RpcRuntime runtime, InjectionPoint point) {
+    return runtime.pools(OwnContract.at(point, "pools"));
   }
 
   @Bean

@@ -55,6 +55,10 @@ import org.springframework.util.unit.DataSize;
  * @param giveUpAfter Time for which a pod works on a request that has no deadline. Defaults to 5m.
  * @param consumerTimeout The broker's consumer_timeout. Defaults to 30m.
  * @param packing Which calls may share an AMQP message. Defaults to safe.
+ * @param keyLease Time for which a pod that has lost the broker keeps its session keys. Defaults to
+ *     5s.
+ * @param maxKeys Number of session keys that a pod may own for each queue. Defaults to 100000.
+ * @param maxPools Number of pools that a pod may join for each queue. Defaults to 100.
  * @param server How beans are served.
  */
 @ConfigurationProperties(prefix = "podrpc", ignoreUnknownFields = false)
@@ -93,6 +97,9 @@ record PodRpcProperties(
     @Nullable Duration giveUpAfter,
     @Nullable Duration consumerTimeout,
     @Nullable Packing packing,
+    @Nullable Duration keyLease,
+    @Nullable Integer maxKeys,
+    @Nullable Integer maxPools,
     @DefaultValue Server server) {
   /**
    * The policy of some methods.
@@ -126,8 +133,9 @@ record PodRpcProperties(
    * @param excludedBeans Names of beans that implement a contract and are not to be served.
    * @param excludedContracts Contracts that a bean implements and that are not to be served.
    * @param gracePeriod Time for which a pod that is shutting down still answers on its own queues,
-   *     after it has left the shared ones. It leaves sooner if its DrainCondition beans hold.
-   *     Defaults to 20s with such a bean, and otherwise to 0s.
+   *     after it has left the shared ones. It leaves sooner once it owns no session key and its
+   *     DrainCondition beans hold. Defaults to 20s with session keys or such a bean, and otherwise
+   *     to 0s.
    * @param validation Whether constraints on a contract's parameters are checked, if Bean
    *     Validation is present.
    */

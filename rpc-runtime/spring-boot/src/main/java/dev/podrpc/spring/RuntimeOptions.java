@@ -21,6 +21,9 @@ final class RuntimeOptions {
     ifSet(given.maxCallsInFlight(), builder::maxCallsInFlight);
     ifSet(given.maxStreams(), builder::maxStreams);
     ifSet(given.streamResumeTimeout(), builder::streamResumeTimeout);
+    ifSet(given.keyLease(), builder::keyLease);
+    ifSet(given.maxKeys(), builder::maxKeys);
+    ifSet(given.maxPools(), builder::maxPools);
     ifSet(given.handlers(), builder::handlers);
     ifSet(given.prefetch(), builder::prefetch);
     ifSet(given.maxDeliveries(), builder::maxDeliveries);

@@ -4,9 +4,12 @@ import dev.podrpc.HealthCheck;
 import dev.podrpc.RpcInterceptor;
 import dev.podrpc.RpcRuntime;
 import dev.podrpc.RpcServer;
+import dev.podrpc.RpcSessions;
 import dev.podrpc.generated.Binding;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -33,8 +36,8 @@ final class ServerLifecycle implements SmartApplicationListener {
   private static final String RESTARTED = "org.springframework.context.event.ContextRestartedEvent";
 
   private final ApplicationContext context;
-  private List<Binding> bindings = List.of();
-  private List<DrainCondition> conditions = List.of();
+  private Map<ContractType, Binding> bindings = Map.of();
+  private final List<DrainCondition> conditions = new ArrayList<>();
   private List<Runnable> drainActions = List.of();
   private final RpcRuntime runtime;
   private final PodRpcProperties.Server options;
@@ -81,16 +84,28 @@ final class ServerLifecycle implements SmartApplicationListener {
     context.getBeansOfType(HealthCheck.class).forEach(runtime::addHealthCheck);
     context.getBeansOfType(
         RpcInterceptor.class); // Even if beans are lazy, a broken one fails the start.
-    conditions = List.copyOf(context.getBeansOfType(DrainCondition.class).values());
+    conditions.addAll(context.getBeansOfType(DrainCondition.class).values());
     SessionMethods.addConditions(context, runtime);
+    SessionMethods.addKeyListeners(context, runtime);
     drainActions = SessionMethods.drainActions(context);
-    bindings = options.enabled() ? ServiceBeans.bind(context, options) : List.of();
+    bindings = options.enabled() ? ServiceBeans.bind(context, options) : Map.of();
+    bindings.forEach(this::waitForKeys);
     setServing(true);
+  }
+
+  /** A key that the pod owns is a session that it holds. */
+  private void waitForKeys(ContractType contract, Binding binding) {
+    if (binding.handlers().stream()
+        .map(each -> each.descriptor().key())
+        .anyMatch(key -> key != null && key.kind().isSession())) {
+      RpcSessions sessions = runtime.sessions(contract.type());
+      conditions.add(() -> sessions.keys().isEmpty());
+    }
   }
 
   private synchronized void setServing(boolean serving) {
     if (serving && server == null && !closing && !bindings.isEmpty()) {
-      server = runtime.serve(bindings.toArray(Binding[]::new));
+      server = runtime.serve(bindings.values().toArray(Binding[]::new));
     } else if (!serving && server != null) {
       server.close();
       server = null;

@@ -22,7 +22,8 @@ final class ServiceBeans {
 
   private ServiceBeans() {}
 
-  static List<Binding> bind(ListableBeanFactory beans, PodRpcProperties.Server options) {
+  static Map<ContractType, Binding> bind(
+      ListableBeanFactory beans, PodRpcProperties.Server options) {
     List<String> excluded = options.excludedBeans();
     for (String name : excluded) {
       if (!beans.containsBean(name)) {
@@ -47,9 +48,11 @@ final class ServiceBeans {
         }
       }
     }
-    return served.entrySet().stream()
-        .map(each -> bind(beans, each.getKey(), each.getValue(), options.validation()))
-        .toList();
+    Map<ContractType, Binding> bindings = new LinkedHashMap<>();
+    served.forEach(
+        (contract, name) ->
+            bindings.put(contract, bind(beans, contract, name, options.validation())));
+    return bindings;
   }
 
   private static Binding bind(

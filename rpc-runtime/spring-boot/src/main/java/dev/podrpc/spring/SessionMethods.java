@@ -17,11 +17,14 @@ import org.springframework.core.annotation.AnnotationUtils;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
-/** Finds the methods of beans that are marked {@link AcceptWhile} or {@link OnDrain}. */
+/**
+ * Finds the methods of beans that are marked {@link AcceptWhile}, {@link OnDrain} or {@link
+ * OnKeyLost}.
+ */
 final class SessionMethods {
   private record Marked<A>(A mark, String label, Object bean, Method method) {
-    @Nullable Object invoke() {
-      return ReflectionUtils.invokeMethod(method, bean);
+    @Nullable Object invoke(Object... arguments) {
+      return ReflectionUtils.invokeMethod(method, bean, arguments);
     }
   }
 
@@ -40,6 +43,17 @@ final class SessionMethods {
     }
   }
 
+  static void addKeyListeners(ListableBeanFactory beans, RpcRuntime runtime) {
+    for (Marked<OnKeyLost> each : find(beans, OnKeyLost.class, void.class, String.class)) {
+      Class<?> contract =
+          OwnContract.of(
+              AopProxyUtils.ultimateTargetClass(each.bean()),
+              each.label(),
+              "sessions(contract).onLost");
+      runtime.sessions(contract).onLost(each::invoke);
+    }
+  }
+
   static List<Runnable> drainActions(ListableBeanFactory beans) {
     return find(beans, OnDrain.class, void.class).stream()
         .<Runnable>map(each -> each::invoke)
@@ -48,7 +62,7 @@ final class SessionMethods {
 
   /** A lazy bean is created only if it has such a method. */
   private static <A extends Annotation> List<Marked<A>> find(
-      ListableBeanFactory beans, Class<A> mark, Class<?> result) {
+      ListableBeanFactory beans, Class<A> mark, Class<?> result, Class<?>... parameters) {
     List<Marked<A>> found = new ArrayList<>();
     for (String name : beans.getBeanNamesForType(Object.class)) {
       Class<?> type = ScopedProxyUtils.isScopedTarget(name) ? null : classOf(beans, name);
@@ -63,7 +77,7 @@ final class SessionMethods {
                 String label =
                     "the @%s method %s of the bean %s"
                         .formatted(mark.getSimpleName(), method.getName(), name);
-                requireShape(method, result, label);
+                requireShape(method, result, List.of(parameters), label);
                 require(beans.isSingleton(name), label, "must be on a singleton bean");
                 Object bean = beans.getBean(name);
                 found.add(new Marked<>(given, label, bean, invocable(method, bean, label)));
@@ -83,11 +97,15 @@ final class SessionMethods {
         : ClassUtils.getUserClass(type);
   }
 
-  private static void requireShape(Method method, Class<?> result, String label) {
+  private static void requireShape(
+      Method method, Class<?> result, List<Class<?>> parameters, String label) {
     require(
-        method.getParameterCount() == 0 && method.getReturnType() == result,
+        List.of(method.getParameterTypes()).equals(parameters) && method.getReturnType() == result,
         label,
-        "must take no parameters and return " + result);
+        "must take %s and return %s"
+            .formatted(
+                parameters.isEmpty() ? "no parameters" : "one " + parameters.get(0).getSimpleName(),
+                result));
     require(
         !Modifier.isStatic(method.getModifiers()) && !Modifier.isPrivate(method.getModifiers()),
         label,

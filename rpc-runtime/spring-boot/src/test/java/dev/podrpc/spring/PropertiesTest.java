@@ -67,7 +67,7 @@ class PropertiesTest extends BootFixture {
       methods.x.pattern=A.* methods.x.timeout=41s methods.x.attempts=42 methods.x.hedge-after=1s
       methods.x.max-concurrency=43
       max-streams=16 max-deliveries=17 give-up-after=18s consumer-timeout=19m packing=all
-      stream-resume-timeout=20s
+      stream-resume-timeout=20s key-lease=51s max-keys=52 max-pools=53
       """;
 
   private static final RecursiveComparisonConfiguration BY_VALUE =
@@ -156,6 +156,9 @@ class PropertiesTest extends BootFixture {
             .giveUpAfter(ofSeconds(18))
             .consumerTimeout(ofMinutes(19))
             .packing(Packing.ALL)
+            .keyLease(ofSeconds(51))
+            .maxKeys(52)
+            .maxPools(53)
             .method(
                 "A.*",
                 MethodPolicy.builder()
