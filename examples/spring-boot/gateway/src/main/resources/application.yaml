@@ -5,7 +5,7 @@ podrpc:
   methods:
     sessions:
       pattern: "SessionsV1.*"
-      attempts: 3
+      attempts: 5
   targets:
     pods:
       pattern: "sessions.request.*"

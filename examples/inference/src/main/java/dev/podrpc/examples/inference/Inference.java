@@ -1,6 +1,6 @@
 package dev.podrpc.examples.inference;
 
-import dev.podrpc.annotation.BreakerKey;
+import dev.podrpc.annotation.PoolKey;
 import dev.podrpc.annotation.Rpc;
 import dev.podrpc.annotation.RpcService;
 import dev.podrpc.annotation.ServeStale;
@@ -11,7 +11,7 @@ import dev.podrpc.annotation.ServeStale;
 public interface Inference {
   @ServeStale(maxAgeSeconds = 300)
   @Rpc(value = "POST /v1/models/{model}/score", idempotent = true)
-  Score score(@BreakerKey String model, String text);
+  Score score(@PoolKey(orAnyPod = true) String model, String text);
 
   record Score(String model, double value) {}
 }

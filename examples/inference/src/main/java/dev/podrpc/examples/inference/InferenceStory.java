@@ -10,9 +10,12 @@ import dev.podrpc.testing.FakeClock;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 
-/** Breaks one model version and mends it, on {@code AMQP_URI} or else the embedded broker. */
+/**
+ * Loads a model version, breaks it and mends it, on {@code AMQP_URI} or else the embedded broker.
+ */
 public final class InferenceStory {
   private InferenceStory() {}
 
@@ -45,18 +48,23 @@ public final class InferenceStory {
     FakeClock clock = new FakeClock();
     try (RpcRuntime pod = RpcRuntime.builder("inference").uri(uri).meterRegistry(meters).build();
         RpcRuntime caller = gateway.meterRegistry(meters).breakerClock(clock).build()) {
-      Models models = new Models();
+      Models models = new Models(pod);
+      models.load(Models.STABLE);
       // snippet:health
+
       pod.addHealthCheck("stable model", () -> models.score(Models.STABLE, "probe").value() > 0);
       pod.serve(InferenceServer.bind(models));
       caller.watchHealth(RpcTarget.shared(Inference.class));
       // end:health
       InferenceClient plain = new InferenceClient(caller);
+      say.accept("Pools: " + new TreeSet<>(pod.pools(Inference.class).joined()));
       say.accept(
           "Both versions work: "
               + plain.score(Models.STABLE, "seen").model()
               + ", "
               + plain.score(Models.EXPERIMENTAL, "seen").model());
+
+      say.accept("Pools: " + new TreeSet<>(pod.pools(Inference.class).joined()));
 
       models.outOfMemory = true;
       fallBack(plain, say);

@@ -3,6 +3,7 @@ package dev.podrpc.examples.inference;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.podrpc.RpcRuntime;
 import dev.podrpc.testing.TestBroker;
 import dev.podrpc.testing.WithBroker;
 import org.junit.jupiter.api.Test;
@@ -11,9 +12,8 @@ import org.junit.jupiter.api.Test;
 class GuardedTest {
   @Test
   void onlyAGatewayWithTheTokenIsServed(TestBroker broker) {
-    broker
-        .closeAfter(Guarded.pod(broker.uri(), "right"::equals))
-        .serve(InferenceServer.bind(new Models()));
+    RpcRuntime pod = broker.closeAfter(Guarded.pod(broker.uri(), "right"::equals));
+    pod.serve(InferenceServer.bind(new Models(pod)));
     Inference known =
         new InferenceClient(broker.closeAfter(Guarded.gateway(broker.uri(), () -> "right")));
     Inference stranger =

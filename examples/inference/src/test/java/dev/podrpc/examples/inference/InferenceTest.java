@@ -1,6 +1,7 @@
 package dev.podrpc.examples.inference;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.podrpc.RpcRequest;
 import dev.podrpc.RpcRuntime;
@@ -36,7 +37,9 @@ class InferenceTest {
 
     assertThat(story)
         .containsExactly(
+            "Pools: [v1]",
             "Both versions work: v1, v2-experimental",
+            "Pools: [v1, v2-experimental]",
             "A text seen before gets its stale score, from v2-experimental",
             "A new text goes to the alternative, v1",
             "Or it gets a static answer, 0.5",
@@ -46,6 +49,26 @@ class InferenceTest {
             "The next probe is due in 90 s",
             "Mended: v2-experimental",
             "Streamed: tokens arrive tokens arrive tokens");
+  }
+
+  @Test
+  void onlyThePodThatFirstUsedAModelLoadsIt(TestBroker broker) {
+    List<RpcRuntime> pods =
+        Stream.generate(
+                () -> broker.closeAfter(RpcRuntime.builder("inference").uri(broker.uri()).build()))
+            .limit(2)
+            .toList();
+    pods.forEach(pod -> pod.serve(InferenceServer.bind(new Models(pod))));
+    Inference inference = new InferenceClient(pods.get(0));
+
+    for (int call = 0; call < 10; call++) {
+      assertThat(inference.score(Models.STABLE, "abc").value()).isEqualTo(0.75);
+    }
+    assertThatThrownBy(() -> inference.score("v9", "abc")).hasMessageContaining("MODEL_NOT_FOUND");
+
+    assertThat(pods)
+        .flatMap(pod -> pod.pools(Inference.class).joined())
+        .containsExactly(Models.STABLE);
   }
 
   @ParameterizedTest

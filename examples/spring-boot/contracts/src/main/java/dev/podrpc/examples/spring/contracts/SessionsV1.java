@@ -1,34 +1,28 @@
 package dev.podrpc.examples.spring.contracts;
 
-import dev.podrpc.annotation.HostId;
 import dev.podrpc.annotation.PerPod;
+import dev.podrpc.annotation.Rpc;
 import dev.podrpc.annotation.RpcService;
+import dev.podrpc.annotation.SessionKey;
 import jakarta.validation.constraints.NotBlank;
 import java.util.UUID;
 import java.util.concurrent.Flow;
 
 // snippet:contract
+@PerPod
 @RpcService(queue = "sessions.request")
 public interface SessionsV1 {
-  record Session(UUID id, String hostId, String tenant) {}
+  record Session(UUID id, String title) {}
 
-  Session start(@NotBlank String title);
+  /** Starts a session, or takes one over from a pod that is shutting down. */
+  @Rpc(idempotent = true)
+  Session open(@SessionKey(create = true) UUID id, @NotBlank String title);
 
-  @PerPod
-  void say(@HostId String hostId, UUID id, @NotBlank String text);
+  void say(@SessionKey UUID id, @NotBlank String text);
 
   /** The session's title, and then all that is said until it stops or moves. */
-  @PerPod
-  Flow.Publisher<String> watch(@HostId String hostId, UUID id);
+  Flow.Publisher<String> watch(@SessionKey UUID id);
 
-  @PerPod
-  void stop(@HostId String hostId, UUID id);
-
-  /** Takes over a session from a pod that is shutting down. */
-  Session adopt(UUID id, @NotBlank String title);
-
-  /** Where a session is now. Ask after {@code SESSION_MOVED}, or when a watch ends. */
-  @PerPod
-  Session locate(@HostId String hostId, UUID id);
+  void stop(@SessionKey UUID id);
 }
 // end:contract

@@ -29,16 +29,12 @@ class SessionController {
 
   @PostMapping("/sessions")
   Session start(@RequestHeader String tenant, @RequestParam String title) {
-    return as(tenant).call(() -> sessions.start(title)); // Any pod takes it.
+    return as(tenant).call(() -> sessions.open(UUID.randomUUID(), title)); // Any pod takes it.
   }
 
-  @PostMapping("/sessions/{hostId}/{id}")
-  void say(
-      @RequestHeader String tenant,
-      @PathVariable String hostId,
-      @PathVariable UUID id,
-      @RequestParam String text) {
-    as(tenant).run(() -> sessions.say(hostId, id, text)); // Only that pod takes it.
+  @PostMapping("/sessions/{id}")
+  void say(@RequestHeader String tenant, @PathVariable UUID id, @RequestParam String text) {
+    as(tenant).run(() -> sessions.say(id, text)); // Only its owner takes it.
   }
 
   private static RpcContext as(String tenant) {
@@ -48,22 +44,16 @@ class SessionController {
   // end:caller
 
   // snippet:watch
-  @GetMapping("/sessions/{hostId}/{id}")
-  SseEmitter watch(
-      @RequestHeader String tenant, @PathVariable String hostId, @PathVariable UUID id) {
-    return ServerSentEvents.of(as(tenant).call(() -> sessions.watch(hostId, id)));
+  @GetMapping("/sessions/{id}")
+  SseEmitter watch(@RequestHeader String tenant, @PathVariable UUID id) {
+    return ServerSentEvents.of(as(tenant).call(() -> sessions.watch(id)));
   }
 
   // end:watch
 
-  @PostMapping("/sessions/{hostId}/{id}/locate")
-  Session locate(@RequestHeader String tenant, @PathVariable String hostId, @PathVariable UUID id) {
-    return as(tenant).call(() -> sessions.locate(hostId, id));
-  }
-
-  @DeleteMapping("/sessions/{hostId}/{id}")
-  void stop(@RequestHeader String tenant, @PathVariable String hostId, @PathVariable UUID id) {
-    as(tenant).run(() -> sessions.stop(hostId, id));
+  @DeleteMapping("/sessions/{id}")
+  void stop(@RequestHeader String tenant, @PathVariable UUID id) {
+    as(tenant).run(() -> sessions.stop(id));
   }
 
   // snippet:failed

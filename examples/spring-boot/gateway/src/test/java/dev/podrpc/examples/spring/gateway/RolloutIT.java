@@ -17,20 +17,17 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.Iterator;
-import java.util.Map;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.web.client.HttpClientErrorException;
 import org.springframework.web.client.RestClient;
 
 /** The gateway runs in this JVM, and each session pod in one of its own. */
@@ -42,81 +39,60 @@ class RolloutIT {
 
   @Test
   @Timeout(240)
-  void bothPodsAreReplacedAndHandTheirSessionsOver(TestBroker broker) throws Exception {
-    Map<String, Process> old =
-        Map.of("old-a", startPod(broker, "old-a"), "old-b", startPod(broker, "old-b"));
+  void aSessionKeepsItsAddressWhileItsPodIsReplacedTwice(TestBroker broker) throws Exception {
+    Process owner = startPod(broker, "first");
     RpcRuntime gateway = startGateway(broker);
-    awaitPod(gateway, "old-a");
-    awaitPod(gateway, "old-b");
-    Map<String, Session> live = new HashMap<>();
-    while (live.size() < 2) {
-      Session session = start();
-      if (live.putIfAbsent(session.hostId(), session) != null) {
-        stop(session);
-      }
-    }
+    awaitPod(gateway, "first");
+    Session session = start();
     AtomicBoolean rolling = new AtomicBoolean(true);
     CompletableFuture<Integer> traffic =
         CompletableFuture.supplyAsync(
             () -> runShortSessions(rolling), task -> new Thread(task).start());
 
-    for (Session session : live.values()) {
-      startPod(broker, "new-for-" + session.hostId());
-      awaitPod(gateway, "new-for-" + session.hostId());
+    for (String hostId : List.of("second", "third")) {
+      Process successor = startPod(broker, hostId);
+      awaitPod(gateway, hostId);
       Iterator<String> events = watch(session);
       assertThat(events.next()).isEqualTo("a title");
-
       say(session, "acme");
-      old.get(session.hostId()).destroy(); // SIGTERM
+
+      owner.destroy(); // SIGTERM
 
       assertThat(events).toIterable().containsExactly("hello");
-      assertThatThrownBy(() -> say(session, "acme")).hasMessageContaining("SESSION_MOVED");
-      Session moved = locate(session);
-      assertThat(moved.id()).isEqualTo(session.id());
-      assertThat(moved.hostId()).isNotEqualTo(session.hostId());
-      Iterator<String> laterEvents = watch(moved);
-      assertThat(laterEvents.next()).isEqualTo("a title");
-      say(moved, "acme");
-      stop(moved);
-
-      assertThat(laterEvents).toIterable().containsExactly("hello");
-      assertThat(old.get(session.hostId()).waitFor(1, TimeUnit.MINUTES))
+      say(session, "acme");
+      assertThat(owner.waitFor(1, TimeUnit.MINUTES))
           .as("the pod left before its grace period of 2 minutes")
           .isTrue();
+      owner = successor;
     }
     rolling.set(false);
 
     assertThat(traffic.join()).isPositive();
-    Session last = start();
-    assertThatThrownBy(() -> say(last, "another tenant")).hasMessageContaining("SESSION_NOT_FOUND");
-    stop(last);
-    assertThat(watch(last)).toIterable().containsExactly("SESSION_NOT_FOUND");
+    assertThatThrownBy(() -> say(session, "another tenant"))
+        .hasMessageContaining("SESSION_NOT_FOUND");
+    Iterator<String> events = watch(session);
+    assertThat(events.next()).isEqualTo("a title");
+    say(session, "acme");
+    stop(session);
+    assertThat(events).toIterable().containsExactly("hello");
+    assertThat(watch(session)).toIterable().containsExactly("UNAVAILABLE");
     assertThatThrownBy(() -> http.post().uri("/sessions?title=").retrieve().toBodilessEntity())
         .hasMessageContaining("INVALID_FIELDS");
+    owner.destroy();
+    assertThat(owner.waitFor(1, TimeUnit.MINUTES))
+        .as("the last pod had no key left to wait for")
+        .isTrue();
   }
 
   private int runShortSessions(AtomicBoolean rolling) {
     int count = 0;
     for (; rolling.get(); count++) {
-      Session session = following(start(), each -> say(each, "acme"));
+      Session session = start();
+      say(session, "acme");
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
-      following(session, this::stop);
+      stop(session);
     }
     return count;
-  }
-
-  /** Makes a call on whichever pod holds the session now, and returns that address. */
-  private Session following(Session session, Consumer<Session> call) {
-    try {
-      call.accept(session);
-      return session;
-    } catch (HttpClientErrorException.Gone moved) {
-      return following(locate(session), call);
-    }
-  }
-
-  private Session locate(Session session) {
-    return http.post().uri(path(session) + "/locate").retrieve().body(Session.class);
   }
 
   private Session start() {
@@ -147,7 +123,7 @@ class RolloutIT {
   }
 
   private static String path(Session session) {
-    return "/sessions/" + session.hostId() + "/" + session.id();
+    return "/sessions/" + session.id();
   }
 
   private static void awaitPod(RpcRuntime gateway, String hostId) {

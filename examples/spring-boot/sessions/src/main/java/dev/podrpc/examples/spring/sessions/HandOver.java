@@ -1,8 +1,9 @@
 package dev.podrpc.examples.spring.sessions;
 
 import dev.podrpc.RpcContext;
+import dev.podrpc.RpcRuntime;
+import dev.podrpc.RpcSessions;
 import dev.podrpc.examples.spring.contracts.SessionsV1;
-import dev.podrpc.examples.spring.contracts.SessionsV1.Session;
 import dev.podrpc.examples.spring.sessions.SessionService.Open;
 import dev.podrpc.spring.OnDrain;
 import java.util.UUID;
@@ -14,25 +15,41 @@ import org.springframework.stereotype.Component;
 class HandOver {
   private final SessionService local;
   private final SessionsV1 otherPods;
+  private final RpcRuntime runtime;
+  private final RpcSessions keys;
   private final String token;
 
-  HandOver(SessionService local, SessionsV1 otherPods, @Value("${sessions.token}") String token) {
+  HandOver(
+      SessionService local,
+      SessionsV1 otherPods,
+      RpcRuntime runtime,
+      @Value("${sessions.token}") String token) {
     this.local = local;
     this.otherPods = otherPods;
+    this.runtime = runtime;
+    this.keys = runtime.sessions(SessionsV1.class);
     this.token = token;
   }
 
   // snippet:hand-over
-  /** If a call fails, the remaining sessions stay here for the grace period. */
+  /** With no other pod, or after a failure, the remaining sessions stay for the grace period. */
   @OnDrain
   void handOverAll() {
-    local.openSessions().forEach((id, session) -> as(session).run(() -> handOver(id, session)));
+    if (runtime.pods(SessionsV1.class).size() > 1) {
+      local.openSessions().forEach((id, session) -> as(session).run(() -> handOver(id, session)));
+    }
   }
 
   private void handOver(UUID id, Open session) {
-    Session successor = otherPods.adopt(id, session.title()); // This pod has left that queue.
-    if (!local.markMoved(successor)) {
-      otherPods.stop(successor.hostId(), id);
+    keys.release(id);
+    boolean wasOpen;
+    try {
+      otherPods.open(id, session.title()); // A draining pod takes no key, so another one does.
+    } finally {
+      wasOpen = local.forget(id); // Its watchers can now find the new owner.
+    }
+    if (!wasOpen) {
+      otherPods.stop(id); // It was stopped just before the release.
     }
   }
 

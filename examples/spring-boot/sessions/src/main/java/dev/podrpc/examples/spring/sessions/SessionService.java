@@ -1,11 +1,11 @@
 package dev.podrpc.examples.spring.sessions;
 
 import dev.podrpc.RpcContext;
-import dev.podrpc.RpcRuntime;
+import dev.podrpc.RpcSessions;
 import dev.podrpc.RpcStatusException;
 import dev.podrpc.examples.spring.contracts.SessionsV1;
 import dev.podrpc.spring.AcceptWhile;
-import dev.podrpc.spring.DrainCondition;
+import dev.podrpc.spring.OnKeyLost;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
@@ -16,56 +16,55 @@ import org.springframework.stereotype.Service;
 
 // snippet:service
 @Service
-class SessionService implements SessionsV1, DrainCondition {
+class SessionService implements SessionsV1 {
   record Open(String title, String tenant, SubmissionPublisher<String> events) {}
 
   private final Map<UUID, Open> open = new HashMap<>();
-  private final Map<UUID, Session> moved = new HashMap<>();
-  private final String ownHostId;
+  private final RpcSessions keys;
 
-  SessionService(RpcRuntime runtime) {
-    ownHostId = runtime.hostId();
+  SessionService(RpcSessions keys) {
+    this.keys = keys;
   }
 
   // snippet:start
-  @AcceptWhile({"SessionsV1.start", "SessionsV1.adopt"})
+  @AcceptWhile("SessionsV1.open")
   synchronized boolean hasRoom() {
     return open.size() < 1000;
   }
 
   @Override
-  public Session start(String title) {
-    return adopt(UUID.randomUUID(), title);
-  }
-
-  @Override
-  public synchronized Session adopt(UUID id, String title) {
+  public synchronized Session open(UUID id, String title) {
     open.putIfAbsent(id, new Open(title, tenant(), new SubmissionPublisher<>(Runnable::run, 256)));
-    return new Session(id, ownHostId, tenant());
+    return new Session(id, find(id).title());
   }
 
   // end:start
 
+  // snippet:end
   @Override
-  public synchronized boolean isDrained() {
-    return open.isEmpty() && moved.isEmpty();
+  public synchronized void stop(UUID id) {
+    find(id).events().close();
+    open.remove(id);
+    keys.release(id);
   }
 
-  private static String tenant() {
-    return RpcContext.current().header("tenant").orElse("");
+  @OnKeyLost
+  void lost(String key) {
+    forget(UUID.fromString(key));
   }
 
+  // end:end
   // end:service
 
   @Override
-  public synchronized void say(String hostId, UUID id, String text) {
+  public synchronized void say(UUID id, String text) {
     find(id).events().submit(text);
   }
 
   // snippet:watch
   /** A watcher that falls far behind gets an error, so that it cannot hold the session up. */
   @Override
-  public synchronized Flow.Publisher<String> watch(String hostId, UUID id) {
+  public synchronized Flow.Publisher<String> watch(UUID id) {
     Open session = find(id);
     return watcher -> {
       SubmissionPublisher<String> own = new SubmissionPublisher<>(Runnable::run, 256);
@@ -89,45 +88,24 @@ class SessionService implements SessionsV1, DrainCondition {
 
   // end:watch
 
-  @Override
-  public synchronized void stop(String hostId, UUID id) {
-    find(id).events().close();
-    open.remove(id);
-  }
-
   synchronized Map<UUID, Open> openSessions() {
     return Map.copyOf(open);
   }
 
-  // snippet:moved
-  /** Ends the session's streams here. Returns false if it has stopped in the meantime. */
-  synchronized boolean markMoved(Session successor) {
-    Open session = open.remove(successor.id());
-    if (session == null) {
-      return false;
+  /** Ends the session's streams here. Returns false if it has stopped already. */
+  synchronized boolean forget(UUID id) {
+    Open session = open.remove(id);
+    if (session != null) {
+      session.events().close();
     }
-    moved.put(successor.id(), successor);
-    session.events().close();
-    return true;
+    return session != null;
   }
 
-  /** This pod forgets a session that has moved once its client has the new address. */
-  @Override
-  public synchronized Session locate(String hostId, UUID id) {
-    return hasMoved(id) ? moved.remove(id) : new Session(id, ownHostId, find(id).tenant());
-  }
-
-  // end:moved
-
-  private boolean hasMoved(UUID id) {
-    Session successor = moved.get(id);
-    return successor != null && successor.tenant().equals(tenant());
+  private static String tenant() {
+    return RpcContext.current().header("tenant").orElse("");
   }
 
   private Open find(UUID id) {
-    if (hasMoved(id)) {
-      throw new RpcStatusException(410, "SESSION_MOVED", "Another pod has this session now.");
-    }
     Open session = open.get(id);
     if (session == null || !session.tenant().equals(tenant())) {
       throw new RpcStatusException(404, "SESSION_NOT_FOUND", "This pod has no such session.");
