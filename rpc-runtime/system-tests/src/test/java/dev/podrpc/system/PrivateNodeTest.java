@@ -1,5 +1,8 @@
 package dev.podrpc.system;
 
+import dev.podrpc.system.RoomsClient;
+import io.fabric8.kubernetes.api.model.Pod;
+import dev.podrpc.system.RoomsServer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -67,6 +70,20 @@ class PrivateNodeTest extends PrivateNodeFixture {
             () ->
                 assertThat(pod.runs())
                     .containsExactlyInAnyOrder("hold", "shared", "own", "delayed"));
+  }
+
+  @Test
+  void sessionKeysOutliveARestartOfTheBrokerThatIsLongerThanTheirLease() {
+    RoomService owner = new RoomService(rig.runtime("rooms", options -> options.hostId("a")), text -> text);
+    rig.serve(owner.runtime, RoomsServer.bind(owner));
+    owner.keys.claim("lobby");
+
+    node.ctl("stop_app");
+    eventually().until(() -> !owner.keys.owns("lobby"));
+    node.ctl("start_app");
+
+    assertThat(new RoomsClient(caller()).withTimeout(LONG).say("lobby", "x")).isEqualTo("a");
+    assertThat(owner.lost).isEmpty();
   }
 
   @Test
