@@ -7,8 +7,8 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Sends a call to the one pod that its {@link HostId} parameter names, or that owns its {@link SessionKey}. On an interface, it holds
- * for every abstract method.
+ * Sends a call to the one pod that its {@link HostId} parameter names, or that owns its {@link
+ * SessionKey}. On an interface, it holds for every abstract method.
  */
 @Documented
 @Retention(RetentionPolicy.CLASS)

@@ -7,8 +7,8 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * The {@code String} or {@code UUID} parameter that sends a call to any pod that has joined the pool
- * of its value. It is also sent as an ordinary argument. Each pool has a breaker of its own.
+ * The {@code String} or {@code UUID} parameter that sends a call to any pod that has joined the
+ * pool of its value. It is also sent as an ordinary argument. Each pool has a breaker of its own.
  */
 @Documented
 @Retention(RetentionPolicy.CLASS)

@@ -7,8 +7,8 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * The {@code String} or {@code UUID} parameter that sends a {@link PerPod} call to the pod that owns
- * its value. It takes the place of a {@link HostId}, and is also sent as an ordinary argument.
+ * The {@code String} or {@code UUID} parameter that sends a {@link PerPod} call to the pod that
+ * owns its value. It takes the place of a {@link HostId}, and is also sent as an ordinary argument.
  */
 @Documented
 @Retention(RetentionPolicy.CLASS)

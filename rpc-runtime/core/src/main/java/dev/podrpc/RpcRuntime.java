@@ -1,6 +1,5 @@
 package dev.podrpc;
 
-import dev.podrpc.internal.server.KeyOptions;
 import static java.util.Objects.requireNonNull;
 
 import dev.podrpc.generated.Binding;
@@ -20,6 +19,7 @@ import dev.podrpc.internal.contract.QueueNames;
 import dev.podrpc.internal.health.HealthOptions;
 import dev.podrpc.internal.json.Mappers;
 import dev.podrpc.internal.rules.Defaults;
+import dev.podrpc.internal.server.KeyOptions;
 import dev.podrpc.internal.server.Server;
 import dev.podrpc.internal.server.ServerOptions;
 import dev.podrpc.internal.server.Servers;
@@ -123,7 +123,11 @@ public final class RpcRuntime implements AutoCloseable {
             new Exceptions(format.mapper()));
     servers =
         new Servers(
-            serverOptions, new KeyOptions(options.keyLease, options.maxKeys, options.maxPools), transport, client::forward, healthOptions,
+            serverOptions,
+            new KeyOptions(options.keyLease, options.maxKeys, options.maxPools),
+            transport,
+            client::forward,
+            healthOptions,
             format,
             telemetry,
             scheduler,
@@ -156,8 +160,7 @@ public final class RpcRuntime implements AutoCloseable {
   public RpcServer serve(Binding... bindings) {
     Server server =
         servers.start(Arrays.stream(bindings).flatMap(each -> each.handlers().stream()).toList());
-    BrokerProblem problem =
-        server.awaitServing(startDeadline());
+    BrokerProblem problem = server.awaitServing(startDeadline());
     if (problem != null) {
       server.abandon();
       throw new BrokerUnavailableException(
@@ -247,8 +250,7 @@ public final class RpcRuntime implements AutoCloseable {
    */
   public List<String> pods(Class<?> contract) {
     Invocation<List<PodReport>> search =
-        BuiltInCalls.findPods(
-            sharedQueue(contract), Duration.ofMillis(Defaults.TIMEOUT_MILLIS));
+        BuiltInCalls.findPods(sharedQueue(contract), Duration.ofMillis(Defaults.TIMEOUT_MILLIS));
     return client.caller().call(search).stream()
         .filter(pod -> pod.contracts().contains(contract.getSimpleName()))
         .map(PodReport::hostId)
@@ -770,7 +772,10 @@ public final class RpcRuntime implements AutoCloseable {
       return this;
     }
 
-    /** How long {@code serve}, a claim of a key and joining a pool wait for the broker; 10 seconds by default. */
+    /**
+     * How long {@code serve}, a claim of a key and joining a pool wait for the broker; 10 seconds
+     * by default.
+     */
     public Builder startTimeout(Duration timeout) {
       this.startTimeout = Require.positive("startTimeout", timeout);
       return this;

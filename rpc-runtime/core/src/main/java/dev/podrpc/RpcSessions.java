@@ -1,19 +1,21 @@
 package dev.podrpc;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.podrpc.internal.contract.KeyNames;
+import dev.podrpc.internal.server.OwnedKeys;
 import dev.podrpc.internal.transport.BrokerProblem;
 import dev.podrpc.internal.wire.Text;
 import java.util.Set;
 import java.util.UUID;
-import dev.podrpc.internal.contract.KeyNames;
-import dev.podrpc.internal.server.OwnedKeys;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
-import static java.util.Objects.requireNonNull;
+
 /**
- * The session keys that this pod owns, from {@link RpcRuntime#sessions}. A key has at most one owner
- * among the pods of a queue, and calls with that {@link dev.podrpc.annotation.SessionKey} go to it.
- * It is thread-safe. A key is any text of up to 512 characters, and each method throws {@link
- * IllegalArgumentException} for a longer one.
+ * The session keys that this pod owns, from {@link RpcRuntime#sessions}. A key has at most one
+ * owner among the pods of a queue, and calls with that {@link dev.podrpc.annotation.SessionKey} go
+ * to it. It is thread-safe. A key is any text of up to 512 characters, and each method throws
+ * {@link IllegalArgumentException} for a longer one.
  */
 public final class RpcSessions {
   private final OwnedKeys keys;
@@ -43,7 +45,10 @@ public final class RpcSessions {
       case NO_BROKER -> {
         BrokerProblem problem = keys.problem();
         throw new BrokerUnavailableException(
-            "RpcSessions.claim", keys.queue(), problem == null ? "the broker did not answer" : problem.text(), false);
+            "RpcSessions.claim",
+            keys.queue(),
+            problem == null ? "the broker did not answer" : problem.text(),
+            false);
       }
     };
   }
@@ -54,9 +59,9 @@ public final class RpcSessions {
   }
 
   /**
-   * Gives up a key, if this pod owns it. No further handler starts for it here. Another pod can own it
-   * when this returns or, if other handlers of the key are running, when they have finished. Its open
-   * streams go on, and do not hold the key.
+   * Gives up a key, if this pod owns it. No further handler starts for it here. Another pod can own
+   * it when this returns or, if other handlers of the key are running, when they have finished. Its
+   * open streams go on, and do not hold the key.
    */
   public void release(String key) {
     keys.release(KeyNames.check(key), deadline.getAsLong());
@@ -87,8 +92,8 @@ public final class RpcSessions {
 
   /**
    * Adds a listener for each key that is lost because this pod was away for longer than {@code
-   * keyLease}. It runs on one of the runtime's threads, and what it throws is logged. It is not told
-   * of keys that are released, or that go when the server closes.
+   * keyLease}. It runs on one of the runtime's threads, and what it throws is logged. It is not
+   * told of keys that are released, or that go when the server closes.
    */
   public void onLost(Consumer<String> listener) {
     keys.onLost(requireNonNull(listener, "listener"));
@@ -96,6 +101,11 @@ public final class RpcSessions {
 
   private IllegalStateException refusal(String key, String why) {
     return new IllegalStateException(
-        "the pod cannot claim the key " + Text.quote(key) + " of " + keys.queue() + ", because " + why);
+        "the pod cannot claim the key "
+            + Text.quote(key)
+            + " of "
+            + keys.queue()
+            + ", because "
+            + why);
   }
 }

@@ -33,7 +33,8 @@ class ArchitectureTest {
 
   @Test
   void onlySendRequestCanPublishARequest() {
-    // ReplyWriter publishes to a request's own reply address, and Requeuer and HandBack to its own queues.
+    // ReplyWriter publishes to a request's own reply address, and Requeuer and HandBack to its own
+    // queues.
     // ClaimLog publishes only the ids of requests, and a lease only its probes and answers.
     // Control messages belong to calls that have a permit.
 
@@ -46,7 +47,9 @@ class ArchitectureTest {
             "ControlChannel.publish",
             "ControlQueue.announce",
             "DelayChannel.publish",
-            "HandBack.publish", "NameClaims.withNoOtherHolder", "OwnerReplies.write",
+            "HandBack.publish",
+            "NameClaims.withNoOtherHolder",
+            "OwnerReplies.write",
             "ReplyWriter.publish",
             "Requeuer.publishCopies");
     assertThat(callersOf("RequestChannel", "publish")).containsOnly("ConnectionListener.publish");

@@ -1,8 +1,8 @@
 package dev.podrpc.generated;
 
-import dev.podrpc.internal.contract.KeyKind;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.podrpc.internal.contract.ContractDescriptor;
+import dev.podrpc.internal.contract.KeyKind;
 import dev.podrpc.internal.contract.MethodDescriptor;
 import dev.podrpc.internal.contract.MethodDescriptor.Param;
 import dev.podrpc.internal.contract.MethodDescriptor.Place;
@@ -212,7 +212,9 @@ public final class Operation<R extends @Nullable Object> {
               breakerKey,
               Duration.ofSeconds(staleSeconds),
               streams,
-              input, mayStartSilent, key);
+              input,
+              mayStartSilent,
+              key);
       contract.add(descriptor);
       return new Operation<>(descriptor);
     }

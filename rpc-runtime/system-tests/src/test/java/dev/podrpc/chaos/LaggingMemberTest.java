@@ -60,7 +60,8 @@ class LaggingMemberTest {
     String leaders = cluster.node(0).ctl("list_queues", "--no-table-headers", "name", "leader");
     List<RabbitCluster.Node> followers =
         cluster.nodes().stream()
-            .filter(node -> leaders.lines().noneMatch((Numbered.QUEUE + "\t" + node.name())::equals))
+            .filter(
+                node -> leaders.lines().noneMatch((Numbered.QUEUE + "\t" + node.name())::equals))
             .toList();
     assertThat(followers).hasSize(2);
     try (Rig rig = new Rig(followers.get(0)::uri)) {

@@ -1,19 +1,20 @@
 package dev.podrpc.engine;
 
-import dev.podrpc.BrokerUnavailableException;
-import java.util.List;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.podrpc.RpcRuntime;
-import java.util.concurrent.CompletableFuture;
-import dev.podrpc.BreakerState;
-import dev.podrpc.TargetUnavailableException;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.Future;
-import java.util.stream.IntStream;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.podrpc.BreakerState;
+import dev.podrpc.BrokerUnavailableException;
+import dev.podrpc.RpcRuntime;
+import dev.podrpc.TargetUnavailableException;
 import dev.podrpc.system.RoomService;
 import dev.podrpc.system.RoomsClient;
 import dev.podrpc.system.RoomsServer;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** How a call waits for the owner of its key, on a fake clock. */
 class KeyTimingTest {
@@ -28,7 +29,8 @@ class KeyTimingTest {
     ownerIsAway();
     b.keys.claim("other");
 
-    List<CompletableFuture<String>> calls = IntStream.range(0, 10).mapToObj(i -> client.sayLater("lobby", "x")).toList();
+    List<CompletableFuture<String>> calls =
+        IntStream.range(0, 10).mapToObj(i -> client.sayLater("lobby", "x")).toList();
     world.clock.advance(2900);
     assertThat(calls).noneMatch(Future::isDone);
     world.clock.advance(200);
@@ -84,7 +86,8 @@ class KeyTimingTest {
   }
 
   private RoomService pod(String hostId) {
-    RoomService service = new RoomService(world.runtime(options -> options.hostId(hostId)), text -> text);
+    RoomService service =
+        new RoomService(world.runtime(options -> options.hostId(hostId)), text -> text);
     service.runtime.serve(RoomsServer.bind(service));
     return service;
   }

@@ -1,7 +1,5 @@
 package dev.podrpc.engine;
 
-import dev.podrpc.internal.transport.KeyLease;
-import java.time.Duration;
 import dev.podrpc.internal.breaker.Permit;
 import dev.podrpc.internal.thread.BoundedExecutor;
 import dev.podrpc.internal.thread.ByteBudget;
@@ -13,9 +11,11 @@ import dev.podrpc.internal.transport.ClientExchange;
 import dev.podrpc.internal.transport.ClientTransport;
 import dev.podrpc.internal.transport.Ending;
 import dev.podrpc.internal.transport.Head;
+import dev.podrpc.internal.transport.KeyLease;
 import dev.podrpc.internal.transport.PodMemory;
 import dev.podrpc.internal.transport.Subscription;
 import dev.podrpc.internal.transport.Transport;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -99,7 +99,8 @@ final class MemoryBroker implements Transport {
       servers.forEach(server -> server.report(call));
     } else if (leases.containsKey(call.to.queue())) {
       leases.get(call.to.queue()).answer(call);
-    } else if (queue == null || (call.to.isPool() && servers.stream().noneMatch(server -> server.takes(call)))) {
+    } else if (queue == null
+        || (call.to.isPool() && servers.stream().noneMatch(server -> server.takes(call)))) {
       call.end(Ending.Plain.NO_QUEUE);
     } else {
       queue.add(call);

@@ -1,10 +1,13 @@
 package dev.podrpc.engine;
 
 import dev.podrpc.internal.transport.BrokerProblem;
+import dev.podrpc.internal.transport.Frame;
 import dev.podrpc.internal.transport.KeyLease;
 import java.util.function.Consumer;
-import dev.podrpc.internal.transport.Frame;
-/** One pod's keys in a {@link MemoryBroker}. A test says when the pod is away, and when it expires. */
+
+/**
+ * One pod's keys in a {@link MemoryBroker}. A test says when the pod is away, and when it expires.
+ */
 final class MemoryLease implements KeyLease {
   private final MemoryBroker broker;
   private final Holder holder;
@@ -31,7 +34,10 @@ final class MemoryLease implements KeyLease {
 
   @Override
   public void claim(String name, Consumer<Claim> done) {
-    done.accept(isAway ? Claim.UNAVAILABLE : broker.leases.putIfAbsent(name, this) == null ? Claim.WON : Claim.TAKEN);
+    done.accept(
+        isAway
+            ? Claim.UNAVAILABLE
+            : broker.leases.putIfAbsent(name, this) == null ? Claim.WON : Claim.TAKEN);
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.podrpc.engine;
 
-import java.util.concurrent.CopyOnWriteArrayList;
 import dev.podrpc.internal.thread.Threads;
 import dev.podrpc.internal.transport.Acceptor;
 import dev.podrpc.internal.transport.BrokerProblem;
@@ -18,6 +17,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;

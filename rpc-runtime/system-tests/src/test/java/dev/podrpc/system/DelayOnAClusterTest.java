@@ -37,9 +37,11 @@ class DelayOnAClusterTest extends DelayFaults {
   @Test
   void requestsSurviveTheLossOfANode() {
     try {
-      requestsKeepTheirPromiseThrough("one node of three lost", cluster.node(0)::kill, true, uris());
+      requestsKeepTheirPromiseThrough(
+          "one node of three lost", cluster.node(0)::kill, true, uris());
     } catch (ConditionTimeoutException e) {
-      String queues = cluster.node(1).ctl("list_queues", "name", "messages", "messages_dlx", "consumers");
+      String queues =
+          cluster.node(1).ctl("list_queues", "name", "messages", "messages_dlx", "consumers");
       throw new AssertionError("The broker still holds:\n" + queues, e);
     }
     cluster.node(0).start();

@@ -1,25 +1,25 @@
 package dev.podrpc.system;
 
-import dev.podrpc.system.RoomsServer;
-import dev.podrpc.testing.BrokerLink;
-import java.util.List;
-import java.util.Iterator;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.podrpc.BrokerUnavailableException;
+import dev.podrpc.RpcStatusException;
+import dev.podrpc.TargetUnavailableException;
+import dev.podrpc.testing.BrokerLink;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import dev.podrpc.RpcStatusException;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import dev.podrpc.system.RoomsClient;
-import org.junit.jupiter.api.Test;
-import dev.podrpc.TargetUnavailableException;
-import java.time.Duration;
 import java.util.concurrent.CyclicBarrier;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThatCode;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
 /** Calls that go to the owner of a session key. */
 class KeyTest extends RoomFixture {
   private static final Duration LEASE = Duration.ofSeconds(1);
@@ -81,7 +81,8 @@ class KeyTest extends RoomFixture {
                         return client.join(room, room);
                       }));
 
-      Set<String> answered = calls.stream().map(CompletableFuture::join).collect(Collectors.toSet());
+      Set<String> answered =
+          calls.stream().map(CompletableFuture::join).collect(Collectors.toSet());
       RoomService owner = pods.stream().filter(pod -> pod.keys.owns(room)).findAny().orElseThrow();
       assertThat(answered).containsExactly(owner.runtime.hostId());
       eventually().until(() -> Collections.frequency(owner.runs, room) == 12);
@@ -126,16 +127,30 @@ class KeyTest extends RoomFixture {
     RoomService b = rooms("b");
     RoomsClient client = roomsClient();
     List<String> keys =
-        List.of("", " ", "a.b", "a~002eb", "#", "*", "a/b", "'\"\r\n", "a", "A", "会议😀",
-            "é".repeat(511) + "1", "é".repeat(511) + "2");
+        List.of(
+            "",
+            " ",
+            "a.b",
+            "a~002eb",
+            "#",
+            "*",
+            "a/b",
+            "'\"\r\n",
+            "a",
+            "A",
+            "会议😀",
+            "é".repeat(511) + "1",
+            "é".repeat(511) + "2");
 
     for (int i = 0; i < keys.size(); i++) {
       assertThat((i % 2 == 0 ? a : b).keys.claim(keys.get(i))).isTrue();
       assertThat(client.say(keys.get(i), "x")).isEqualTo(i % 2 == 0 ? "a" : "b");
     }
 
-    assertThatThrownBy(() -> client.say("x".repeat(513), "x")).hasMessageContainingAll("513", "512", "nothing was sent");
-    assertThatThrownBy(() -> a.keys.claim("x".repeat(513))).isInstanceOf(IllegalArgumentException.class);
+    assertThatThrownBy(() -> client.say("x".repeat(513), "x"))
+        .hasMessageContainingAll("513", "512", "nothing was sent");
+    assertThatThrownBy(() -> a.keys.claim("x".repeat(513)))
+        .isInstanceOf(IllegalArgumentException.class);
   }
 
   @Test
@@ -173,7 +188,8 @@ class KeyTest extends RoomFixture {
     link.cut();
     eventually().until(() -> !a.runtime.health().ready());
     a.keys.release("left");
-    List<CompletableFuture<String>> waiting = many(10, i -> inBackground(() -> client.join("lobby", "x")));
+    List<CompletableFuture<String>> waiting =
+        many(10, i -> inBackground(() -> client.join("lobby", "x")));
     assertThat(client.say("other", "x")).isEqualTo("b");
     eventually().during(Duration.ofMillis(500)).until(() -> !b.keys.claim("lobby"));
     link.restore();
@@ -191,7 +207,8 @@ class KeyTest extends RoomFixture {
     RoomService b = rooms("b");
     RoomsClient client = roomsClient().withTimeout(LONG);
     a.keys.claim("lobby");
-    Iterator<String> talk = client.talk("lobby", Stream.of("x", "hold").map(gate::holdSome)).iterator();
+    Iterator<String> talk =
+        client.talk("lobby", Stream.of("x", "hold").map(gate::holdSome)).iterator();
     assertThat(talk.next()).isEqualTo("a:x");
 
     link.cut();
@@ -231,7 +248,8 @@ class KeyTest extends RoomFixture {
     servers.get("draining").drain();
     RoomsClient client = roomsClient();
 
-    assertThatThrownBy(() -> client.withTimeout(Duration.ofMillis(500)).join("new", "x")).hasMessageContaining("OVERLOADED");
+    assertThatThrownBy(() -> client.withTimeout(Duration.ofMillis(500)).join("new", "x"))
+        .hasMessageContaining("OVERLOADED");
     assertThatThrownBy(() -> full.keys.claim("new")).hasMessageContaining("maxKeys");
     assertThatThrownBy(() -> draining.keys.claim("new")).hasMessageContaining("draining");
     servers.keySet().forEach(name -> assertThat(client.join(name, "x")).isEqualTo(name));
@@ -246,9 +264,13 @@ class KeyTest extends RoomFixture {
   @Test
   void aRequestThatAnInterceptorRefusesClaimsNothing() {
     RoomService a =
-        rooms("a", options -> options.serverInterceptor(call -> {
-          throw new RpcStatusException(403, "FORBIDDEN", "no");
-        }));
+        rooms(
+            "a",
+            options ->
+                options.serverInterceptor(
+                    call -> {
+                      throw new RpcStatusException(403, "FORBIDDEN", "no");
+                    }));
 
     assertThatThrownBy(() -> roomsClient().join("lobby", "x")).hasMessageContaining("FORBIDDEN");
 

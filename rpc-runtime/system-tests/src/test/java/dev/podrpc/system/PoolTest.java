@@ -1,22 +1,22 @@
 package dev.podrpc.system;
 
-import dev.podrpc.testing.BrokerLink;
-import java.util.List;
-import dev.podrpc.system.RoomsServer;
-import java.util.concurrent.CompletableFuture;
-import dev.podrpc.RpcStatusException;
-import java.util.Set;
-import dev.podrpc.BreakerPolicy;
-import java.util.stream.Collectors;
-import dev.podrpc.RpcServer;
-import dev.podrpc.system.RoomsClient;
-import dev.podrpc.CircuitOpenException;
-import dev.podrpc.TargetUnavailableException;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.Future;
-import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.podrpc.BreakerPolicy;
+import dev.podrpc.CircuitOpenException;
+import dev.podrpc.RpcServer;
+import dev.podrpc.RpcStatusException;
+import dev.podrpc.TargetUnavailableException;
+import dev.podrpc.testing.BrokerLink;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+
 /** Calls that go to any pod of a pool. */
 class PoolTest extends RoomFixture {
   @Test
@@ -47,7 +47,8 @@ class PoolTest extends RoomFixture {
     assertThat(client.score("whisper", "x")).isEqualTo("a");
     a.pools.leave("whisper");
 
-    assertThatThrownBy(() -> client.score("whisper", "x")).hasMessageContaining("no pod is in the pool \"whisper\"");
+    assertThatThrownBy(() -> client.score("whisper", "x"))
+        .hasMessageContaining("no pod is in the pool \"whisper\"");
     assertThat(openings()).isZero();
   }
 
@@ -56,7 +57,12 @@ class PoolTest extends RoomFixture {
     RoomService a = rooms("a");
     a.pools.join("broken");
     a.pools.join("sound");
-    RoomsClient client = new RoomsClient(caller(options -> options.breaker(BreakerPolicy.builder().failOnStatus(status -> status >= 500).build())));
+    RoomsClient client =
+        new RoomsClient(
+            caller(
+                options ->
+                    options.breaker(
+                        BreakerPolicy.builder().failOnStatus(status -> status >= 500).build())));
 
     fails(5, RpcStatusException.class, () -> client.score("broken", "fail"));
 
@@ -73,14 +79,18 @@ class PoolTest extends RoomFixture {
     List<CompletableFuture<String>> calls = many(30, i -> client.scoreLater("whisper", "hold"));
     gate.awaitArrivals(2);
 
-    CompletableFuture<Void> leaving = CompletableFuture.runAsync(() -> a.pools.leave("whisper"), NEW_THREAD);
+    CompletableFuture<Void> leaving =
+        CompletableFuture.runAsync(() -> a.pools.leave("whisper"), NEW_THREAD);
     eventually().until(() -> a.pools.joined().isEmpty());
     gate.close();
     leaving.join();
 
     eventually().until(() -> calls.stream().allMatch(Future::isDone));
-    assertThat(calls).filteredOn(CompletableFuture::isCompletedExceptionally).hasSize(28)
-        .allSatisfy(call -> assertThat(failureOf(call)).isInstanceOf(TargetUnavailableException.class));
+    assertThat(calls)
+        .filteredOn(CompletableFuture::isCompletedExceptionally)
+        .hasSize(28)
+        .allSatisfy(
+            call -> assertThat(failureOf(call)).isInstanceOf(TargetUnavailableException.class));
     assertThat(a.runs).hasSize(2);
   }
 
@@ -96,7 +106,8 @@ class PoolTest extends RoomFixture {
 
     assertThat(threadsOfConnections()).isSubsetOf(threads);
     assertThatThrownBy(() -> a.pools.join("more")).hasMessageContaining("maxPools");
-    List<CompletableFuture<String>> calls = pools.stream().map(pool -> client.scoreLater(pool, "hold")).toList();
+    List<CompletableFuture<String>> calls =
+        pools.stream().map(pool -> client.scoreLater(pool, "hold")).toList();
     gate.awaitArrivals(2);
     eventually().during(Duration.ofMillis(300)).until(() -> gate.arrived() == 2);
     gate.close();
@@ -107,13 +118,16 @@ class PoolTest extends RoomFixture {
     link.restore();
     eventually().until(() -> a.runtime.health().ready());
     for (String pool : pools) {
-      eventually().ignoreException(TargetUnavailableException.class).until(() -> client.score(pool, "x").equals("a"));
+      eventually()
+          .ignoreException(TargetUnavailableException.class)
+          .until(() -> client.score(pool, "x").equals("a"));
     }
   }
 
   @Test
   void aPoolThatWasJoinedBeforeServingIsServedUntilThePodDrains() {
-    RoomService a = new RoomService(rig.runtime("rooms", options -> options.hostId("a")), text -> text);
+    RoomService a =
+        new RoomService(rig.runtime("rooms", options -> options.hostId("a")), text -> text);
     a.pools.join("whisper");
     RpcServer server = rig.serve(a.runtime, RoomsServer.bind(a));
     RoomsClient client = roomsClient();

@@ -1,8 +1,5 @@
 package dev.podrpc.system;
 
-import dev.podrpc.system.RoomsClient;
-import io.fabric8.kubernetes.api.model.Pod;
-import dev.podrpc.system.RoomsServer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,6 +9,7 @@ import dev.podrpc.RpcRuntime;
 import dev.podrpc.rig.Certificate;
 import dev.podrpc.rig.Peer;
 import dev.podrpc.rig.RabbitCluster;
+import io.fabric8.kubernetes.api.model.Pod;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -74,7 +72,8 @@ class PrivateNodeTest extends PrivateNodeFixture {
 
   @Test
   void sessionKeysOutliveARestartOfTheBrokerThatIsLongerThanTheirLease() {
-    RoomService owner = new RoomService(rig.runtime("rooms", options -> options.hostId("a")), text -> text);
+    RoomService owner =
+        new RoomService(rig.runtime("rooms", options -> options.hostId("a")), text -> text);
     rig.serve(owner.runtime, RoomsServer.bind(owner));
     owner.keys.claim("lobby");
 

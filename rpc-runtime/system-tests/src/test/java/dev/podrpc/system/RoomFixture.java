@@ -1,12 +1,11 @@
 package dev.podrpc.system;
 
-import dev.podrpc.system.RoomsClient;
-import java.util.HashMap;
-import java.util.function.UnaryOperator;
 import dev.podrpc.RpcRuntime;
-import java.util.Map;
 import dev.podrpc.RpcServer;
-import dev.podrpc.system.RoomsServer;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
 /** What the tests of keys and of pools share. */
 abstract class RoomFixture extends LabTest {
   final Map<String, RpcServer> servers = new HashMap<>();

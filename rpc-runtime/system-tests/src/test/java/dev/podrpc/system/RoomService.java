@@ -1,15 +1,16 @@
 package dev.podrpc.system;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Stream;
-import java.util.function.UnaryOperator;
-import java.util.UUID;
-import dev.podrpc.RpcSessions;
-import java.util.List;
 import dev.podrpc.RpcPools;
 import dev.podrpc.RpcRuntime;
-import java.util.concurrent.CompletableFuture;
+import dev.podrpc.RpcSessions;
 import dev.podrpc.RpcStatusException;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
 /** A pod of {@link Rooms}. It is public for the tests of the engine. */
 public final class RoomService implements Rooms {
   public final List<String> runs = new CopyOnWriteArrayList<>();

@@ -1,12 +1,12 @@
 package dev.podrpc.system;
 
-import java.util.stream.Stream;
 import dev.podrpc.annotation.PerPod;
-import java.util.UUID;
-import dev.podrpc.annotation.RpcService;
-import java.util.concurrent.CompletableFuture;
-import dev.podrpc.annotation.SessionKey;
 import dev.podrpc.annotation.PoolKey;
+import dev.podrpc.annotation.RpcService;
+import dev.podrpc.annotation.SessionKey;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** Methods that are routed by a key. Each answers with its pod's name. */
 @RpcService(queue = Rooms.QUEUE)

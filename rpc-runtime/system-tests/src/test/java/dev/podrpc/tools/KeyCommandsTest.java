@@ -98,8 +98,17 @@ class KeyCommandsTest {
 
     Cli result =
         run(
-            "call", QUEUE, "POST", "/Desks/ask", "{\"key\":\"two\"}", "--key", "one",
-            "--pod-queue", "desks.{host}", "--timeout", "500ms");
+            "call",
+            QUEUE,
+            "POST",
+            "/Desks/ask",
+            "{\"key\":\"two\"}",
+            "--key",
+            "one",
+            "--pod-queue",
+            "desks.{host}",
+            "--timeout",
+            "500ms");
 
     assertThat(result.status()).isEqualTo(1);
     assertThat(result.err()).hasLineCount(1).contains("reached in time", "the same key");
@@ -161,7 +170,8 @@ class KeyCommandsTest {
   private Cli call(String method, String key, String... options) {
     String body = "{\"key\":\"" + key + "\"}";
     return run(
-        join(new String[] {"call", QUEUE, "POST", "/Desks/" + method, body, "--key", key}, options));
+        join(
+            new String[] {"call", QUEUE, "POST", "/Desks/" + method, body, "--key", key}, options));
   }
 
   private Cli run(String... arguments) {

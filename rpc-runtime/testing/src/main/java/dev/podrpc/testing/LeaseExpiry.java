@@ -1,24 +1,26 @@
 package dev.podrpc.testing;
 
-import java.util.HashMap;
-import org.apache.qpid.server.model.VirtualHostNode;
-import org.apache.qpid.server.model.Broker;
-import java.util.Map;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.Future;
-import java.util.regex.Pattern;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.qpid.server.model.Broker;
 import org.apache.qpid.server.model.Queue;
 import org.apache.qpid.server.model.VirtualHost;
-import java.util.concurrent.Executors;
+import org.apache.qpid.server.model.VirtualHostNode;
 
 /**
  * Deletes the queue of a pod's session keys once it has had no consumer for the time in its name.
  * RabbitMQ does that by itself, and Qpid has no such setting.
  */
 final class LeaseExpiry implements AutoCloseable {
-  private static final Pattern LEASE = Pattern.compile("podrpc\\.pods\\.v1\\.lease\\..*\\.(\\d{1,12})ms");
+  private static final Pattern LEASE =
+      Pattern.compile("podrpc\\.pods\\.v1\\.lease\\..*\\.(\\d{1,12})ms");
 
   private final Broker<?> broker;
   private final ScheduledExecutorService timer;

@@ -78,7 +78,12 @@ final class Attempt<R extends @Nullable Object> implements CallStep.Running {
   private TimeoutJudge.@Nullable Case timeout;
 
   Attempt(
-      Shared shared, ClientCall<R> call, Invocation.Destination to, Target target, Permit permit, Consumer<Outcome<R>> done) {
+      Shared shared,
+      ClientCall<R> call,
+      Invocation.Destination to,
+      Target target,
+      Permit permit,
+      Consumer<Outcome<R>> done) {
     this.shared = shared;
     this.call = call;
     this.target = target;

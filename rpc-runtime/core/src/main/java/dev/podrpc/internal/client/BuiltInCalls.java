@@ -1,9 +1,9 @@
 package dev.podrpc.internal.client;
 
-import dev.podrpc.internal.contract.KeyNames;
-import dev.podrpc.internal.contract.KeyRoute;
 import dev.podrpc.internal.breaker.Purpose;
 import dev.podrpc.internal.contract.ContractDescriptor;
+import dev.podrpc.internal.contract.KeyNames;
+import dev.podrpc.internal.contract.KeyRoute;
 import dev.podrpc.internal.contract.MethodName;
 import dev.podrpc.internal.contract.QueueNames;
 import dev.podrpc.internal.transport.Address;

@@ -1,7 +1,6 @@
 package dev.podrpc.internal.client;
 
 import dev.podrpc.internal.context.CallContext;
-import java.util.concurrent.CompletableFuture;
 import dev.podrpc.internal.contract.ContractDescriptor;
 import dev.podrpc.internal.contract.Flaws;
 import dev.podrpc.internal.contract.MethodCodec;
@@ -20,6 +19,7 @@ import dev.podrpc.internal.wire.WireFormat;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
@@ -83,7 +83,9 @@ public final class Client {
             new AtomicLong(),
             new LongAdder());
     transport = broker.connect(attempts.memory(), new TransportListener());
-    routing = new RoutingStep(new RequestSender(transport, targets, attempts, options.maxCallsInFlight()), attempts);
+    routing =
+        new RoutingStep(
+            new RequestSender(transport, targets, attempts, options.maxCallsInFlight()), attempts);
     retries = new RetryStep(targets, scheduler, metrics, routing);
     CallStep chain =
         new FallbackStep(

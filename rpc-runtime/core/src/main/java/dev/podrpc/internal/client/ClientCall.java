@@ -131,7 +131,8 @@ final class ClientCall<R extends @Nullable Object> {
   byte[] encode() {
     byte[] encoded =
         request != null ? request : encode(shared.options().serviceName(), context.idForCall());
-    request = invocation.method.rules().maxAttempts() > 1 || invocation.to.key() != null ? encoded : null;
+    request =
+        invocation.method.rules().maxAttempts() > 1 || invocation.to.key() != null ? encoded : null;
     return encoded;
   }
 

@@ -1,11 +1,12 @@
 package dev.podrpc.internal.client;
 
-import dev.podrpc.internal.contract.KeyRoute;
-import dev.podrpc.internal.contract.KeyKind;
 import static java.util.Objects.requireNonNull;
+
 import dev.podrpc.internal.breaker.Purpose;
 import dev.podrpc.internal.context.CallContext;
 import dev.podrpc.internal.context.ThreadLocals;
+import dev.podrpc.internal.contract.KeyKind;
+import dev.podrpc.internal.contract.KeyRoute;
 import dev.podrpc.internal.contract.MethodCodec;
 import dev.podrpc.internal.contract.MethodDescriptor;
 import dev.podrpc.internal.contract.MethodRules;
@@ -113,7 +114,8 @@ public final class ClientMethod {
   Invocation<?> forwarding(String key, byte[] request) {
     return new Invocation<>(
         method,
-        Invocation.Destination.of(new KeyRoute(queues, key, requireNonNull(descriptor.key()).kind()), null),
+        Invocation.Destination.of(
+            new KeyRoute(queues, key, requireNonNull(descriptor.key()).kind()), null),
         new Invocation.Timing(FORWARDING_TIMEOUT, Duration.ZERO),
         null,
         (format, serviceName, requestId) -> request,
@@ -122,18 +124,21 @@ public final class ClientMethod {
         null);
   }
 
-  private Invocation.Destination destination(@Nullable Object[] arguments, @Nullable Duration delay) {
+  private Invocation.Destination destination(
+      @Nullable Object[] arguments, @Nullable Duration delay) {
     MethodDescriptor.Key key = descriptor.key();
     String breakerKey = codec.breakerKey(arguments);
     if (key == null) {
-      return new Invocation.Destination(new Address(codec.queue(queues, arguments), kind), breakerKey);
+      return new Invocation.Destination(
+          new Address(codec.queue(queues, arguments), kind), breakerKey);
     }
     if (delay != null && !delay.isZero() && key.kind() != KeyKind.POOL_OR_ANY) {
       throw new IllegalArgumentException(
           "a call that is routed by a key cannot be delayed, since another pod may have the key by then."
               + " Delay a method of the shared queue, and make this call in its handler");
     }
-    return Invocation.Destination.of(new KeyRoute(queues, key.in(arguments), key.kind()), breakerKey);
+    return Invocation.Destination.of(
+        new KeyRoute(queues, key.in(arguments), key.kind()), breakerKey);
   }
 
   private <R extends @Nullable Object> Invocation<R> invocation(

@@ -1,7 +1,7 @@
 package dev.podrpc.internal.client;
 
-import dev.podrpc.internal.contract.KeyRoute;
 import dev.podrpc.internal.breaker.Purpose;
+import dev.podrpc.internal.contract.KeyRoute;
 import dev.podrpc.internal.contract.MethodName;
 import dev.podrpc.internal.transport.Address;
 import dev.podrpc.internal.wire.Data;
@@ -38,7 +38,8 @@ public final class Invocation<R extends @Nullable Object> {
     }
 
     static Destination of(KeyRoute key, @Nullable String breakerKey) {
-      return new Destination(new Address(key.queues().shared(), Address.Kind.SHARED), breakerKey, key);
+      return new Destination(
+          new Address(key.queues().shared(), Address.Kind.SHARED), breakerKey, key);
     }
 
     Destination at(Address chosen, @Nullable String chosenBreakerKey) {

@@ -46,7 +46,12 @@ final class OutcomeClassifier<R extends @Nullable Object> {
   private final String target;
   private final Permit permit;
 
-  OutcomeClassifier(Attempt.Shared shared, ClientCall<R> call, Invocation.Destination to, String target, Permit permit) {
+  OutcomeClassifier(
+      Attempt.Shared shared,
+      ClientCall<R> call,
+      Invocation.Destination to,
+      String target,
+      Permit permit) {
     this.to = to;
     this.shared = shared;
     this.invocation = call.invocation();
@@ -90,7 +95,9 @@ final class OutcomeClassifier<R extends @Nullable Object> {
       case NO_QUEUE ->
           unreached(
               "its queue does not exist",
-              to.mayBeMissing() || shared.reconnectGrace().isRunning() ? Verdict.IGNORED : Verdict.UNREACHED);
+              to.mayBeMissing() || shared.reconnectGrace().isRunning()
+                  ? Verdict.IGNORED
+                  : Verdict.UNREACHED);
       case TIMED_OUT ->
           invocation.delay != null && timeoutNanos > 0
               ? noBroker("the broker did not confirm the request in time", true)
@@ -149,7 +156,9 @@ final class OutcomeClassifier<R extends @Nullable Object> {
       return timedOut(); // The pod noticed the deadline just before our own timer did.
     }
     Verdict verdict =
-        ErrorReason.OUTCOME_UNKNOWN.matches(status, error) || ErrorReason.KEY_NOT_HERE.matches(status, error) ? Verdict.IGNORED
+        ErrorReason.OUTCOME_UNKNOWN.matches(status, error)
+                || ErrorReason.KEY_NOT_HERE.matches(status, error)
+            ? Verdict.IGNORED
             : permit.failsOn(status) ? Verdict.FAILED : Verdict.SUCCESS;
     boolean isElsewhere = to.key() != null && ErrorReason.KEY_NOT_HERE.matches(status, error);
     if (!invocation.result.failsOnError() && !isElsewhere) {

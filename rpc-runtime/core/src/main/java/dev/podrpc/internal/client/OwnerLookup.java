@@ -1,13 +1,15 @@
 package dev.podrpc.internal.client;
 
-import dev.podrpc.internal.contract.KeyRoute;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import java.util.function.Consumer;
+
+import dev.podrpc.internal.contract.KeyRoute;
 import java.time.Duration;
+import java.util.function.Consumer;
+
 /**
  * Finds the owner of one call's session key. An owner that is away does not answer, and a question
- * that waits for it is lost if its lease ends or moves. So the question is repeated. The first stays
- * open too, in case the answer is only slow.
+ * that waits for it is lost if its lease ends or moves. So the question is repeated. The first
+ * stays open too, in case the answer is only slow.
  */
 final class OwnerLookup implements CallStep.Running {
   private static final long REPEAT_NANOS = MILLISECONDS.toNanos(250);
@@ -23,7 +25,11 @@ final class OwnerLookup implements CallStep.Running {
   private boolean ended;
 
   OwnerLookup(
-      RequestSender sender, Attempt.Shared shared, ClientCall<?> call, KeyRoute route, Consumer<Outcome<String>> done) {
+      RequestSender sender,
+      Attempt.Shared shared,
+      ClientCall<?> call,
+      KeyRoute route,
+      Consumer<Outcome<String>> done) {
     this.sender = sender;
     this.shared = shared;
     this.call = call;

@@ -1,8 +1,8 @@
 package dev.podrpc.internal.client;
 
-import dev.podrpc.internal.contract.KeyRoute;
 import dev.podrpc.annotation.Encoding;
 import dev.podrpc.internal.breaker.Purpose;
+import dev.podrpc.internal.contract.KeyRoute;
 import dev.podrpc.internal.contract.MethodName;
 import dev.podrpc.internal.flow.ItemSource;
 import dev.podrpc.internal.transport.Address;
@@ -27,12 +27,18 @@ public record RawRequest(
     String uri,
     @Nullable Function<WireFormat, Data> data,
     Duration timeout,
-    Object source, @Nullable KeyRoute key) {
+    Object source,
+    @Nullable KeyRoute key) {
   private static final MethodName SEND = new MethodName("RpcRuntime", "sendRequest");
   private static final MethodName CALL = new MethodName("podrpc", "call");
 
   public RawRequest(
-      String queue, String verb, String uri, @Nullable Function<WireFormat, Data> data, Duration timeout, Object source) {
+      String queue,
+      String verb,
+      String uri,
+      @Nullable Function<WireFormat, Data> data,
+      Duration timeout,
+      Object source) {
     this(queue, verb, uri, data, timeout, source, null);
   }
 
@@ -72,7 +78,9 @@ public record RawRequest(
       ResultReader<R> result) {
     return new Invocation<>(
         RemoteMethod.undeclared(name, Purpose.CALL, false, timeout, encoding),
-        key != null ? Invocation.Destination.of(key, null) : new Invocation.Destination(new Address(queue, Address.Kind.UNKNOWN), null),
+        key != null
+            ? Invocation.Destination.of(key, null)
+            : new Invocation.Destination(new Address(queue, Address.Kind.UNKNOWN), null),
         new Invocation.Timing(null, delay),
         List.of(source),
         (format, serviceName, requestId) ->

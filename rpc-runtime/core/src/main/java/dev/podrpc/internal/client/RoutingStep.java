@@ -1,20 +1,22 @@
 package dev.podrpc.internal.client;
 
-import java.util.function.Supplier;
-import dev.podrpc.internal.transport.Address;
-import dev.podrpc.internal.contract.KeyNames;
-import dev.podrpc.internal.wire.Text;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import org.jspecify.annotations.Nullable;
+import dev.podrpc.internal.contract.KeyNames;
+import dev.podrpc.internal.contract.KeyRoute;
+import dev.podrpc.internal.transport.Address;
+import dev.podrpc.internal.wire.ErrorReason;
+import dev.podrpc.internal.wire.Text;
+import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import java.time.Duration;
-import com.github.benmanes.caffeine.cache.Cache;
-import dev.podrpc.internal.wire.ErrorReason;
-import dev.podrpc.internal.contract.KeyRoute;
 import java.util.function.Consumer;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Finds the address of a call that is routed by a key, and finds it again if the key has moved. A
  * request is sent again only when it is certain that it did not run.
@@ -127,7 +129,8 @@ final class RoutingStep implements CallStep {
       } else if (failed.failure() instanceof Failure.TargetUnavailable) {
         onNoPod("no pod owns the key " + Text.quote(route.key()));
       } else if (failed.failure() instanceof Failure.Timeout && call.timeoutNanos() > 0) {
-        failUnreached("the owner of the key " + Text.quote(route.key()) + " did not answer in time");
+        failUnreached(
+            "the owner of the key " + Text.quote(route.key()) + " did not answer in time");
       } else if (failed.failure() instanceof Failure.BrokerUnavailable down) {
         fail(new Failure.BrokerUnavailable(down.detail(), false));
       } else {
@@ -170,7 +173,8 @@ final class RoutingStep implements CallStep {
     }
 
     private Running toAnyPod() {
-      return sender.sendRequest(call, home, outcome -> endOrRouteAgain(outcome, isNotHere(outcome)));
+      return sender.sendRequest(
+          call, home, outcome -> endOrRouteAgain(outcome, isNotHere(outcome)));
     }
 
     private void onNoPod(String detail) {
@@ -186,7 +190,8 @@ final class RoutingStep implements CallStep {
       if (!isElsewhere) {
         end(outcome);
       } else if (call.deadline() - now <= pause + FIRST_PAUSE_NANOS) {
-        failUnreached("no pod that has the key " + Text.quote(route.key()) + " was reached in time");
+        failUnreached(
+            "no pod that has the key " + Text.quote(route.key()) + " was reached in time");
       } else if (pause == 0) {
         pause = FIRST_PAUSE_NANOS;
         step(this::route);

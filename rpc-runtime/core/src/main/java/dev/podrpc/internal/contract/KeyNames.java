@@ -1,11 +1,12 @@
 package dev.podrpc.internal.contract;
 
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.podrpc.internal.rules.QueueNameRules;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The names that keys have in the broker. A key can be any text, so all but the plainest characters
@@ -53,7 +54,8 @@ public final class KeyNames {
       }
     }
     boolean fits = QueueNameRules.bytes(prefix) + escaped.length() <= MAX_PLAIN_BYTES;
-    return QueueNames.check("key's name", prefix + (fits ? escaped : "~~" + hash(escaped.toString())));
+    return QueueNames.check(
+        "key's name", prefix + (fits ? escaped : "~~" + hash(escaped.toString())));
   }
 
   private static String hash(String text) {

@@ -36,7 +36,8 @@ public record MethodDescriptor(
     Duration maxStale,
     boolean streams,
     Input input,
-    boolean mayStartSilent, @Nullable Key key) {
+    boolean mayStartSilent,
+    @Nullable Key key) {
   /** The parameter whose value chooses the pod. */
   public record Key(int index, KeyKind kind) {
     /** Throws {@link IllegalArgumentException} if the argument cannot be a key. */
@@ -44,6 +45,7 @@ public record MethodDescriptor(
       return KeyNames.check(arguments[index]);
     }
   }
+
   /** The method uses its queue's breaker. */
   public static final int NO_KEY = -1;
 
@@ -115,7 +117,8 @@ public record MethodDescriptor(
   }
 
   public boolean perPod() {
-    return key != null ? key.kind().isSession() : indexesOf(Place.HOST).length > 0; }
+    return key != null ? key.kind().isSession() : indexesOf(Place.HOST).length > 0;
+  }
 
   /** Whether its requests can come through the shared queue. */
   public boolean usesSharedQueue() {

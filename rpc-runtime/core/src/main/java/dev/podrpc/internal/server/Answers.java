@@ -129,7 +129,11 @@ record Answers(
                 error.details());
       }
       Answer answer = error(mapped.statusCode(), error, null);
-return new Answer(answer.statusCode(), answer.reply(), answer.cause(), ErrorReason.saysDidNotRun(error.reason()));
+      return new Answer(
+          answer.statusCode(),
+          answer.reply(),
+          answer.cause(),
+          ErrorReason.saysDidNotRun(error.reason()));
     }
     log.atLevel(wasCancelled ? org.slf4j.event.Level.DEBUG : org.slf4j.event.Level.ERROR)
         .setCause(failure)

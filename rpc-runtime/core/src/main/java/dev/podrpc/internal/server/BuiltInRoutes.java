@@ -47,7 +47,11 @@ final class BuiltInRoutes {
                         method.route()
                             + (method.perPod() ? " (per pod)" : "")
                             + (method.takesStream() ? " (takes a stream)" : "")
-                            + (method.streams() ? " (stream)" : "")).toList(), keys.keyCount(), keys.firstKeys(), keys.poolNames());
+                            + (method.streams() ? " (stream)" : ""))
+                .toList(),
+            keys.keyCount(),
+            keys.firstKeys(),
+            keys.poolNames());
     try {
       return format.reply(200, json -> json.writePOJO(report));
     } catch (IllegalArgumentException tooLarge) {
@@ -59,7 +63,11 @@ final class BuiltInRoutes {
                       report.hostId(),
                       report.service(),
                       report.status(),
-                      report.contracts(), List.of(), report.keyCount(), List.of(), List.of())));
+                      report.contracts(),
+                      List.of(),
+                      report.keyCount(),
+                      List.of(),
+                      List.of())));
     }
   }
 

@@ -1,10 +1,7 @@
 package dev.podrpc.internal.server;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.podrpc.internal.contract.MethodDescriptor;
 import dev.podrpc.internal.transport.PodMemory;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.function.BiConsumer;
 
@@ -55,7 +52,9 @@ final class HandlerPlaces {
     int bytes = call.exchange().request().length;
     if (threads == maxThreads
         || unfinished == maxUnfinished
-        || isAtMaxConcurrency(method) || !method.hasRoomForKey() || (method.descriptor().takesStream() && shared.windows().isFull())
+        || isAtMaxConcurrency(method)
+        || !method.hasRoomForKey()
+        || (method.descriptor().takesStream() && shared.windows().isFull())
         || !method.gate().isOpen(shared, freed)
         || !memory.tryRun(bytes)) {
       return false;
@@ -110,7 +109,8 @@ final class HandlerPlaces {
   /** Whether a method could not start even with a free handler. */
   synchronized boolean isAtOwnLimit(ServerMethod method) {
     return isAtMaxConcurrency(method)
-        || method.gate().isShut() || !method.hasRoomForKey()
+        || method.gate().isShut()
+        || !method.hasRoomForKey()
         || (method.descriptor().hasStream() && streams.availablePermits() == 0);
   }
 

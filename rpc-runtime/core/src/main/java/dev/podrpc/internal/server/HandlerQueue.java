@@ -1,11 +1,11 @@
 package dev.podrpc.internal.server;
 
-import java.util.List;
 import dev.podrpc.internal.thread.BoundedExecutor;
 import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.transport.Address;
 import dev.podrpc.internal.transport.ServerExchange;
 import dev.podrpc.internal.wire.ErrorReason;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -14,9 +14,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gets the calls of one queue, and of its pools, to a handler's thread, and keeps their time. It refuses those that
- * have waited too long, and tells those that have started when they are overdue. It changes a call
- * only by asking the call.
+ * Gets the calls of one queue, and of its pools, to a handler's thread, and keeps their time. It
+ * refuses those that have waited too long, and tells those that have started when they are overdue.
+ * It changes a call only by asking the call.
  */
 final class HandlerQueue {
   private final Scheduler scheduler;
@@ -49,7 +49,7 @@ final class HandlerQueue {
             shared.streamPlaces(),
             this::startNext);
     waiting = new WaitingCalls(places, scheduler);
-    
+
     threads =
         new BoundedExecutor<>(
             options.handlers(),
@@ -73,7 +73,13 @@ final class HandlerQueue {
   /** Each queue that calls come from has its own prefetch, and so its own spillway. */
   Spillway newSpillway(Address queue) {
     return new Spillway(
-        queue, waiting, places, options.handlers(), options.prefetch(queue.isPerPod()), scheduler.now(), this::startOrWait);
+        queue,
+        waiting,
+        places,
+        options.handlers(),
+        options.prefetch(queue.isPerPod()),
+        scheduler.now(),
+        this::startOrWait);
   }
 
   void add(ServerCall call) {
@@ -90,7 +96,8 @@ final class HandlerQueue {
           stuck.ended(call);
         });
     spillway.count(call);
-    if (isClosing && isShared && !spillway.queue().isPool()) { spillway.giveBack(call);
+    if (isClosing && isShared && !spillway.queue().isPool()) {
+      spillway.giveBack(call);
     } else if (!startOrWait(call) && !call.method().isQuick()) {
       spillway.relieve(now);
     }
@@ -109,7 +116,8 @@ final class HandlerQueue {
   /** Gives back the calls that another pod could run. The others still start. */
   void beginClosing() {
     isClosing = true;
-    if (isShared) { giveBackAll(scheduler.now());
+    if (isShared) {
+      giveBackAll(scheduler.now());
     }
   }
 
@@ -119,7 +127,9 @@ final class HandlerQueue {
   }
 
   private void giveBackAll(long now) {
-    waiting.lastFirst(now).stream().flatMap(List::stream).forEach(call -> call.spillway().giveBackWaiting(call, now));
+    waiting.lastFirst(now).stream()
+        .flatMap(List::stream)
+        .forEach(call -> call.spillway().giveBackWaiting(call, now));
   }
 
   private boolean startOrWait(ServerCall call) {
@@ -164,7 +174,8 @@ final class HandlerQueue {
       timed.forEach(call -> check(call, now));
       stuck.update(now);
       if (isShared && (isClosing || stuck.reason() != null)) {
-        giveBackAll(now); }
+        giveBackAll(now);
+      }
       timed.stream()
           .filter(call -> call.state() == ServerCall.State.WAITING)
           .map(ServerCall::spillway)
@@ -203,10 +214,14 @@ final class HandlerQueue {
     if (decision == LoadShedder.Decision.EXPIRED) {
       refuse(call, ErrorReason.REQUEST_EXPIRED, "the request's time ran out before it was started");
     } else if (decision == LoadShedder.Decision.REFUSE) {
-      String limit = !call.method().hasRoomForKey() ? " (maxKeys)" : call.method().gate().isShut() ? " (acceptWhile)"
-              : call.method().descriptor().hasStream()
-                  ? " (maxStreams or maxConcurrency)"
-                  : " (maxConcurrency)";
+      String limit =
+          !call.method().hasRoomForKey()
+              ? " (maxKeys)"
+              : call.method().gate().isShut()
+                  ? " (acceptWhile)"
+                  : call.method().descriptor().hasStream()
+                      ? " (maxStreams or maxConcurrency)"
+                      : " (maxConcurrency)";
       refuse(
           call,
           ErrorReason.OVERLOADED,

@@ -1,6 +1,5 @@
 package dev.podrpc.internal.server;
 
-import java.util.function.Function;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.podrpc.internal.context.CallContext;
 import dev.podrpc.internal.context.Interceptors;
@@ -16,6 +15,7 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -49,10 +49,15 @@ final class HandlerRun {
   }
 
   /**
-   * Runs the chain on this thread, as far as it goes without waiting. It never throws. {@code beforeHandler} is given the arguments once the interceptors have let the request through. Unless it returns null, its result takes the place of the handler's.
+   * Runs the chain on this thread, as far as it goes without waiting. It never throws. {@code
+   * beforeHandler} is given the arguments once the interceptors have let the request through.
+   * Unless it returns null, its result takes the place of the handler's.
    */
   CompletionStage<?> start(
-      Interceptors interceptors, CallContext context, Scheduler clock, Function<@Nullable Object[], @Nullable CompletionStage<?>> beforeHandler) {
+      Interceptors interceptors,
+      CallContext context,
+      Scheduler clock,
+      Function<@Nullable Object[], @Nullable CompletionStage<?>> beforeHandler) {
     long startedAt = clock.now();
     handlerContext = context;
     return interceptors.run(

@@ -1,17 +1,19 @@
 package dev.podrpc.internal.server;
 
-import dev.podrpc.internal.transport.BrokerProblem;
-import java.util.HashMap;
-import dev.podrpc.internal.wire.Text;
-import com.google.errorprone.annotations.concurrent.GuardedBy;
-import java.util.Set;
-import java.util.Map;
-import java.util.List;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.podrpc.internal.contract.KeyNames;
-import org.jspecify.annotations.Nullable;
-import dev.podrpc.internal.transport.Subscription;
 import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.podrpc.internal.contract.KeyNames;
+import dev.podrpc.internal.transport.BrokerProblem;
+import dev.podrpc.internal.transport.Subscription;
+import dev.podrpc.internal.wire.Text;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
 /** The pools of one shared queue that this pod is in. Each is served while that queue is. */
 public final class JoinedPools {
   private record Host(ServedQueue queue, Subscription subscription) {}

@@ -4,7 +4,11 @@ import dev.podrpc.internal.thread.Scheduler;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
-/** The keys and the pools of a runtime, by their shared queues. They can be asked for before serving. */
+
+/**
+ * The keys and the pools of a runtime, by their shared queues. They can be asked for before
+ * serving.
+ */
 public final class KeyTables {
   private final KeyOptions options;
   private final Scheduler scheduler;

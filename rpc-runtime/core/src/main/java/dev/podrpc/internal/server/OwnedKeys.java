@@ -1,35 +1,37 @@
 package dev.podrpc.internal.server;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
-import java.util.List;
-import dev.podrpc.internal.contract.KeyNames;
-import java.util.concurrent.Executor;
-import org.slf4j.LoggerFactory;
-import java.util.ArrayList;
-import dev.podrpc.internal.wire.Text;
-import dev.podrpc.internal.thread.Scheduler;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.podrpc.internal.transport.BrokerProblem;
-import org.slf4j.Logger;
-import com.google.errorprone.annotations.concurrent.GuardedBy;
-import java.util.Set;
-import dev.podrpc.internal.transport.Transport;
-import java.util.HashSet;
-import dev.podrpc.internal.transport.KeyLease;
-import dev.podrpc.internal.context.CallContext;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.HashMap;
-import dev.podrpc.internal.context.RequestLifetime;
-import java.util.function.BooleanSupplier;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
-import dev.podrpc.internal.thread.Threads;
 import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.podrpc.internal.context.CallContext;
+import dev.podrpc.internal.context.RequestLifetime;
+import dev.podrpc.internal.contract.KeyNames;
+import dev.podrpc.internal.thread.Scheduler;
+import dev.podrpc.internal.thread.Threads;
+import dev.podrpc.internal.transport.BrokerProblem;
+import dev.podrpc.internal.transport.KeyLease;
+import dev.podrpc.internal.transport.Transport;
+import dev.podrpc.internal.wire.Text;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /**
- * The session keys of one shared queue that this pod owns, and the calls that are using each. It has
- * a lease only while a server serves the queue's session methods.
+ * The session keys of one shared queue that this pod owns, and the calls that are using each. It
+ * has a lease only while a server serves the queue's session methods.
  */
 public final class OwnedKeys {
   private static final Logger log = LoggerFactory.getLogger(OwnedKeys.class);
@@ -104,13 +106,19 @@ public final class OwnedKeys {
     return queue;
   }
 
-  /** Makes this pod a key's owner, unless another is. It waits for the broker until the deadline. */
-  public Result claim(String key, long deadline) { return claim(key, deadline, true); }
+  /**
+   * Makes this pod a key's owner, unless another is. It waits for the broker until the deadline.
+   */
+  public Result claim(String key, long deadline) {
+    return claim(key, deadline, true);
+  }
 
-/** As {@link #claim}, but the key is given up again if no method runs for it. */
-Result claimForCall(String key, long deadline) { return claim(key, deadline, false); }
+  /** As {@link #claim}, but the key is given up again if no method runs for it. */
+  Result claimForCall(String key, long deadline) {
+    return claim(key, deadline, false);
+  }
 
-private Result claim(String key, long deadline, boolean isKnown) {
+  private Result claim(String key, long deadline, boolean isKnown) {
     Entry entry;
     synchronized (this) {
       KeyLease current = lease;
@@ -149,7 +157,10 @@ private Result claim(String key, long deadline, boolean isKnown) {
     }
   }
 
-  /** Gives a key up. Unless other handlers are using it, this waits until it is free, or the deadline. */
+  /**
+   * Gives a key up. Unless other handlers are using it, this waits until it is free, or the
+   * deadline.
+   */
   public void release(String key, long deadline) {
     RequestLifetime releasing = CallContext.current().lifetime();
     AtomicBoolean isFree = new AtomicBoolean();
@@ -249,7 +260,9 @@ private Result claim(String key, long deadline, boolean isKnown) {
     return entries.size() < options.maxKeys();
   }
 
-  /** Lets a call's handler start if this pod owns its key, and notes that the call is using the key. */
+  /**
+   * Lets a call's handler start if this pod owns its key, and notes that the call is using the key.
+   */
   boolean enter(String key, ServerCall call) {
     Entry entry;
     synchronized (this) {
@@ -315,7 +328,10 @@ private Result claim(String key, long deadline, boolean isKnown) {
       }
     }
     if (!lost.isEmpty()) {
-      log.warn("The pod was away for longer than keyLease, and has lost {} keys of {}", lost.size(), queue);
+      log.warn(
+          "The pod was away for longer than keyLease, and has lost {} keys of {}",
+          lost.size(),
+          queue);
     }
     actions.execute(() -> calls.forEach(ServerCall::onKeyLost));
     actions.execute(

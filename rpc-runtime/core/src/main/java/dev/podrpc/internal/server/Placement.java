@@ -1,6 +1,7 @@
 package dev.podrpc.internal.server;
 
 import dev.podrpc.internal.contract.KeyKind;
+
 /** Decides whether this pod is the right one for a request of a method that has a key. */
 record Placement(KeyKind kind, OwnedKeys keys, JoinedPools pools, boolean isOnSharedQueue) {
   /** Whether the method's requests on this queue are those for keys with no owner. */
@@ -20,7 +21,9 @@ record Placement(KeyKind kind, OwnedKeys keys, JoinedPools pools, boolean isOnSh
   /** Whether a call's handler may start now. It may wait for the broker, to claim the key. */
   boolean admits(ServerCall call, String key) {
     if (kind.isSession()) {
-      return (!createsKeys() || (!keys.isBeingLost(key) && keys.claimForCall(key, call.givesUpAt()) == OwnedKeys.Result.OWNED))
+      return (!createsKeys()
+              || (!keys.isBeingLost(key)
+                  && keys.claimForCall(key, call.givesUpAt()) == OwnedKeys.Result.OWNED))
           && keys.enter(key, call);
     }
     // A pool that is left may have no other pod, and a one-way request would then be lost.

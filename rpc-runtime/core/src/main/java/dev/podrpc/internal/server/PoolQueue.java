@@ -1,11 +1,12 @@
 package dev.podrpc.internal.server;
 
-import dev.podrpc.internal.transport.ServerExchange;
-import dev.podrpc.internal.transport.Address;
-import java.util.Map;
 import dev.podrpc.annotation.Encoding;
-import dev.podrpc.internal.wire.ErrorReason;
 import dev.podrpc.internal.transport.Acceptor;
+import dev.podrpc.internal.transport.Address;
+import dev.podrpc.internal.transport.ServerExchange;
+import dev.podrpc.internal.wire.ErrorReason;
+import java.util.Map;
+
 /** Takes the requests of one pool, and hands them to the pod's shared queue to be run. */
 final class PoolQueue implements Acceptor {
   static final String LEAVING = "the pod is leaving the pool";
@@ -58,7 +59,8 @@ final class PoolQueue implements Acceptor {
   /** The last pod empties the queue before that is deleted, so that no caller waits in vain. */
   @Override
   public void accept(ServerExchange exchange) {
-    if (demand() != Demand.TAKING && mayBeTurnedAway(exchange)) { shared.refuse(exchange, ErrorReason.KEY_NOT_HERE, LEAVING);
+    if (demand() != Demand.TAKING && mayBeTurnedAway(exchange)) {
+      shared.refuse(exchange, ErrorReason.KEY_NOT_HERE, LEAVING);
     } else {
       shared.accept(exchange, spillway);
     }

@@ -1,6 +1,5 @@
 package dev.podrpc.internal.server;
 
-import java.util.concurrent.Semaphore;
 import dev.podrpc.internal.contract.BoundMethod;
 import dev.podrpc.internal.contract.Flaws;
 import dev.podrpc.internal.contract.MethodCodec;
@@ -15,6 +14,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -46,7 +46,9 @@ final class Router {
       List<BoundMethod> methods,
       ServerOptions options,
       JsonMapper mapper,
-      ServerMetrics metrics, KeyTables tables, Flaws flaws) {
+      ServerMetrics metrics,
+      KeyTables tables,
+      Flaws flaws) {
     Map<String, Router> byQueue = new LinkedHashMap<>();
     for (BoundMethod method : methods) {
       MethodDescriptor descriptor = method.descriptor();
@@ -63,7 +65,8 @@ final class Router {
         String queue = perPod ? names.pod(options.requireHostId()) : names.shared();
         Router router = byQueue.computeIfAbsent(queue, absent -> new Router(queue, perPod));
         if (router.address.isPerPod() != perPod) {
-          throw new IllegalArgumentException("the queue " + queue + " is both a shared and a per-pod queue");
+          throw new IllegalArgumentException(
+              "the queue " + queue + " is both a shared and a per-pod queue");
         }
         router.add(
             new ServerMethod(
@@ -74,7 +77,13 @@ final class Router {
                 refusal,
                 limit,
                 places,
-                key == null ? null : new Placement(key.kind(), tables.keys(names.shared()), tables.pools(names.shared()), !perPod),
+                key == null
+                    ? null
+                    : new Placement(
+                        key.kind(),
+                        tables.keys(names.shared()),
+                        tables.pools(names.shared()),
+                        !perPod),
                 new StartGate(descriptor.name()),
                 new TypicalDuration(),
                 metrics.queuedTimer(descriptor.name())));

@@ -38,7 +38,8 @@ final class ServedQueue implements Acceptor {
    * What the queues of one runtime share. {@code streamPlaces} has a permit for each further
    * stream.
    */
-  record Shared(ServerCall.Shared calls, BuiltInRoutes builtIn, KeyTables tables, Semaphore streamPlaces) {}
+  record Shared(
+      ServerCall.Shared calls, BuiltInRoutes builtIn, KeyTables tables, Semaphore streamPlaces) {}
 
   private record Warning(String text, long at) {}
 

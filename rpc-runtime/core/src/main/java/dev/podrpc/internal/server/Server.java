@@ -1,6 +1,5 @@
 package dev.podrpc.internal.server;
 
-import java.util.function.BiConsumer;
 import dev.podrpc.internal.contract.BoundMethod;
 import dev.podrpc.internal.contract.Flaws;
 import dev.podrpc.internal.thread.Scheduler;
@@ -16,8 +15,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -74,7 +73,8 @@ public final class Server {
     scheduler = shared.calls().scheduler();
     closeTimeout = options.closeTimeout();
     List<Router> routers =
-        Router.of(methods, options, answers.format().mapper(), answers.metrics(), shared.tables(), flaws);
+        Router.of(
+            methods, options, answers.format().mapper(), answers.metrics(), shared.tables(), flaws);
     keys = new ServerKeys(routers);
     prepare.accept(routers, keys);
     // The queues share their threads, so that an idle thread of one is used by the others.
@@ -116,7 +116,10 @@ public final class Server {
             () ->
                 shared
                     .builtIn()
-                    .report(methods, keys, isDraining(),
+                    .report(
+                        methods,
+                        keys,
+                        isDraining(),
                         queues.stream().anyMatch(queue -> queue.stuck() != null)),
             shared.calls().memory());
     keys.open(shared, transport, subscription, queues, this::isDraining);
@@ -156,7 +159,8 @@ public final class Server {
   public boolean hasFinishedSharedWork() {
     return isDraining()
         && queues.stream()
-            .allMatch(queue -> queue.address().isPerPod() || subscription.status(queue).isIdle()) && keys.poolQueues().allMatch(pool -> subscription.status(pool).isIdle());
+            .allMatch(queue -> queue.address().isPerPod() || subscription.status(queue).isIdle())
+        && keys.poolQueues().allMatch(pool -> subscription.status(pool).isIdle());
   }
 
   /**

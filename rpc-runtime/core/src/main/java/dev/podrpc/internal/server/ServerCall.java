@@ -1,8 +1,5 @@
 package dev.podrpc.internal.server;
 
-import dev.podrpc.internal.wire.Text;
-import java.util.concurrent.CompletionStage;
-import java.util.concurrent.CancellationException;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -23,8 +20,11 @@ import dev.podrpc.internal.wire.Credit;
 import dev.podrpc.internal.wire.ErrorReason;
 import dev.podrpc.internal.wire.Request;
 import dev.podrpc.internal.wire.RouteTable;
+import dev.podrpc.internal.wire.Text;
 import io.micrometer.observation.Observation;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
@@ -51,7 +51,8 @@ final class ServerCall implements Exchange.Listener {
       Executor actionThreads,
       Executor streamThreads,
       PodMemory memory,
-      ReceiveWindows windows, Forwarder forwarder) {}
+      ReceiveWindows windows,
+      Forwarder forwarder) {}
 
   /** A call only moves down this list, unless the broker will not take it when it is leaving. */
   enum State {
@@ -96,14 +97,19 @@ final class ServerCall implements Exchange.Listener {
   private State lastState = State.WAITING;
 
   private volatile @Nullable ArgumentStream input;
-  private volatile boolean hasResult; private volatile boolean didNotRun;
+  private volatile boolean hasResult;
+  private volatile boolean didNotRun;
   private volatile long staysUntil;
   private volatile long startedAt;
   private volatile Observation observation = Observation.NOOP;
 
   ServerCall(
       Shared shared,
-      ServerExchange exchange, Spillway spillway, ServerMethod method, Request request, RouteTable.Match<?> match) {
+      ServerExchange exchange,
+      Spillway spillway,
+      ServerMethod method,
+      Request request,
+      RouteTable.Match<?> match) {
     this.spillway = spillway;
     this.shared = shared;
     this.exchange = exchange;
@@ -177,9 +183,11 @@ final class ServerCall implements Exchange.Listener {
   }
 
   /** See {@link Answer#didNotRun}. */
-boolean didNotRun() { return didNotRun; }
+  boolean didNotRun() {
+    return didNotRun;
+  }
 
-synchronized boolean hasLeft() {
+  synchronized boolean hasLeft() {
     return lastState == State.LEAVING;
   }
 
@@ -362,7 +370,11 @@ synchronized boolean hasLeft() {
   /** Ends the call, since another pod may be handling its key by now. */
   void onKeyLost() {
     lifetime.cancel();
-    end(null, () -> answers.refusal(ErrorReason.KEY_LOST, "the pod was away too long, and has lost the call's key"));
+    end(
+        null,
+        () ->
+            answers.refusal(
+                ErrorReason.KEY_LOST, "the pod was away too long, and has lost the call's key"));
   }
 
   /** Ends the call because the server has disconnected, whatever its handler still does. */
@@ -418,7 +430,8 @@ synchronized boolean hasLeft() {
     }
     Answer answer = Answer.DROPPED;
     try {
-      answer = how.get(); didNotRun = answer.didNotRun();
+      answer = how.get();
+      didNotRun = answer.didNotRun();
       Telemetry.stop(
           observation,
           isCancelled() ? "cancelled" : Telemetry.outcomeOf(answer.statusCode()),
@@ -479,8 +492,11 @@ synchronized boolean hasLeft() {
       }
       if (!placement.admits(this, key)) {
         return exchange.wantsReply()
-            ? turnAway(ErrorReason.KEY_NOT_HERE, "this pod does not have the key " + Text.quote(key))
-            : shared.forwarder().forward(method.descriptor(), key, exchange.request(), exchange.headers());
+            ? turnAway(
+                ErrorReason.KEY_NOT_HERE, "this pod does not have the key " + Text.quote(key))
+            : shared
+                .forwarder()
+                .forward(method.descriptor(), key, exchange.request(), exchange.headers());
       }
     }
     openInput();

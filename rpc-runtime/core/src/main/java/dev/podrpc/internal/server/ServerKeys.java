@@ -1,15 +1,16 @@
 package dev.podrpc.internal.server;
 
-import java.util.ArrayList;
-import dev.podrpc.internal.transport.BrokerProblem;
-import java.util.Collections;
 import dev.podrpc.annotation.Encoding;
+import dev.podrpc.internal.transport.BrokerProblem;
+import dev.podrpc.internal.transport.Subscription;
 import dev.podrpc.internal.transport.Transport;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import java.util.function.BooleanSupplier;
-import dev.podrpc.internal.transport.Subscription;
+
 /** The session keys and the pools of one server, from its start to its close. */
 final class ServerKeys {
   private static final int MAX_KEYS_IN_REPORT = 100;
@@ -24,8 +25,18 @@ final class ServerKeys {
             .flatMap(router -> router.methods().stream())
             .flatMap(method -> Stream.ofNullable(method.placement()))
             .toList();
-    keys = placements.stream().filter(each -> each.kind().isSession()).map(Placement::keys).distinct().toList();
-    pools = placements.stream().filter(each -> !each.kind().isSession()).map(Placement::pools).distinct().toList();
+    keys =
+        placements.stream()
+            .filter(each -> each.kind().isSession())
+            .map(Placement::keys)
+            .distinct()
+            .toList();
+    pools =
+        placements.stream()
+            .filter(each -> !each.kind().isSession())
+            .map(Placement::pools)
+            .distinct()
+            .toList();
   }
 
   boolean sharesKeysWith(ServerKeys other) {
@@ -51,13 +62,17 @@ final class ServerKeys {
       queues.stream()
           .filter(queue -> queue.address().queue().equals(each.queue()))
           .forEach(queue -> each.open(queue, subscription));
-      removeGauges.add(metrics.watch("podrpc.server.pools", each.queue(), () -> each.joined().size()));
+      removeGauges.add(
+          metrics.watch("podrpc.server.pools", each.queue(), () -> each.joined().size()));
     }
   }
 
   /** Returns why keys cannot be claimed by the deadline, or null if they can. */
   @Nullable BrokerProblem awaitReady(long deadline) {
-    return keys.stream().flatMap(each -> Stream.ofNullable(each.awaitReady(deadline))).findFirst().orElse(null);
+    return keys.stream()
+        .flatMap(each -> Stream.ofNullable(each.awaitReady(deadline)))
+        .findFirst()
+        .orElse(null);
   }
 
   Stream<PoolQueue> poolQueues() {
@@ -67,9 +82,14 @@ final class ServerKeys {
   List<String> warnings(Subscription subscription) {
     Stream<BrokerProblem> ofKeys =
         keys.stream()
-            .flatMap(each -> Stream.ofNullable(each.problem()).map(problem -> problem.about("the keys of " + each.queue())));
+            .flatMap(
+                each ->
+                    Stream.ofNullable(each.problem())
+                        .map(problem -> problem.about("the keys of " + each.queue())));
     Stream<BrokerProblem> ofPools =
-        poolQueues().flatMap(pool -> Stream.ofNullable(subscription.status(pool).problem())).filter(BrokerProblem::refused);
+        poolQueues()
+            .flatMap(pool -> Stream.ofNullable(subscription.status(pool).problem()))
+            .filter(BrokerProblem::refused);
     return Stream.concat(ofKeys, ofPools).map(BrokerProblem::text).toList();
   }
 
@@ -78,7 +98,11 @@ final class ServerKeys {
   }
 
   List<String> firstKeys() {
-    return keys.stream().flatMap(each -> each.keys().stream()).sorted().limit(MAX_KEYS_IN_REPORT).toList();
+    return keys.stream()
+        .flatMap(each -> each.keys().stream())
+        .sorted()
+        .limit(MAX_KEYS_IN_REPORT)
+        .toList();
   }
 
   List<String> poolNames() {

@@ -1,6 +1,5 @@
 package dev.podrpc.internal.server;
 
-import java.util.concurrent.Semaphore;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.podrpc.internal.contract.BoundMethod;
@@ -8,6 +7,7 @@ import dev.podrpc.internal.contract.MethodCodec;
 import dev.podrpc.internal.contract.MethodDescriptor;
 import dev.podrpc.internal.telemetry.TypicalDuration;
 import dev.podrpc.internal.transport.ServerExchange;
+import java.util.concurrent.Semaphore;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +29,10 @@ record ServerMethod(
     BoundMethod.Handler handler,
     @Nullable Object hostArgument,
     @Nullable String refusal,
-    int maxConcurrency, Semaphore places, @Nullable Placement placement, StartGate gate,
+    int maxConcurrency,
+    Semaphore places,
+    @Nullable Placement placement,
+    StartGate gate,
     TypicalDuration typical,
     LongConsumer queued)
     implements Router.Destination {
@@ -46,7 +49,8 @@ record ServerMethod(
 
   /** See {@link ServerExchange#moveAside}. A method that can be held back by itself has its own. */
   String line() {
-    return maxConcurrency > 0 || descriptor.hasStream() || gate.hasConditions() || createsKeys() ? descriptor.route().toString()
+    return maxConcurrency > 0 || descriptor.hasStream() || gate.hasConditions() || createsKeys()
+        ? descriptor.route().toString()
         : ServerExchange.GENERAL_LINE;
   }
 
@@ -54,7 +58,9 @@ record ServerMethod(
     return typical.nanos() > 0
         && typical.nanos() < QUICK_NANOS
         && maxConcurrency == 0
-        && !gate.hasConditions() && !createsKeys(); }
+        && !gate.hasConditions()
+        && !createsKeys();
+  }
 
   /** False while it would create a key, and the pod has all the keys that it may. */
   boolean hasRoomForKey() {

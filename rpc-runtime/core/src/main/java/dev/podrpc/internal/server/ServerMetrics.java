@@ -7,7 +7,6 @@ import dev.podrpc.internal.telemetry.Telemetry;
 import dev.podrpc.internal.transport.ServerExchange;
 import dev.podrpc.internal.wire.ErrorReason;
 import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.transport.Kind;

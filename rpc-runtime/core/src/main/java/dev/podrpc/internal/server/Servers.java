@@ -41,7 +41,10 @@ public final class Servers {
 
   public Servers(
       ServerOptions options,
-      KeyOptions keys, Transport transport, Forwarder forwarder, HealthOptions health,
+      KeyOptions keys,
+      Transport transport,
+      Forwarder forwarder,
+      HealthOptions health,
       WireFormat format,
       Telemetry telemetry,
       Scheduler scheduler,
@@ -69,8 +72,10 @@ public final class Servers {
                 actions::submit,
                 producers::submit,
                 memory,
-                new ReceiveWindows(memory.unread()), forwarder),
-            new BuiltInRoutes(options, format, checks::results), new KeyTables(keys, scheduler, actions::submit),
+                new ReceiveWindows(memory.unread()),
+                forwarder),
+            new BuiltInRoutes(options, format, checks::results),
+            new KeyTables(keys, scheduler, actions::submit),
             new Semaphore(options.maxStreams()));
   }
 

@@ -1,11 +1,11 @@
 package dev.podrpc.internal.server;
 
-import dev.podrpc.internal.wire.ErrorReason;
-import dev.podrpc.internal.transport.Address;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.podrpc.internal.transport.Address;
 import dev.podrpc.internal.transport.ServerExchange;
+import dev.podrpc.internal.wire.ErrorReason;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -34,7 +34,9 @@ final class Spillway {
   private final AtomicInteger inPrefetch = new AtomicInteger();
 
   /** {@code waitAgain} takes a call that the broker did not. */
-  Spillway(Address queue, WaitingCalls waiting,
+  Spillway(
+      Address queue,
+      WaitingCalls waiting,
       HandlerPlaces places,
       int handlers,
       int prefetch,
@@ -74,7 +76,10 @@ final class Spillway {
     }
     int keep = kept;
     for (List<ServerCall> line : waiting.lastFirst(now)) {
-      List<ServerCall> calls = line.stream().filter(call -> call.spillway().equals(this) && !call.exchange().wasAside()).toList();
+      List<ServerCall> calls =
+          line.stream()
+              .filter(call -> call.spillway().equals(this) && !call.exchange().wasAside())
+              .toList();
       if (line.stream().noneMatch(call -> call.spillway().equals(this))) {
         continue;
       }
@@ -135,8 +140,8 @@ final class Spillway {
   }
 
   /**
-   * Gets rid of a waiting call, because the pod is leaving its queue. A pool's queue may go with this
-   * pod, so its calls go back to their callers, or else stay.
+   * Gets rid of a waiting call, because the pod is leaving its queue. A pool's queue may go with
+   * this pod, so its calls go back to their callers, or else stay.
    */
   void giveBackWaiting(ServerCall call, long now) {
     if (queue.isPool()) {

@@ -1,7 +1,8 @@
 package dev.podrpc.internal.transport;
 
-import org.jspecify.annotations.Nullable;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One pod's hold on a set of names. No two leases hold a name at once. When a pod has been without
  * the broker for longer than its lease, all its names become free together.

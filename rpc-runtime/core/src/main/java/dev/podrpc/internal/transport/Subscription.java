@@ -27,7 +27,9 @@ public interface Subscription {
   /** The queues in the broker that it takes requests from, side queues included. */
   List<String> queuesInUse();
 
-  /** Serves a pool's queue too. It is forgotten once it has been left, and its requests are done. */
+  /**
+   * Serves a pool's queue too. It is forgotten once it has been left, and its requests are done.
+   */
   void add(Acceptor pool);
 
   /** Acts on a change of {@link Acceptor#demand}. */

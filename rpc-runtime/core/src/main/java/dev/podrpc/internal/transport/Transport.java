@@ -1,7 +1,7 @@
 package dev.podrpc.internal.transport;
 
-import java.time.Duration;
 import dev.podrpc.internal.thread.ByteBudget;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;

@@ -1,6 +1,7 @@
 package dev.podrpc.internal.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.StringLength;

@@ -202,7 +202,15 @@ public final class FuzzedServer {
                 .query(6, "on", boolean.class)
                 .query(7, "tags", generic(List.class, String.class)))
         .forEach(builder -> binding.handleVoid(builder.returns(void.class), arguments -> {}));
-    return Router.of(binding.handlers(), OPTIONS, ENVELOPES.mapper(), METRICS, new KeyTables(new KeyOptions(Duration.ofSeconds(5), 1, 1), new SystemScheduler(), Runnable::run), new Flaws()).get(0);
+    return Router.of(
+            binding.handlers(),
+            OPTIONS,
+            ENVELOPES.mapper(),
+            METRICS,
+            new KeyTables(
+                new KeyOptions(Duration.ofSeconds(5), 1, 1), new SystemScheduler(), Runnable::run),
+            new Flaws())
+        .get(0);
   }
 
   @SuppressWarnings("ArrayRecordComponent")

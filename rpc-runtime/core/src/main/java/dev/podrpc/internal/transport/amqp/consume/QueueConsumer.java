@@ -1,6 +1,5 @@
 package dev.podrpc.internal.transport.amqp.consume;
 
-import java.util.concurrent.Future;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.rabbitmq.client.AMQP;
@@ -15,6 +14,7 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -132,7 +132,8 @@ final class QueueConsumer extends DefaultConsumer {
       }
     } else if (!spec.isWanted()) {
       if (spec.isPool() && wouldStrandRequests()) {
-        Future<?> unused = spec.shared().scheduler().at(System.nanoTime() + EMPTYING_NANOS, changed);
+        Future<?> unused =
+            spec.shared().scheduler().at(System.nanoTime() + EMPTYING_NANOS, changed);
       } else if (!quorum || !spec.hasLeft() || handover.isReadyToLeave()) {
         getChannel().basicCancel(tag);
         stopped();
@@ -143,7 +144,9 @@ final class QueueConsumer extends DefaultConsumer {
       start(false);
     }
     if (!spec.isPool() || consumerTag != null) {
-      queue.backlog().refresh(getChannel(), spec.name(), quirks.countsTakenMessages() ? spec.prefetch() : 0);
+      queue
+          .backlog()
+          .refresh(getChannel(), spec.name(), quirks.countsTakenMessages() ? spec.prefetch() : 0);
     }
   }
 
@@ -192,7 +195,8 @@ final class QueueConsumer extends DefaultConsumer {
   }
 
   /** An existing queue is used with the type that it has, since it may hold requests. */
-  private void discoverType() throws IOException { if (spec.isTemporary()) {
+  private void discoverType() throws IOException {
+    if (spec.isTemporary()) {
       return;
     }
     boolean wantsQuorum =
@@ -215,7 +219,9 @@ final class QueueConsumer extends DefaultConsumer {
   /** Declares the queue, and returns how many consumers it has. */
   private int declare() throws IOException {
     AMQP.Queue.DeclareOk answer =
-        spec.isTemporary() ? temporary.declare() : type.declare(getChannel(), spec.name(), Map.of());
+        spec.isTemporary()
+            ? temporary.declare()
+            : type.declare(getChannel(), spec.name(), Map.of());
     if (spec.options().delayExchange() != null && !spec.isSide() && !spec.isPool()) {
       getChannel().queueBind(spec.name(), spec.options().delayExchange(), spec.name());
     }

@@ -1,6 +1,5 @@
 package dev.podrpc.internal.transport.amqp.consume;
 
-import java.util.concurrent.CopyOnWriteArrayList;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -16,10 +15,10 @@ import dev.podrpc.internal.transport.amqp.BrokerOptions;
 import dev.podrpc.internal.transport.amqp.ReconnectLoop;
 import dev.podrpc.internal.wire.WireFormat;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -146,15 +145,20 @@ public final class ServerConnection implements Subscription {
     return intakes.stream()
         .filter(each -> each.spec().acceptor().equals(queue))
         .findAny()
-        .map(served -> new Status(
-            served.main().isConsuming(),
-            served.main().problem(),
-            served.subscriptions().noneMatch(each -> each.mayDeliver() || each.taken().count() > 0)))
+        .map(
+            served ->
+                new Status(
+                    served.main().isConsuming(),
+                    served.main().problem(),
+                    served
+                        .subscriptions()
+                        .noneMatch(each -> each.mayDeliver() || each.taken().count() > 0)))
         .orElse(new Status(false, null, true));
   }
 
   private void addIntake(Acceptor queue) {
-    intakes.add(new Intake(new QueueSpec(shared, queue, queue.address().queue(), queue.prefetch())));
+    intakes.add(
+        new Intake(new QueueSpec(shared, queue, queue.address().queue(), queue.prefetch())));
   }
 
   private void forgetIfOver(Intake pool) throws IOException {
@@ -170,7 +174,8 @@ public final class ServerConnection implements Subscription {
   private @Nullable BrokerProblem problem() {
     BrokerProblem first = loop.problem();
     for (Intake each : intakes) {
-      BrokerProblem problem = each.spec().isPool() && each.spec().hasLeft() ? null : each.main().problem();
+      BrokerProblem problem =
+          each.spec().isPool() && each.spec().hasLeft() ? null : each.main().problem();
       if (problem != null && each.main().failure() != null) {
         return problem; // Some brokers refuse a queue by closing the connection.
       }

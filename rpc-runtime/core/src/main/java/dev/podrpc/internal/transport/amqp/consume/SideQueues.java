@@ -123,7 +123,9 @@ final class SideQueues {
         spec.shared()
             .control()
             .announce(
-                link.connection, spec.acceptor().address().home(), new AMQP.BasicProperties.Builder()
+                link.connection,
+                spec.acceptor().address().home(),
+                new AMQP.BasicProperties.Builder()
                     .type(PodExchange.SIDE_QUEUE)
                     .messageId(side.name()));
       }

@@ -1,30 +1,32 @@
 package dev.podrpc.internal.transport.amqp.lease;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import com.rabbitmq.client.Channel;
+import dev.podrpc.internal.thread.Scheduler;
+import dev.podrpc.internal.thread.Threads;
+import dev.podrpc.internal.transport.BrokerProblem;
+import dev.podrpc.internal.transport.KeyLease;
+import dev.podrpc.internal.transport.amqp.AmqpConnection;
 import dev.podrpc.internal.transport.amqp.BrokerErrors;
-import java.util.Map;
+import dev.podrpc.internal.transport.amqp.BrokerOptions;
+import dev.podrpc.internal.transport.amqp.ReconnectLoop;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
-import java.io.IOException;
-import dev.podrpc.internal.transport.amqp.ReconnectLoop;
-import dev.podrpc.internal.thread.Scheduler;
-import java.util.Queue;
-import java.util.OptionalLong;
-import org.jspecify.annotations.Nullable;
-import dev.podrpc.internal.transport.BrokerProblem;
-import com.google.errorprone.annotations.concurrent.GuardedBy;
-import java.util.Set;
-import java.util.HashSet;
-import dev.podrpc.internal.transport.amqp.BrokerOptions;
-import dev.podrpc.internal.transport.KeyLease;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import java.util.LinkedHashMap;
-import java.time.Duration;
-import com.rabbitmq.client.Channel;
-import dev.podrpc.internal.transport.amqp.AmqpConnection;
 import java.util.function.Consumer;
-import dev.podrpc.internal.thread.Threads;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Keeps one lease alive, on a connection of its own, so that requests never hold up its renewal. It
  * carries out claims and releases in their order, and decides when the lease is lost.
@@ -61,7 +63,8 @@ public final class LeaseConnection implements KeyLease {
   private boolean isGivenUp;
 
   /** Starts to connect. */
-  public LeaseConnection(BrokerOptions options, Scheduler scheduler, Duration duration, Holder holder) {
+  public LeaseConnection(
+      BrokerOptions options, Scheduler scheduler, Duration duration, Holder holder) {
     this.scheduler = scheduler;
     this.duration = duration;
     this.holder = holder;
@@ -155,7 +158,9 @@ public final class LeaseConnection implements KeyLease {
 
   private void lose() {
     certainUntil = System.nanoTime();
-    if (!isClosed) { holder.lostAll(); }
+    if (!isClosed) {
+      holder.lostAll();
+    }
   }
 
   private final class ConnectionListener implements ReconnectLoop.Listener {
@@ -249,7 +254,9 @@ public final class LeaseConnection implements KeyLease {
     private void takeSteps(NameClaims claims) throws IOException {
       Map<String, Consumer<Claim>> batch = new LinkedHashMap<>();
       Step step = steps.peek();
-      for (; step != null && step.claimed() != null && batch.size() < MAX_BATCH; step = steps.peek()) {
+      for (;
+          step != null && step.claimed() != null && batch.size() < MAX_BATCH;
+          step = steps.peek()) {
         batch.put(step.name(), step.claimed());
         steps.remove();
       }

@@ -1,22 +1,23 @@
 package dev.podrpc.internal.transport.amqp.lease;
 
-import dev.podrpc.internal.transport.amqp.PodExchange;
-import java.util.HashMap;
-import java.util.Map;
-import dev.podrpc.internal.transport.amqp.WireHeaders;
-import com.rabbitmq.client.Channel;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import dev.podrpc.internal.transport.amqp.AmqpConnection;
-import java.time.Duration;
 import static java.util.Objects.requireNonNull;
+
 import com.rabbitmq.client.BuiltinExchangeType;
+import com.rabbitmq.client.Channel;
+import dev.podrpc.internal.transport.amqp.AmqpConnection;
+import dev.podrpc.internal.transport.amqp.PodExchange;
+import dev.podrpc.internal.transport.amqp.WireHeaders;
+import java.io.IOException;
 import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What one lease is made of in the broker. A name is a binding on the {@link PodExchange}, and all of
- * a lease's names lead to one queue, which expires when it has had no consumer for the lease's
+ * What one lease is made of in the broker. A name is a binding on the {@link PodExchange}, and all
+ * of a lease's names lead to one queue, which expires when it has had no consumer for the lease's
  * duration. The bindings go with it.
  *
  * <p>On RabbitMQ two auto-delete exchanges lie between. The <i>gate</i> lets everything through but
@@ -67,7 +68,11 @@ final class LeaseLayout {
     String next = PREFIX + id + "." + ++generation + "." + millis + "ms";
     PodExchange.declare(channel);
     channel.queueDeclare(
-        next, true, false, false, isDirect ? Map.of() : Map.of("x-queue-type", "classic", "x-expires", millis));
+        next,
+        true,
+        false,
+        false,
+        isDirect ? Map.of() : Map.of("x-queue-type", "classic", "x-expires", millis));
     if (old != null && connection.attempt(spare -> spare.queueBind(next, hub, "")) != null) {
       channel.queueDelete(next);
       return false;

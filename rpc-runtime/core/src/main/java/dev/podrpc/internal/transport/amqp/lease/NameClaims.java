@@ -1,20 +1,21 @@
 package dev.podrpc.internal.transport.amqp.lease;
 
-import dev.podrpc.internal.transport.amqp.PodExchange;
-import java.util.Set;
-import java.util.Map;
-import com.rabbitmq.client.AMQP;
-import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
-import java.io.IOException;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.podrpc.internal.transport.KeyLease;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import java.util.stream.Collectors;
-import com.rabbitmq.client.Channel;
-import java.util.function.Consumer;
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Channel;
+import dev.podrpc.internal.transport.KeyLease;
+import dev.podrpc.internal.transport.amqp.PodExchange;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /**
  * Claims and releases the names of a lease, on one connection.

@@ -1,15 +1,16 @@
 package dev.podrpc.internal.transport.amqp.lease;
 
-import dev.podrpc.internal.transport.amqp.PodExchange;
 import com.rabbitmq.client.AMQP;
-import dev.podrpc.internal.transport.amqp.WireHeaders;
-import java.io.IOException;
+import com.rabbitmq.client.Channel;
 import dev.podrpc.internal.transport.KeyLease;
 import dev.podrpc.internal.transport.amqp.AmqpConnection;
-import java.util.concurrent.BlockingQueue;
 import dev.podrpc.internal.transport.amqp.BatchWriter;
+import dev.podrpc.internal.transport.amqp.PodExchange;
+import dev.podrpc.internal.transport.amqp.WireHeaders;
+import java.io.IOException;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
-import com.rabbitmq.client.Channel;
+
 /** Answers the callers who ask for a key's owner, on one connection. */
 final class OwnerReplies implements BatchWriter.Sink<OwnerReplies.Question> {
   /** A caller whose question is dropped asks again. */
@@ -38,7 +39,8 @@ final class OwnerReplies implements BatchWriter.Sink<OwnerReplies.Question> {
         (tag, message) -> {
           AMQP.BasicProperties asked = message.getProperties();
           if (PodExchange.OWNER.equals(asked.getType()) && asked.getReplyTo() != null) {
-            boolean unused = waiting.offer(new Question(message.getEnvelope().getRoutingKey(), asked));
+            boolean unused =
+                waiting.offer(new Question(message.getEnvelope().getRoutingKey(), asked));
           }
         },
         cancelled -> connection.channelClosed(new IOException("the lease's queue was deleted")));

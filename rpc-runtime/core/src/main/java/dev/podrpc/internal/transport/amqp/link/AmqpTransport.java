@@ -1,19 +1,19 @@
 package dev.podrpc.internal.transport.amqp.link;
 
-import dev.podrpc.internal.transport.KeyLease;
-import dev.podrpc.internal.transport.amqp.lease.LeaseConnection;
-import java.time.Duration;
 import dev.podrpc.internal.thread.ByteBudget;
 import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.transport.Acceptor;
 import dev.podrpc.internal.transport.ClientTransport;
+import dev.podrpc.internal.transport.KeyLease;
 import dev.podrpc.internal.transport.PodMemory;
 import dev.podrpc.internal.transport.Subscription;
 import dev.podrpc.internal.transport.Transport;
 import dev.podrpc.internal.transport.amqp.BrokerOptions;
 import dev.podrpc.internal.transport.amqp.consume.ServerConnection;
+import dev.podrpc.internal.transport.amqp.lease.LeaseConnection;
 import dev.podrpc.internal.transport.amqp.publish.CallerConnections;
 import dev.podrpc.internal.wire.WireFormat;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;

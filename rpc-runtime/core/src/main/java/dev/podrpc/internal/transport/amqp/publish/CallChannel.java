@@ -68,7 +68,8 @@ final class CallChannel implements RequestChannel, RequestPacker.Output {
           control.publish(
               content.queue(),
               kind == Address.Kind.KEY
-                  ? controlMessage(PodExchange.OWNER, request.id(), Map.of(WireHeaders.LOOKUP, true))
+                  ? controlMessage(
+                      PodExchange.OWNER, request.id(), Map.of(WireHeaders.LOOKUP, true))
                   : controlMessage(PodExchange.FIND, request.id(), Map.of()));
       if (refusal != null) {
         request.end(new Ending.NoBroker(refusal.text(), false));

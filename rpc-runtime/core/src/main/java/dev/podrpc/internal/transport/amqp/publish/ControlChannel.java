@@ -75,7 +75,8 @@ final class ControlChannel {
             .basicPublish(
                 PodExchange.NAME,
                 queue,
-                PodExchange.FIND.equals(properties.getType()) || PodExchange.OWNER.equals(properties.getType()),
+                PodExchange.FIND.equals(properties.getType())
+                    || PodExchange.OWNER.equals(properties.getType()),
                 properties,
                 NO_BODY);
       }

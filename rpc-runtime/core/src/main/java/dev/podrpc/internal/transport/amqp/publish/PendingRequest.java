@@ -109,7 +109,9 @@ final class PendingRequest implements ClientExchange, Outgoing {
     StreamPeer pod = peer.getAndSet(null);
     if (pod != null) {
       pod.cancel();
-    } else if (progress == Progress.SENT && to.kind() != Address.Kind.EVERY_POD && to.kind() != Address.Kind.KEY) {
+    } else if (progress == Progress.SENT
+        && to.kind() != Address.Kind.EVERY_POD
+        && to.kind() != Address.Kind.KEY) {
       long millisLeft = Math.max(0, NANOSECONDS.toMillis(head.deadline() - System.nanoTime()));
       publisher.signal(
           Signal.toPodsOf(
