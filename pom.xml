@@ -48,6 +48,8 @@
     <slf4j.version>2.0.20</slf4j.version>
     <!-- Most tests wait or use one core, so two JVMs run them. -->
     <podrpc.forks>2</podrpc.forks>
+    <!-- Set it to -g, which changes nothing, to see the warnings of every module in one run. -->
+    <lint.warnings>-Werror</lint.warnings>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone>
   </properties>
 
@@ -394,7 +396,7 @@
               <compilerArgs combine.children="append">
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-Werror</arg>
+                <arg>${lint.warnings}</arg>
               </compilerArgs>
             </configuration>
             <executions>

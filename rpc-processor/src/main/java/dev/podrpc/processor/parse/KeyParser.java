@@ -1,11 +1,11 @@
 package dev.podrpc.processor.parse;
 
+import dev.podrpc.processor.model.ParameterModel;
 import dev.podrpc.annotation.BreakerKey;
 import dev.podrpc.annotation.HostId;
 import dev.podrpc.annotation.PerPod;
 import dev.podrpc.annotation.PoolKey;
 import dev.podrpc.annotation.SessionKey;
-import dev.podrpc.processor.model.ParameterModel.Key;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -18,20 +18,20 @@ final class KeyParser {
   private KeyParser() {}
 
   /** The keys that are written on a parameter. More than one is an error. */
-  static List<Key> keys(Element parameter) {
-    List<Key> keys = new ArrayList<>();
+  static List<ParameterModel.Key> keys(Element parameter) {
+    List<ParameterModel.Key> keys = new ArrayList<>();
     AnnotationMirror session = Mirrors.find(parameter, SessionKey.class);
     if (session != null) {
-      keys.add(new Key(true, Mirrors.string(session, "create", "false").equals("true")));
+      keys.add(new ParameterModel.Key(true, Mirrors.string(session, "create", "false").equals("true")));
     }
     AnnotationMirror pool = Mirrors.find(parameter, PoolKey.class);
     if (pool != null) {
-      keys.add(new Key(false, Mirrors.string(pool, "orAnyPod", "false").equals("true")));
+      keys.add(new ParameterModel.Key(false, Mirrors.string(pool, "orAnyPod", "false").equals("true")));
     }
     return keys;
   }
 
-  static String annotation(Key key) {
+  static String annotation(ParameterModel.Key key) {
     return key.session() ? "@SessionKey" : "@PoolKey";
   }
 
@@ -51,7 +51,7 @@ final class KeyParser {
     }
     boolean hasKey = false;
     for (Element parameter : method.getParameters()) {
-      for (Key key : keys(parameter)) {
+      for (ParameterModel.Key key : keys(parameter)) {
         if (hasHostId) {
           report.add(Problem.KEY_WITH_HOST_ID, parameter, annotation(key));
         } else if (hasKey) {

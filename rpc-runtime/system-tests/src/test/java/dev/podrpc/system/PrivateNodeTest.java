@@ -9,7 +9,6 @@ import dev.podrpc.RpcRuntime;
 import dev.podrpc.rig.Certificate;
 import dev.podrpc.rig.Peer;
 import dev.podrpc.rig.RabbitCluster;
-import io.fabric8.kubernetes.api.model.Pod;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
