@@ -2,10 +2,14 @@ package dev.podrpc.chaos;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.podrpc.RpcException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -14,6 +18,8 @@ final class Callers implements AutoCloseable {
 
   private static final int THREADS = 32;
   private static final int READERS = 2;
+  private static final int KEY_USERS = 4;
+  private static final int KEYS = 24;
   private static final String PADDING = "x".repeat(100_000);
   private static final int STREAM_LENGTH = 1000;
 
@@ -27,14 +33,12 @@ final class Callers implements AutoCloseable {
     this.fleet = fleet;
     this.client = client;
     this.ledger = ledger;
+    List<Consumer<Random>> jobs = new ArrayList<>(Collections.nCopies(THREADS, this::call));
+    jobs.addAll(Collections.nCopies(READERS, this::read));
+    jobs.addAll(Collections.nCopies(KEY_USERS, this::useKeys));
     threads =
-        IntStream.range(0, THREADS + READERS)
-            .mapToObj(
-                i ->
-                    new Thread(
-                        i < THREADS
-                            ? () -> call(new Random(seed + i))
-                            : () -> read(new Random(seed + i))))
+        IntStream.range(0, jobs.size())
+            .mapToObj(i -> new Thread(() -> jobs.get(i).accept(new Random(seed + i))))
             .toList();
     threads.forEach(Thread::start);
   }
@@ -42,7 +46,14 @@ final class Callers implements AutoCloseable {
   /** Whether each kind of call, started after a {@link System#nanoTime} instant, has succeeded. */
   boolean haveAllSucceededSince(long instant) {
     return Stream.concat(
-            Stream.of("read", "write", "limited", "large", Ledger.ONE_WAY, Ledger.DELAYED),
+            Stream.of(
+                "read",
+                "write",
+                "limited",
+                "large",
+                Ledger.ONE_WAY,
+                Ledger.DELAYED,
+                Ledger.SESSION),
             fleet.hostIds().stream())
         .allMatch(kind -> ledger.hasSucceededSince(instant, kind));
   }
@@ -68,6 +79,31 @@ final class Callers implements AutoCloseable {
             () -> client.mirror(IntStream.range(first, first + STREAM_LENGTH).boxed()));
       }
       LockSupport.parkNanos(MILLISECONDS.toNanos(20));
+    }
+  }
+
+  /** Half of the keys are released now and then, so that new pods get keys too. */
+  private void useKeys(Random random) {
+    while (calling) {
+      int index = random.nextInt(KEYS);
+      String key = "key" + index;
+      boolean thenRelease = index % 2 == 0 && random.nextInt(10) == 0;
+      if (random.nextInt(4) == 0) {
+        tryToClaim(fleet.hostIds().get(random.nextInt(Fleet.SIZE)), key);
+      } else {
+        ledger.call(
+            Ledger.SESSION,
+            number -> client.writeInSession(key, number, System.nanoTime(), thenRelease));
+      }
+      LockSupport.parkNanos(MILLISECONDS.toNanos(20));
+    }
+  }
+
+  private void tryToClaim(String hostId, String key) {
+    try {
+      client.claim(hostId, key, System.nanoTime());
+    } catch (RpcException e) {
+      // The pod may be away. Its log says whether it got the key.
     }
   }
 

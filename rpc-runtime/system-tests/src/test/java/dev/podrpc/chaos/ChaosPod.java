@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.podrpc.MethodPolicy;
 import dev.podrpc.RpcRuntime;
+import dev.podrpc.RpcSessions;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -11,7 +12,10 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Flow;
 import java.util.concurrent.Future;
@@ -29,21 +33,38 @@ final class ChaosPod implements Numbered {
   private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
   private final Reconnections reconnections;
 
-  private ChaosPod(OutputStream runs, RpcRuntime runtime) {
+  private final String hostId;
+  private final RpcSessions sessions;
+  private final KeyLog keyLog;
+
+  /** They keep a claim and its entry in the log together, so that no release comes between. */
+  private final Map<String, Object> keyLocks = new ConcurrentHashMap<>();
+
+  private ChaosPod(OutputStream runs, KeyLog keyLog, RpcRuntime runtime) {
+    this.keyLog = keyLog;
+    hostId = runtime.hostId();
+    sessions = runtime.sessions(Numbered.class);
+    sessions.onLost(
+        key -> keyLog.add(KeyLog.Event.LOST, key, System.nanoTime(), System.nanoTime()));
     this.runs = runs;
     reconnections = new Reconnections(runtime, timer);
   }
 
-  /** Takes the file of runs, and then the URIs of the nodes. */
+  /** Takes the file of runs, the file of its {@link KeyLog}, and then the URIs of the nodes. */
   public static void main(String[] arguments) throws IOException {
     RpcRuntime runtime =
         RpcRuntime.builder("chaos")
-            .uri(Arrays.copyOfRange(arguments, 1, arguments.length))
+            .uri(Arrays.copyOfRange(arguments, 2, arguments.length))
             .quorumQueues(true)
             .method("Numbered.writeLimited", MethodPolicy.builder().maxConcurrency(2).build())
             .startTimeout(Duration.ofMinutes(1))
             .build();
-    runtime.serve(NumberedServer.bind(new ChaosPod(new FileOutputStream(arguments[0]), runtime)));
+    runtime.serve(
+        NumberedServer.bind(
+            new ChaosPod(
+                new FileOutputStream(arguments[0]),
+                new KeyLog(new FileOutputStream(arguments[1])),
+                runtime)));
     System.out.println("Serving as " + runtime.hostId());
   }
 
@@ -74,6 +95,39 @@ final class ChaosPod implements Numbered {
   @Override
   public CompletableFuture<String> writeOnPod(String hostId, int number) {
     return CompletableFuture.completedFuture(run(hostId, number));
+  }
+
+  @Override
+  public String writeInSession(String key, int number, long sentAt, boolean thenRelease) {
+    long start = System.nanoTime();
+    String answer = run(Ledger.SESSION, number);
+    sleepUntil(start + MILLISECONDS.toNanos(10));
+    keyLog.add(KeyLog.Event.HANDLED, key, sentAt, start);
+    if (thenRelease) {
+      release(key, sentAt);
+    }
+    return answer;
+  }
+
+  @Override
+  public boolean claim(String hostId, String key, long sentAt) {
+    synchronized (lockOf(key)) {
+      boolean claimed = sessions.claim(key);
+      if (claimed) {
+        keyLog.add(KeyLog.Event.CLAIMED, key, sentAt, System.nanoTime());
+      }
+      return claimed;
+    }
+  }
+
+  @Override
+  public String ownerOf(String key) {
+    return hostId;
+  }
+
+  @Override
+  public Set<String> keysOf(String hostId) {
+    return sessions.keys();
   }
 
   @Override
@@ -121,6 +175,21 @@ final class ChaosPod implements Numbered {
   @Override
   public long connectedAt(String hostId) {
     return reconnections.latest();
+  }
+
+  private void release(String key, long sentAt) {
+    synchronized (lockOf(key)) {
+      long start = System.nanoTime();
+      try {
+        sessions.release(key);
+      } finally {
+        keyLog.add(KeyLog.Event.RELEASED, key, sentAt, start);
+      }
+    }
+  }
+
+  private Object lockOf(String key) {
+    return keyLocks.computeIfAbsent(key, absent -> new Object());
   }
 
   private void tick(SubmissionPublisher<Integer> ticks, int number) {

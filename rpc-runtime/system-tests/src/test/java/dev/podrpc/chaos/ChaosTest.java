@@ -55,6 +55,7 @@ class ChaosTest {
         run(fleet, new NumberedClient(runtime));
       }
       report.add(ledger.audit(fleet.filesOfRuns));
+      report.add(fleet.auditKeys());
     } finally {
       Files.writeString(Path.of("target", "chaos.txt"), report.toString());
     }

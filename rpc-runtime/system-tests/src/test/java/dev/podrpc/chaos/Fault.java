@@ -48,17 +48,14 @@ enum Fault {
   void strike(Fleet fleet, NumberedClient client, Random random) throws InterruptedException {
     int victim = random.nextInt(Fleet.SIZE);
     RabbitCluster.Node node = fleet.cluster.node(victim);
-    List<BrokerLink> links = fleet.links.get(name().endsWith("THE_CALLER") ? Fleet.SIZE : victim);
+    int party = name().endsWith("THE_CALLER") ? Fleet.SIZE : victim;
+    List<BrokerLink> links = fleet.links.get(party);
     switch (this) {
       case KILL_POD -> {
         fleet.killPod(victim);
         fleet.startPod(victim);
       }
-      case FREEZE_A_POD -> {
-        fleet.signalPod(victim, "STOP");
-        Thread.sleep(silence(random));
-        fleet.signalPod(victim, "CONT");
-      }
+      case FREEZE_A_POD -> fleet.freezePod(victim, silence(random));
       case FREEZE_A_CALLER -> freezeACaller(fleet, silence(random));
       case HANG_HANDLERS -> {
         client.hang(fleet.hostIds().get(victim), 14_000);
@@ -80,16 +77,10 @@ enum Fault {
             .until(() -> fleet.hostIds().stream().allMatch(id -> client.connectedAt(id) > 0));
         node.start();
       }
-      case CUT_A_POD, CUT_THE_CALLER -> {
-        links.forEach(BrokerLink::cut);
-        Thread.sleep(random.nextInt(200, 5000));
-        links.forEach(BrokerLink::restore);
-      }
-      case STALL_A_POD, STALL_THE_CALLER -> {
-        links.forEach(BrokerLink::stall);
-        Thread.sleep(silence(random));
-        links.forEach(BrokerLink::restore);
-      }
+      case CUT_A_POD, CUT_THE_CALLER ->
+          fleet.disconnect(party, BrokerLink::cut, random.nextInt(200, 5000));
+      case STALL_A_POD, STALL_THE_CALLER ->
+          fleet.disconnect(party, BrokerLink::stall, silence(random));
       case THROTTLE_THE_CALLER -> {
         links.forEach(link -> link.throttle(1_000_000));
         NumberedClient patient = client.withTimeout(Duration.ofMinutes(1));

@@ -5,16 +5,19 @@ import static org.awaitility.Awaitility.await;
 import dev.podrpc.rig.Child;
 import dev.podrpc.rig.RabbitCluster;
 import dev.podrpc.testing.BrokerLink;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -29,7 +32,9 @@ final class Fleet implements AutoCloseable {
   final List<List<BrokerLink>> links = new ArrayList<>();
 
   private final Path directory;
-  private final Child[] pods = new Child[SIZE];
+  private final Map<String, Path> keyLogs = new HashMap<>();
+  private final KeyAudit keyAudit = new KeyAudit();
+  private final Child[] pods = new Child[SIZE + 1];
   private final List<String> hostIds = new CopyOnWriteArrayList<>(Collections.nCopies(SIZE, ""));
 
   Fleet(Path directory) {
@@ -57,11 +62,24 @@ final class Fleet implements AutoCloseable {
 
   /** A new pod has the old one's address, and a new UID. */
   void startPod(int index) {
+    hostIds.set(index, launch(index));
+  }
+
+  /** Starts a fourth pod, behind the caller's links, and returns its host id. */
+  String addPod() {
+    return launch(SIZE);
+  }
+
+  private String launch(int index) {
     String uid = "uid" + filesOfRuns.size();
+    String hostId = "pod" + index + "_" + uid;
     Path runs = directory.resolve(uid + ".runs");
+    Path keyLog = directory.resolve(uid + ".keys");
     filesOfRuns.add(runs);
+    keyLogs.put(hostId, keyLog);
     String[] arguments =
-        Stream.concat(Stream.of(runs.toString()), Stream.of(uris(index))).toArray(String[]::new);
+        Stream.concat(Stream.of(runs.toString(), keyLog.toString()), Stream.of(uris(index)))
+            .toArray(String[]::new);
     pods[index] =
         Child.java(
             ChaosPod.class,
@@ -69,21 +87,39 @@ final class Fleet implements AutoCloseable {
             Map.of("POD_IP", "pod" + index, "POD_UID", uid),
             directory.resolve(uid + ".log"),
             arguments);
-    String hostId = "pod" + index + "_" + uid;
     // A pod that finds a poisoned request waiting may halt before it can say that it serves.
     await()
         .atMost(Duration.ofSeconds(90))
         .until(
             () -> !pods[index].isAlive() || pods[index].output().contains("Serving as " + hostId));
-    hostIds.set(index, hostId);
+    return hostId;
   }
 
   void killPod(int index) {
     pods[index].close();
   }
 
-  void signalPod(int index, String signal) {
-    pods[index].signal(signal);
+  void freezePod(int index, int millis) throws InterruptedException {
+    pods[index].signal("STOP");
+    long from = System.nanoTime();
+    Thread.sleep(millis);
+    keyAudit.wasAway(hostIds.get(index), from, true);
+    pods[index].signal("CONT");
+  }
+
+  /** Cuts or stalls all the links of a pod or of the caller, for a time. */
+  void disconnect(int party, Consumer<BrokerLink> how, int millis) throws InterruptedException {
+    long from = System.nanoTime();
+    links.get(party).forEach(how);
+    Thread.sleep(millis);
+    if (party < SIZE) {
+      keyAudit.wasAway(hostIds.get(party), from, false);
+    }
+    links.get(party).forEach(BrokerLink::restore);
+  }
+
+  String auditKeys() throws IOException {
+    return keyAudit.check(keyLogs, hostIds);
   }
 
   void replaceDeadPods() {

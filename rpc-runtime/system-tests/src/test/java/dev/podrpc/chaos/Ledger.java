@@ -34,6 +34,7 @@ final class Ledger {
   private static final byte STORED = 4;
   static final String ONE_WAY = "one-way";
   static final String DELAYED = "delayed";
+  static final String SESSION = "session";
 
   final AtomicInteger idempotentFailures = new AtomicInteger();
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podrpc.RpcRuntime;
 import dev.podrpc.rig.RabbitCluster;
+import dev.podrpc.testing.BrokerLink;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +20,10 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The part of the chaos run in which 200 live sessions lose broker nodes, on default options. */
+/**
+ * The part of the chaos run in which 200 live sessions and 6,000 keys lose broker nodes, on default
+ * options.
+ */
 @EnabledIfSystemProperty(named = "podrpc.chaos.calls", matches = "\\d+")
 @Timeout(value = 15, unit = TimeUnit.MINUTES)
 class LiveSessionsTest {
@@ -44,19 +48,34 @@ class LiveSessionsTest {
   }
 
   @Test
-  void noStreamFailsWhileNodesRestartAndOneIsLost() throws Exception {
-    for (RabbitCluster.Node node : fleet.cluster.nodes()) {
-      outlast(
-          "a node restarts",
-          () -> {
-            node.ctl("stop_app");
-            node.ctl("start_app");
-          },
-          1);
+  void noStreamFailsAndNoKeyMovesWhileNodesRestartAndOneIsLost() throws Exception {
+    try (HeldKeys keys = new HeldKeys(fleet, runtime)) {
+      write(keys.claim());
+      keys.addPod();
+      keys.assertNoneMoved("a pod is added");
+
+      fleet.disconnect(1, BrokerLink::cut, 2000);
+      sessions.awaitProgress(Duration.ofSeconds(15));
+      keys.assertNoneMoved("a pod reconnects");
+
+      for (RabbitCluster.Node node : fleet.cluster.nodes()) {
+        outlast(
+            "a node restarts",
+            () -> {
+              node.ctl("stop_app");
+              node.ctl("start_app");
+            },
+            1);
+        keys.assertNoneMoved("a node restarts");
+      }
+
+      RabbitCluster.Node busiest = fleet.busiestNode();
+      // Longer than a stream is given to resume, and than either side takes to give the other up.
+      outlast("a node is killed and left down", busiest::kill, 30);
+      keys.assertNoneMoved("a node is killed");
+
+      write(keys.killAnOwner());
     }
-    RabbitCluster.Node busiest = fleet.busiestNode();
-    // Longer than a stream is given to resume, and than either side takes to give the other up.
-    outlast("a node is killed and left down", busiest::kill, 30);
   }
 
   @Test
@@ -90,15 +109,20 @@ class LiveSessionsTest {
   }
 
   private void report(String name, long start) throws IOException {
-    Files.writeString(
-        Path.of("target", "sessions.txt"),
-        "%s: a pod was silent for up to %,d ms, and for %,d ms after reconnecting; %d streams have failed; %,d items so far%n"
+    write(
+        "%s: a pod was silent for up to %,d ms, and for %,d ms after reconnecting; %d streams have failed; %,d items so far"
             .formatted(
                 name,
                 sessions.longestSilenceSince(start).toMillis(),
                 sessions.slowestReturnSince(start).toMillis(),
                 sessions.failures().size(),
-                sessions.items()),
+                sessions.items()));
+  }
+
+  private static void write(String line) throws IOException {
+    Files.writeString(
+        Path.of("target", "sessions.txt"),
+        line + "\n",
         StandardOpenOption.CREATE,
         StandardOpenOption.APPEND);
   }

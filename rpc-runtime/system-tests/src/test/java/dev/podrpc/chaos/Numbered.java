@@ -4,6 +4,8 @@ import dev.podrpc.annotation.HostId;
 import dev.podrpc.annotation.PerPod;
 import dev.podrpc.annotation.Rpc;
 import dev.podrpc.annotation.RpcService;
+import dev.podrpc.annotation.SessionKey;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Flow;
 import java.util.stream.Stream;
@@ -23,6 +25,22 @@ interface Numbered {
   @PerPod
   @Rpc(timeoutMillis = TIMEOUT_MILLIS)
   CompletableFuture<String> writeOnPod(@HostId String hostId, int number);
+
+  /** {@code sentAt} is the caller's {@link System#nanoTime}, for the pod's {@link KeyLog}. */
+  @PerPod
+  String writeInSession(
+      @SessionKey(create = true) String key, int number, long sentAt, boolean thenRelease);
+
+  /** Makes the pod try to claim the key. */
+  @PerPod
+  boolean claim(@HostId String hostId, String key, long sentAt);
+
+  /** Answers with the host id of the pod that runs it. It is not written down. */
+  @PerPod
+  String ownerOf(@SessionKey(create = true) String key);
+
+  @PerPod
+  Set<String> keysOf(@HostId String hostId);
 
   /** It has a limit of two in each pod. */
   String writeLimited(int number);

@@ -14,6 +14,8 @@ enum Kind {
   BLOCKING,
   ASYNCHRONOUS,
   PER_POD,
+  SESSION,
+  POOL,
   PACKED,
   LIMITED,
   LARGE,
@@ -29,6 +31,11 @@ enum Kind {
     return this == ONE_WAY || this == DELAYED;
   }
 
+  /** Whether only one pod can take the call. */
+  boolean isForOnePod() {
+    return this == PER_POD || this == SESSION;
+  }
+
   boolean isStream() {
     return this == STREAMED || this == TWO_WAY;
   }
@@ -40,6 +47,12 @@ enum Kind {
       case ASYNCHRONOUS ->
           (idempotent ? client.readLater(id, 50) : client.writeLater(id, 50)).join();
       case PER_POD -> idempotent ? client.readOnPod(hostId, id) : client.writeOnPod(hostId, id);
+      case SESSION ->
+          idempotent ? client.readInSession(Kinds.ROOM, id) : client.writeInSession(Kinds.ROOM, id);
+      case POOL ->
+          idempotent
+              ? client.readInPool(Kinds.POOL, id, 50)
+              : client.writeInPool(Kinds.POOL, id, 50);
       case PACKED -> {
         // Its neighbours are waiting at the same moment, so they share a message if they may.
         List<CompletableFuture<String>> calls =

@@ -2,8 +2,10 @@ package dev.podrpc.guarantee;
 
 import dev.podrpc.annotation.HostId;
 import dev.podrpc.annotation.PerPod;
+import dev.podrpc.annotation.PoolKey;
 import dev.podrpc.annotation.Rpc;
 import dev.podrpc.annotation.RpcService;
+import dev.podrpc.annotation.SessionKey;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
@@ -11,6 +13,12 @@ import java.util.stream.Stream;
 @RpcService(queue = Kinds.QUEUE)
 interface Kinds {
   String QUEUE = "kinds.request";
+
+  /** The first pod claims this key. */
+  String ROOM = "room";
+
+  /** Every pod joins this pool. */
+  String POOL = "model";
 
   /** Each takes so many milliseconds, and answers with its id. */
   @Rpc(idempotent = true)
@@ -35,6 +43,18 @@ interface Kinds {
   @PerPod
   String writeOnPod(@HostId String hostId, String id);
 
+  @PerPod
+  @Rpc(idempotent = true)
+  String readInSession(@SessionKey(create = true) String room, String id);
+
+  @PerPod
+  String writeInSession(@SessionKey(create = true) String room, String id);
+
+  @Rpc(idempotent = true)
+  String readInPool(@PoolKey String pool, String id, int millis);
+
+  String writeInPool(@PoolKey String pool, String id, int millis);
+
   @Rpc(idempotent = true)
   String readLimited(String id, int millis);
 
@@ -55,6 +75,10 @@ interface Kinds {
   /** Blocks a handler, and answers with so many characters. It is not written down. */
   @Rpc(idempotent = true, timeoutMillis = 60_000)
   CompletableFuture<String> burn(int millis, String padding, int replySize);
+
+  @Rpc(idempotent = true, timeoutMillis = 60_000)
+  CompletableFuture<String> burnInPool(
+      @PoolKey String pool, int millis, String padding, int replySize);
 
   /** Makes all the pod's work hang for a while. */
   @PerPod

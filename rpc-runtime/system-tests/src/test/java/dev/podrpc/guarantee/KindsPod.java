@@ -34,6 +34,8 @@ final class KindsPod implements Kinds {
             .build();
     Runtime.getRuntime().addShutdownHook(new Thread(runtime::close));
     runtime.serve(KindsServer.bind(new KindsPod(new FileOutputStream(arguments[0]))));
+    runtime.sessions(Kinds.class).claim(ROOM);
+    runtime.pools(Kinds.class).join(POOL);
     System.out.println("Serving");
   }
 
@@ -79,6 +81,26 @@ final class KindsPod implements Kinds {
   }
 
   @Override
+  public String readInSession(String room, String id) {
+    return run(id, 0);
+  }
+
+  @Override
+  public String writeInSession(String room, String id) {
+    return run(id, 0);
+  }
+
+  @Override
+  public String readInPool(String pool, String id, int millis) {
+    return run(id, millis);
+  }
+
+  @Override
+  public String writeInPool(String pool, String id, int millis) {
+    return run(id, millis);
+  }
+
+  @Override
   public String readLimited(String id, int millis) {
     return run(id, millis);
   }
@@ -113,6 +135,12 @@ final class KindsPod implements Kinds {
   @Override
   public CompletableFuture<String> burn(int millis, String padding, int replySize) {
     return CompletableFuture.completedFuture(after(millis, "x").repeat(replySize));
+  }
+
+  @Override
+  public CompletableFuture<String> burnInPool(
+      String pool, int millis, String padding, int replySize) {
+    return burn(millis, padding, replySize);
   }
 
   @Override

@@ -24,10 +24,10 @@ enum Situation {
   boolean mayFail(Kind kind, boolean idempotent) {
     return switch (this) {
       case FULL_POD, OVERLOAD -> false;
-      case ROLLING_RESTART, HUNG_POD -> kind == Kind.PER_POD;
-      case LOST_CONNECTION, LOST_NODE -> kind == Kind.PER_POD || (!idempotent && !kind.isStored());
-      case KILLED_POD ->
-          kind == Kind.PER_POD || kind.isStream() || (!idempotent && !kind.isStored());
+      case ROLLING_RESTART, HUNG_POD -> kind.isForOnePod();
+      case LOST_CONNECTION -> kind.isForOnePod() || (!idempotent && !kind.isStored());
+      case LOST_NODE -> kind == Kind.POOL || LOST_CONNECTION.mayFail(kind, idempotent);
+      case KILLED_POD -> kind.isForOnePod() || kind.isStream() || (!idempotent && !kind.isStored());
       case ALARM, SMALL_HEAP_ON_A_SLOW_LINK -> true;
     };
   }
@@ -69,7 +69,7 @@ enum Situation {
       case OVERLOAD -> {
         List<CompletableFuture<String>> batch = new ArrayList<>();
         for (int i = 0; i < 600; i++, Thread.sleep(10)) { // The pods can do 256 a second.
-          IntStream.range(0, 4).forEach(each -> batch.add(other.burn(500, "", 0)));
+          IntStream.range(0, 4).forEach(each -> batch.add(burn(other, each, 500, "", 0)));
         }
         batch.forEach(CompletableFuture::join);
       }
@@ -94,12 +94,20 @@ enum Situation {
         String upload = "x".repeat(2_000_000);
         other.burn(0, "", 0).join();
         Stream.concat(
-                Stream.generate(() -> other.burn(300, upload, 0)).limit(70),
-                Stream.generate(() -> other.burn(0, "", 100_000).thenApply(reply -> ""))
-                    .limit(1300))
+                IntStream.range(0, 70).mapToObj(i -> burn(other, i, 300, upload, 0)),
+                IntStream.range(0, 1300)
+                    .mapToObj(i -> burn(other, i, 0, "", 100_000).thenApply(reply -> "")))
             .toList()
             .forEach(CompletableFuture::join);
       }
     }
+  }
+
+  /** Puts every other call of a load on the pool's queue, and the rest on the shared queue. */
+  private static CompletableFuture<String> burn(
+      KindsClient client, int index, int millis, String padding, int replySize) {
+    return index % 2 == 0
+        ? client.burn(millis, padding, replySize)
+        : client.burnInPool(Kinds.POOL, millis, padding, replySize);
   }
 }
