@@ -1,12 +1,13 @@
 package dev.podrpc.benchmarks;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** What the broker's process has used, as Linux counts it. */
+/** What the broker's process has used. */
 final class BrokerProcess {
   private BrokerProcess() {}
 
@@ -23,6 +24,23 @@ final class BrokerProcess {
         .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
         .findFirst()
         .orElseThrow();
+  }
+
+  /**
+   * What the Erlang VM holds after a garbage collection, which varies less than resident memory.
+   */
+  static long liveBytes() throws IOException {
+    String ctl =
+        requireNonNull(
+            System.getenv("PODRPC_BROKER_CTL"), "set PODRPC_BROKER_CTL, as .ci/bench does");
+    Process process =
+        new ProcessBuilder(
+                "bash",
+                "-c",
+                ctl + " eval '[garbage_collect(P) || P <- processes()], erlang:memory(total).'")
+            .redirectError(ProcessBuilder.Redirect.INHERIT)
+            .start();
+    return Long.parseLong(new String(process.getInputStream().readAllBytes(), UTF_8).strip());
   }
 
   private static String pid() {
