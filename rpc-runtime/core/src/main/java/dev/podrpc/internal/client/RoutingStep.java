@@ -26,6 +26,9 @@ final class RoutingStep implements CallStep {
   private static final long FIRST_PAUSE_NANOS = MILLISECONDS.toNanos(5);
   private static final long MAX_PAUSE_NANOS = MILLISECONDS.toNanos(200);
 
+  /** A request that reaches a pool's queue just as its last pod leaves is lost, so that gets time. */
+  private static final long LEAVING_NANOS = MILLISECONDS.toNanos(100);
+
   private record Session(String queue, String key) {}
 
   private final RequestSender sender;
@@ -167,6 +170,7 @@ final class RoutingStep implements CallStep {
                 && failed.failure() instanceof Failure.TargetUnavailable) {
               onNoPod("no pod is in the pool " + Text.quote(route.key()));
             } else {
+              pause = Math.max(pause, LEAVING_NANOS);
               endOrRouteAgain(outcome, isNotHere(outcome));
             }
           });

@@ -1,5 +1,8 @@
 package dev.podrpc.internal.transport.amqp.lease;
 
+import java.util.concurrent.atomic.AtomicReference;
+import com.rabbitmq.client.AMQP;
+import java.util.concurrent.Future;
 import static java.util.Objects.requireNonNull;
 
 import com.rabbitmq.client.BuiltinExchangeType;
@@ -43,6 +46,9 @@ final class LeaseLayout {
   private int generation;
   private boolean isDirect;
   private @Nullable String queue;
+
+  /** The channel that is deleting an earlier queue, once it has finished. */
+  private final AtomicReference<@Nullable Channel> spent = new AtomicReference<>();
 
   LeaseLayout(Duration duration) {
     millis = duration.toMillis();
@@ -93,6 +99,10 @@ final class LeaseLayout {
   /** Fails unless the lease is alive. It then stays alive for its whole duration. */
   void renew(Channel channel) throws IOException {
     channel.queueDeclarePassive(requireNonNull(queue));
+    Channel done = spent.getAndSet(null);
+    if (done != null && done.isOpen() && done.getConnection().equals(channel.getConnection())) {
+      done.abort();
+    }
   }
 
   void bind(Channel channel, String name) throws IOException {
@@ -142,8 +152,10 @@ final class LeaseLayout {
   }
 
   /** It does not wait, since the queue may be on a node that is frozen. */
-  private static void deleteQueue(AmqpConnection connection, String name) throws IOException {
-    connection.openChannel().queueDeleteNoWait(name, false, false);
+  private void deleteQueue(AmqpConnection connection, String name) throws IOException {
+    Channel spare = connection.openChannel();
+    Future<?> unused =
+        spare.asyncCompletableRpc(new AMQP.Queue.Delete.Builder().queue(name).build()).thenRun(() -> spent.set(spare));
   }
 
   private static Map<String, Object> headersOf(long bits) {
