@@ -1,5 +1,7 @@
 package dev.podrpc.generated;
 
+import dev.podrpc.internal.wire.Route;
+import java.util.List;
 import dev.podrpc.annotation.Encoding;
 import dev.podrpc.internal.contract.ContractDescriptor;
 import dev.podrpc.internal.contract.QueueNames;
@@ -22,11 +24,20 @@ public final class Contract {
     return new Contract(new ContractDescriptor(name, new QueueNames(queue, podQueue), encoding));
   }
 
+  /** Describes the interface {@code name}, with the value of its {@code @RpcEvents}. */
+  public static Contract ofEvents(String name, String exchange) {
+    return new Contract(ContractDescriptor.ofEvents(name, exchange));
+  }
+
   /**
    * Starts to describe a method. The route is {@code "VERB /path/{variable}"}, without its query.
    */
   public Operation.Builder operation(String name, String route) {
-    return new Operation.Builder(contract, name, route);
+    return new Operation.Builder(contract, name, Route.parse(route)); }
+
+  /** Starts to describe an event. */
+  public Operation.Builder event(String name, String type) {
+    return new Operation.Builder(contract, name, new Route(Route.EVENT, List.of(type))).idempotent();
   }
 
   /**

@@ -70,10 +70,10 @@ public final class Operation<R extends @Nullable Object> {
     private long staleSeconds;
     private MethodDescriptor.@Nullable Key key;
 
-    Builder(ContractDescriptor contract, String name, String route) {
+    Builder(ContractDescriptor contract, String name, Route route) {
       this.contract = contract;
       this.name = name;
-      this.route = Route.parse(route);
+      this.route = route;
       this.idempotent = this.route.verb().equals("GET");
     }
 

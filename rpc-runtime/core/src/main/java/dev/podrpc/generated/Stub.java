@@ -53,6 +53,17 @@ public interface Stub<E extends RuntimeException> {
   /** Hands the broker a request that falls due after the delay given to {@link #after}. */
   void send(Operation<?> operation, @Nullable Object... arguments);
 
+  /** Publishes an event, and waits until the broker has confirmed it. */
+  default void publish(Operation<?> operation, @Nullable Object... arguments) {
+    throw new UnsupportedOperationException(getClass().getName() + " has no events");
+  }
+
+  /** As {@link #publish}, for a method that returns a future. Every failure fails the future. */
+  default <R extends @Nullable Object> CompletableFuture<R> publishAsync(
+      Operation<R> operation, @Nullable Object... arguments) {
+    throw new UnsupportedOperationException(getClass().getName() + " has no events");
+  }
+
   /** Throws unless that pod answers. */
   void ping(String hostId);
 

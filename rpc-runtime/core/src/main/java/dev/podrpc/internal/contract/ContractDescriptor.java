@@ -1,5 +1,6 @@
 package dev.podrpc.internal.contract;
 
+import dev.podrpc.internal.rules.QueueNameRules;
 import dev.podrpc.annotation.Encoding;
 import dev.podrpc.internal.wire.Route;
 import dev.podrpc.internal.wire.RouteTable;
@@ -15,11 +16,20 @@ public final class ContractDescriptor {
   private final String name;
   private final QueueNames queues;
   private final Encoding encoding;
+  private final boolean isEvents;
   private final RouteTable<Route> shared = new RouteTable<>();
   private final RouteTable<Route> perPod = new RouteTable<>();
   private final List<MethodDescriptor> methods = new ArrayList<>();
 
-  public ContractDescriptor(String name, QueueNames queues, Encoding encoding) {
+  /** A contract of events has its exchange in the place of the shared queue. */
+  public static ContractDescriptor ofEvents(String name, String exchange) {
+    return new ContractDescriptor(name, new QueueNames(exchange, QueueNameRules.HOST), Encoding.JSON, true);
+  }
+
+  public ContractDescriptor(String name, QueueNames queues, Encoding encoding) { this(name, queues, encoding, false); }
+
+  private ContractDescriptor(String name, QueueNames queues, Encoding encoding, boolean isEvents) {
+    this.isEvents = isEvents;
     this.encoding = encoding;
     this.name = name;
     this.queues = queues;
@@ -30,6 +40,10 @@ public final class ContractDescriptor {
 
   public String name() {
     return name;
+  }
+
+  public boolean isEvents() {
+    return isEvents;
   }
 
   public QueueNames queues() {

@@ -107,6 +107,11 @@ public record MethodDescriptor(
     return System.identityHashCode(this);
   }
 
+  /** For a method of a contract of events. */
+  public String eventType() {
+    return route.segments().get(0);
+  }
+
   public boolean takesStream() {
     return input != Input.NONE;
   }

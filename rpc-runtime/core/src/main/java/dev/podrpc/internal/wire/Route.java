@@ -10,6 +10,9 @@ public record Route(String verb, List<String> segments) {
   /** Answered by the runtime on every queue. */
   public static final Route HEALTH = parse("GET /v1/health");
 
+  /** The verb of an event, whose one segment is its type. */
+  public static final String EVENT = "EVENT";
+
   /** Reads {@code "VERB /path"}, which the processor has checked. */
   public static Route parse(String route) {
     int space = route.indexOf(' ');
