@@ -1,5 +1,6 @@
 package dev.podrpc;
 
+import dev.podrpc.internal.client.Invocation;
 import static java.util.Objects.requireNonNull;
 
 import dev.podrpc.generated.Operation;
@@ -107,6 +108,22 @@ record ClientStub(
   @Override
   public void send(Operation<?> operation, @Nullable Object... arguments) {
     client.caller().call(method(operation).forDelay(arguments, timeout, requireNonNull(delay)));
+  }
+
+  @Override
+  public void publish(Operation<?> operation, @Nullable Object... arguments) {
+    client.caller().call(method(operation).forDelay(arguments, timeout, Duration.ZERO));
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // The result is always null.
+  public <R extends @Nullable Object> CompletableFuture<R> publishAsync(
+      Operation<R> operation, @Nullable Object... arguments) {
+    try {
+      return client.caller().callAsync((Invocation<R>) method(operation).forDelay(arguments, timeout, Duration.ZERO));
+    } catch (Throwable thrown) { // A bad argument.
+      return CompletableFuture.failedFuture(thrown);
+    }
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.podrpc;
 
+import dev.podrpc.internal.server.EventQueue;
+import dev.podrpc.internal.contract.BoundMethod;
 import static java.util.Objects.requireNonNull;
 
 import dev.podrpc.generated.Binding;
@@ -76,6 +78,7 @@ public final class RpcRuntime implements AutoCloseable {
   private final ServerOptions serverOptions;
   private final HealthOptions healthOptions;
   private final Duration startTimeout;
+  private final List<Duration> eventRetryDelays;
   private final List<Glob> criticalTargets;
   private final BreakerEvents breakerEvents;
   private final Targets targets;
@@ -91,6 +94,7 @@ public final class RpcRuntime implements AutoCloseable {
     serverOptions = options.serverOptions();
     healthOptions = new HealthOptions(options.healthInterval, options.healthTimeout);
     startTimeout = options.startTimeout;
+    eventRetryDelays = options.eventRetryDelays;
     criticalTargets = List.copyOf(options.criticalTargets);
     EnvelopeFormat format =
         new EnvelopeFormat(
@@ -158,15 +162,51 @@ public final class RpcRuntime implements AutoCloseable {
    * @throws BrokerUnavailableException if the broker refuses, or the start timeout passes
    */
   public RpcServer serve(Binding... bindings) {
-    Server server =
-        servers.start(Arrays.stream(bindings).flatMap(each -> each.handlers().stream()).toList());
+    return new RpcServer(started("serve", servers.start(handlersOf(bindings))));
+  }
+
+  /**
+   * Subscribes a durable queue to events, each from {@code XSubscriber.bind}, and returns once it is
+   * consumed. The pods that name the same queue share its events. Each is handled at least once, in no
+   * promised order. If its handler throws, it is tried again after each of {@link
+   * Builder#eventRetryDelays}, and then kept in the queue {@code <queue>.failed}.
+   *
+   * @param queue it gets the runtime's {@code queuePrefix}
+   * @throws IllegalStateException if this runtime uses the queue already
+   * @throws BrokerUnavailableException if the broker refuses, or the start timeout passes
+   */
+  public RpcSubscription subscribe(String queue, Binding... bindings) {
+    String name = client.queuePrefix() + QueueNames.check("queue", queue);
+    QueueNames.check("queue for failed events", name + ".failed");
+    return subscribe(servers.newEventQueue(name, eventRetryDelays), bindings);
+  }
+
+  /**
+   * Gives this pod every event that is published while it is connected. An event whose handler throws
+   * is not tried again. See {@link RpcSubscription#onMissed}.
+   *
+   * @throws BrokerUnavailableException if the broker refuses, or the start timeout passes
+   */
+  public RpcSubscription subscribeEachPod(Binding... bindings) {
+    return subscribe(servers.newEventQueue(null, List.of()), bindings);
+  }
+
+  private RpcSubscription subscribe(EventQueue queue, Binding... bindings) {
+    return new RpcSubscription(started("subscribe", servers.subscribe(handlersOf(bindings), queue)), queue);
+  }
+
+  private static List<BoundMethod> handlersOf(Binding... bindings) {
+    return Arrays.stream(bindings).flatMap(each -> each.handlers().stream()).toList();
+  }
+
+  private Server started(String method, Server server) {
     BrokerProblem problem = server.awaitServing(startDeadline());
     if (problem != null) {
       server.abandon();
       throw new BrokerUnavailableException(
-          "RpcRuntime.serve", String.join(", ", server.queues()), problem.text(), false);
+          "RpcRuntime." + method, String.join(", ", server.queues()), problem.text(), false);
     }
-    return new RpcServer(server);
+    return server;
   }
 
   /** The session keys that this pod owns. Contracts that share a queue share their keys. */
@@ -358,6 +398,8 @@ public final class RpcRuntime implements AutoCloseable {
     private Duration keyLease = Duration.ofSeconds(5);
     private int maxKeys = 100_000;
     private int maxPools = 100;
+    private List<Duration> eventRetryDelays =
+        List.of(Duration.ofSeconds(5), Duration.ofSeconds(30), Duration.ofMinutes(2));
     private int handlers = 64;
     private int prefetch;
     private int maxDeliveries = 3;
@@ -695,6 +737,15 @@ public final class RpcRuntime implements AutoCloseable {
     /** How many pools of one queue this pod may be in; 100 by default. */
     public Builder maxPools(int count) {
       this.maxPools = Require.atLeast(1, "maxPools", count);
+      return this;
+    }
+
+    /**
+     * How long an event of a durable subscription waits before each further try; by default 5
+     * seconds, 30 seconds and 2 minutes. With none, an event is tried once.
+     */
+    public Builder eventRetryDelays(Duration... delays) {
+      this.eventRetryDelays = Arrays.stream(delays).map(Require::delay).toList();
       return this;
     }
 

@@ -1,5 +1,7 @@
 package dev.podrpc.internal.client;
 
+import dev.podrpc.internal.transport.Address;
+import dev.podrpc.internal.wire.Text;
 import static java.util.Objects.requireNonNull;
 
 import dev.podrpc.internal.breaker.Permit;
@@ -109,7 +111,11 @@ final class Attempt<R extends @Nullable Object> implements CallStep.Running {
     }
     RemoteMethod method = invocation.method;
     Map<String, String> tracing = new HashMap<>();
-    observation = shared.metrics().startAttempt(method.name(), target.name(), tracing);
+    boolean isEvent = invocation.to.address().kind() == Address.Kind.EXCHANGE;
+    if (isEvent) {
+      tracing.put(Head.REQUEST_ID, Text.oneLine(call.requestId()));
+    }
+    observation = shared.metrics().startAttempt(method.name(), target.name(), isEvent, tracing);
     return new Head(
         method.name(),
         method.idempotent(),

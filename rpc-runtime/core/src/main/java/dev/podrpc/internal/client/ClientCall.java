@@ -31,6 +31,7 @@ final class ClientCall<R extends @Nullable Object> {
   private final long timeoutNanos;
   private final long deadline;
   private byte @Nullable [] request;
+  private @Nullable String requestId;
   private CallStep.Running running = CallStep.Running.NOTHING;
   private volatile boolean ended;
 
@@ -84,6 +85,13 @@ final class ClientCall<R extends @Nullable Object> {
     return executor;
   }
 
+  String requestId() {
+    if (requestId == null) {
+      requestId = context.idForCall();
+    }
+    return requestId;
+  }
+
   /** The user's headers. */
   Map<String, String> headers() {
     return headers;
@@ -130,7 +138,7 @@ final class ClientCall<R extends @Nullable Object> {
    */
   byte[] encode() {
     byte[] encoded =
-        request != null ? request : encode(shared.options().serviceName(), context.idForCall());
+        request != null ? request : encode(shared.options().serviceName(), requestId());
     request =
         invocation.method.rules().maxAttempts() > 1 || invocation.to.key() != null ? encoded : null;
     return encoded;

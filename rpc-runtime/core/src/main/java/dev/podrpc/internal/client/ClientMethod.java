@@ -55,7 +55,7 @@ public final class ClientMethod {
     this.refusal = refusal;
     this.metrics = metrics;
     queues = descriptor.contract().queues().withPrefix(options.queuePrefix());
-    kind = descriptor.perPod() ? Address.Kind.POD : Address.Kind.SHARED;
+    kind = descriptor.contract().isEvents() ? Address.Kind.EXCHANGE : descriptor.perPod() ? Address.Kind.POD : Address.Kind.SHARED;
     MethodRules rules = options.methods().of(descriptor);
     method =
         new RemoteMethod(
@@ -99,8 +99,8 @@ public final class ClientMethod {
         counted(fallback.andThen(CompletableFuture::completedFuture)));
   }
 
-  /** A request that the broker stores, which has no result and no fallback. */
-  public Invocation<?> forDelay(
+  /** A request or an event that the broker stores, which has no result and no fallback. */
+  public Invocation<@Nullable Object> forDelay(
       @Nullable Object[] arguments, @Nullable Duration timeout, Duration delay) {
     return invocation(
         arguments,
@@ -156,8 +156,7 @@ public final class ClientMethod {
           destination(arguments, timing.delay()),
           timing,
           Collections.unmodifiableList(Arrays.asList(arguments)),
-          (format, serviceName, requestId) ->
-              format.request(
+          (format, serviceName, requestId) -> kind == Address.Kind.EXCHANGE ? format.event(descriptor.eventType(), serviceName, codec.data(arguments)) : format.request(
                   descriptor.route().verb(),
                   codec.uri(arguments),
                   serviceName,

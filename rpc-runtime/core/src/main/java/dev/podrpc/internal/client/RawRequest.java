@@ -31,6 +31,7 @@ public record RawRequest(
     @Nullable KeyRoute key) {
   private static final MethodName SEND = new MethodName("RpcRuntime", "sendRequest");
   private static final MethodName CALL = new MethodName("podrpc", "call");
+  private static final MethodName PUBLISH = new MethodName("podrpc", "publish");
 
   public RawRequest(
       String queue,
@@ -68,6 +69,19 @@ public record RawRequest(
                 (format, item) -> format.verbatim(String.valueOf(item)),
                 Runnable::run);
     return invocation(CALL, encoding, null, input, ResultReader.ofAnyItems(items != null));
+  }
+
+  /** An event, whose exchange is {@code queue} and whose type is {@code uri}. */
+  public Invocation<Boolean> forEvent() {
+    return new Invocation<>(
+        RemoteMethod.undeclared(PUBLISH, Purpose.CALL, false, timeout),
+        new Invocation.Destination(new Address(queue, Address.Kind.EXCHANGE), null),
+        new Invocation.Timing(null, Duration.ZERO),
+        List.of(source),
+        (format, serviceName, requestId) -> format.event(uri, serviceName, data == null ? null : data.apply(format)),
+        null,
+        ResultReader.ofResult(reply -> true),
+        null);
   }
 
   private <R> Invocation<R> invocation(

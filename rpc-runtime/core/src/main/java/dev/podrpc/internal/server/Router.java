@@ -30,10 +30,12 @@ final class Router {
   }
 
   private final Address address;
+  private final @Nullable EventQueue events;
   private final RouteTable<Destination> table = new RouteTable<>();
   private final List<ServerMethod> methods = new ArrayList<>();
 
-  private Router(String queue, boolean perPod) {
+  private Router(String queue, boolean perPod, @Nullable EventQueue events) {
+    this.events = events;
     address = new Address(queue, perPod ? Address.Kind.POD : Address.Kind.SHARED);
     table.add(Route.HEALTH, BuiltIn.HEALTH);
     if (perPod) {
@@ -41,10 +43,9 @@ final class Router {
     }
   }
 
-  /** Groups methods by the queue that they are served on, and returns a router for each queue. */
+  /** Groups methods by the queue that they are served on, and returns a router for each queue. With {@code events}, the methods are events, and all are on that queue. */
   static List<Router> of(
-      List<BoundMethod> methods,
-      ServerOptions options,
+      List<BoundMethod> methods, @Nullable EventQueue events, ServerOptions options,
       JsonMapper mapper,
       ServerMetrics metrics,
       KeyTables tables,
@@ -52,6 +53,11 @@ final class Router {
     Map<String, Router> byQueue = new LinkedHashMap<>();
     for (BoundMethod method : methods) {
       MethodDescriptor descriptor = method.descriptor();
+      if (descriptor.contract().isEvents() != (events != null)) {
+        throw new IllegalArgumentException(
+            descriptor.contract().name()
+                + (events == null ? " has events, so give it to subscribe and not to serve" : " has calls, so give it to serve and not to subscribe"));
+      }
       QueueNames names = descriptor.contract().queues().withPrefix(options.queuePrefix());
       MethodCodec codec = new MethodCodec(mapper, descriptor);
       String refusal = flaws.report(descriptor.name(), codec.flawForPod());
@@ -59,21 +65,22 @@ final class Router {
       Semaphore places = new Semaphore(limit);
       MethodDescriptor.Key key = descriptor.key();
       for (boolean perPod : List.of(true, false)) {
-        if (perPod ? !descriptor.perPod() : !descriptor.usesSharedQueue()) {
+        boolean isServedThere =
+            events != null ? perPod == events.address().isPerPod() : perPod ? descriptor.perPod() : descriptor.usesSharedQueue();
+        if (!isServedThere) {
           continue;
         }
-        String queue = perPod ? names.pod(options.requireHostId()) : names.shared();
-        Router router = byQueue.computeIfAbsent(queue, absent -> new Router(queue, perPod));
+        String queue = events != null ? events.address().queue() : perPod ? names.pod(options.requireHostId()) : names.shared();
+        Router router = byQueue.computeIfAbsent(queue, absent -> new Router(queue, perPod, events));
         if (router.address.isPerPod() != perPod) {
           throw new IllegalArgumentException(
               "the queue " + queue + " is both a shared and a per-pod queue");
         }
-        router.add(
-            new ServerMethod(
+        router.add(names.shared(), new ServerMethod(
                 descriptor,
                 codec,
                 method.handler(),
-                perPod ? codec.hostArgument(options.requireHostId()) : null,
+                perPod && events == null ? codec.hostArgument(options.requireHostId()) : null,
                 refusal,
                 limit,
                 places,
@@ -90,7 +97,7 @@ final class Router {
       }
     }
     if (byQueue.isEmpty()) {
-      throw new IllegalArgumentException("serve needs a binding that has at least one method");
+      throw new IllegalArgumentException((events == null ? "serve" : "subscribe") + " needs a binding that has at least one method");
     }
     return List.copyOf(byQueue.values());
   }
@@ -107,10 +114,15 @@ final class Router {
     return table.match(request.verb(), request.uri(), valueMask);
   }
 
-  private void add(ServerMethod method) {
+  /** Null unless the queue's requests are events. */
+  @Nullable EventQueue events() {
+    return events;
+  }
+
+  private void add(String exchange, ServerMethod method) {
     MethodDescriptor descriptor = method.descriptor();
     methods.add(method);
-    Destination earlier = table.add(descriptor.route(), method);
+    Destination earlier = events != null ? events.add(exchange, method) : table.add(descriptor.route(), method);
     if (earlier != null) {
       String other =
           earlier instanceof ServerMethod rival ? rival.descriptor().name().full() : "the runtime";

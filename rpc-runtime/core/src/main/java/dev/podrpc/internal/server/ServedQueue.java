@@ -1,5 +1,9 @@
 package dev.podrpc.internal.server;
 
+import dev.podrpc.internal.transport.Head;
+import dev.podrpc.internal.transport.EventDelivery;
+import java.util.Objects;
+import dev.podrpc.internal.transport.EventFeed;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -49,7 +53,9 @@ final class ServedQueue implements Acceptor {
   private final Router router;
   private final HandlerQueue handlers;
   private final Spillway spillway;
+  private final @Nullable EventFeed feed;
   private final Function<ServedQueue, Demand> demand;
+  private final ServerCall.Replier replier = this::reply;
 
   /** The calls that still hold something. */
   private final Set<ServerCall> calls = ConcurrentHashMap.newKeySet();
@@ -65,11 +71,17 @@ final class ServedQueue implements Acceptor {
     scheduler = shared.calls().scheduler();
     handlers = new HandlerQueue(router.address(), shared, threads);
     spillway = handlers.newSpillway(router.address());
+    feed = router.events() == null ? null : router.events().feed();
   }
 
   @Override
   public Address address() {
     return router.address();
+  }
+
+  @Override
+  public @Nullable EventFeed feed() {
+    return feed;
   }
 
   @Override
@@ -124,9 +136,19 @@ final class ServedQueue implements Acceptor {
     send(exchange, answers(exchange).refusal(reason, message));
   }
 
-  private static void send(ServerExchange exchange, Answer answer) {
-    exchange.reply(requireNonNull(answer.reply()), false);
+  private void send(ServerExchange exchange, Answer answer) {
+    reply(exchange, answer, false);
     exchange.close();
+  }
+
+  /** An event has no caller, and an answer only if it has failed. */
+  private void reply(ServerExchange exchange, Answer answer, boolean isQuick) {
+    EventDelivery event = exchange.event();
+    if (answer.reply() != null && event != null) {
+      requireNonNull(router.events()).onFailure(event, answer, shared.calls().answers());
+    } else if (answer.reply() != null) {
+      exchange.reply(answer.reply(), isQuick);
+    }
   }
 
   @Override
@@ -174,6 +196,10 @@ final class ServedQueue implements Acceptor {
           .loggedRefusal(
               ErrorReason.BAD_REQUEST, "the message was not read, because " + unreadable);
     }
+    EventDelivery event = exchange.event();
+    if (event != null) {
+      return routeEvent(exchange, event, from);
+    }
     Request request = shared.calls().answers().format().readRequest(exchange.request());
     RouteTable.Match<Router.Destination> match = router.match(request, exchange.valueMask());
     if (match == null) {
@@ -189,7 +215,26 @@ final class ServedQueue implements Acceptor {
               .answer((Router.BuiltIn) match.value(), exchange.encoding(), stuck() != null),
           null);
     }
-    ServerCall call = new ServerCall(shared.calls(), exchange, from, method, request, match);
+    start(exchange, from, method, request, match);
+    return null;
+  }
+
+  private @Nullable Answer routeEvent(ServerExchange exchange, EventDelivery event, Spillway from) {
+    Answers.Shared answers = shared.calls().answers();
+    String requestId = Objects.toString(exchange.tracingHeader(Head.REQUEST_ID), "");
+    Request request = answers.format().readEvent(exchange.request(), requestId);
+    ServerMethod method = requireNonNull(router.events()).find(event, request.uri());
+    if (method == null) {
+      answers.metrics().count("podrpc.events.skipped", address().queue());
+      return Answer.DONE;
+    }
+    start(exchange, from, method, request, new RouteTable.Match<>(method, List.of(), ""));
+    return null;
+  }
+
+  private void start(
+      ServerExchange exchange, Spillway from, ServerMethod method, Request request, RouteTable.Match<?> match) {
+    ServerCall call = new ServerCall(shared.calls(), exchange, replier, from, method, request, match);
     calls.add(call);
     call.hold(
         method.lastHold(), () -> call.hold(Holds.Until.EXCHANGE_CLOSES, () -> calls.remove(call)));
@@ -197,10 +242,7 @@ final class ServedQueue implements Acceptor {
       exchange.start(call);
       check(call);
     } catch (Throwable e) {
-      call.fail(e);
-    }
-    return null;
-  }
+      call.fail(e); } }
 
   private void check(ServerCall call) {
     ServerExchange exchange = call.exchange();

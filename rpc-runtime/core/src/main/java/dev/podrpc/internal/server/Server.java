@@ -23,7 +23,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The queues that were given to one call of {@code serve}. It decides which of them to take from.
+ * The queues that were given to one call of {@code serve} or {@code subscribe}. It decides which of them to take from.
  */
 public final class Server {
   private static final Logger log = LoggerFactory.getLogger(Server.class);
@@ -62,8 +62,7 @@ public final class Server {
   Server(
       ServedQueue.Shared shared,
       Transport transport,
-      List<BoundMethod> methods,
-      BooleanSupplier isHealthy,
+      List<BoundMethod> methods, @Nullable EventQueue events, BooleanSupplier isHealthy,
       DrainActions drainActions,
       BiConsumer<List<Router>, ServerKeys> prepare) {
     this.drainActions = drainActions;
@@ -73,8 +72,7 @@ public final class Server {
     scheduler = shared.calls().scheduler();
     closeTimeout = options.closeTimeout();
     List<Router> routers =
-        Router.of(
-            methods, options, answers.format().mapper(), answers.metrics(), shared.tables(), flaws);
+        Router.of(methods, events, options, answers.format().mapper(), answers.metrics(), shared.tables(), flaws);
     keys = new ServerKeys(routers);
     prepare.accept(routers, keys);
     // The queues share their threads, so that an idle thread of one is used by the others.
@@ -100,9 +98,7 @@ public final class Server {
             .toList();
     // A contract that has only per-pod methods is still looked for under its shared queue's name.
     Set<String> names = new LinkedHashSet<>(queues());
-    methods.forEach(
-        method ->
-            names.add(
+    methods.stream().filter(method -> !method.descriptor().contract().isEvents()).forEach(method -> names.add(
                 method
                     .descriptor()
                     .contract()

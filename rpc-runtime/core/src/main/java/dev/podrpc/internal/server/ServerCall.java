@@ -54,6 +54,11 @@ final class ServerCall implements Exchange.Listener {
       ReceiveWindows windows,
       Forwarder forwarder) {}
 
+  /** Sends the answer to a request that has no stream. See {@link ServerExchange#reply}. */
+  interface Replier {
+    void reply(ServerExchange exchange, Answer answer, boolean isQuick);
+  }
+
   /** A call only moves down this list, unless the broker will not take it when it is leaving. */
   enum State {
     WAITING,
@@ -72,6 +77,7 @@ final class ServerCall implements Exchange.Listener {
 
   private final Shared shared;
   private final ServerExchange exchange;
+  private final Replier replier;
   private final Spillway spillway;
   private final ServerMethod method;
   private final HandlerRun handler;
@@ -105,11 +111,8 @@ final class ServerCall implements Exchange.Listener {
 
   ServerCall(
       Shared shared,
-      ServerExchange exchange,
-      Spillway spillway,
-      ServerMethod method,
-      Request request,
-      RouteTable.Match<?> match) {
+      ServerExchange exchange, Replier replier, Spillway spillway, ServerMethod method, Request request, RouteTable.Match<?> match) {
+    this.replier = replier;
     this.spillway = spillway;
     this.shared = shared;
     this.exchange = exchange;
@@ -614,9 +617,7 @@ final class ServerCall implements Exchange.Listener {
       lifetime.cancel(); // It tells a source that has not ended to stop.
       return;
     }
-    if (reply != null) {
-      exchange.reply(reply, handler.isQuick());
-    }
+    replier.reply(exchange, answer, handler.isQuick());
     closeExchange();
   }
 

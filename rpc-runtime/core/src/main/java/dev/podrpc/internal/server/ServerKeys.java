@@ -55,7 +55,7 @@ final class ServerKeys {
           transport,
           shared.builtIn().answer(Router.BuiltIn.PING, Encoding.JSON, false),
           isDraining,
-          () -> metrics.keyLost(each.queue()));
+          () -> metrics.count("podrpc.server.keys.lost", each.queue()));
       removeGauges.add(metrics.watch("podrpc.server.keys", each.queue(), each::count));
     }
     for (JoinedPools each : pools) {

@@ -32,7 +32,7 @@ final class ServerMetrics {
         name,
         () -> {
           ReceiverContext<ServerExchange> context =
-              new ReceiverContext<>(ServerExchange::tracingHeader, Kind.SERVER);
+              new ReceiverContext<>(ServerExchange::tracingHeader, request.event() != null ? Kind.CONSUMER : Kind.SERVER);
           context.setCarrier(request);
           return context;
         });
@@ -69,9 +69,7 @@ final class ServerMetrics {
     return () -> telemetry.meters().remove(gauge);
   }
 
-  void keyLost(String queue) {
-    telemetry.count("podrpc.server.keys.lost", "queue", queue);
-  }
+  void count(String counter, String queue) { telemetry.count(counter, "queue", queue); }
 
   void cancelled(MethodName name) {
     telemetry.count(

@@ -1,5 +1,9 @@
 package dev.podrpc.internal.server;
 
+import java.time.Duration;
+import dev.podrpc.internal.transport.Address;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.podrpc.internal.contract.BoundMethod;
 import dev.podrpc.internal.contract.Glob;
@@ -94,12 +98,30 @@ public final class Servers {
   }
 
   /** Starts a server, which connects in the background. No two servers may serve one queue. */
-  public synchronized Server start(List<BoundMethod> methods) {
+  public Server start(List<BoundMethod> methods) {
+    return start(methods, null, drainActions);
+  }
+
+  /** Starts a server of events. Closing it hands no sessions over, so it runs no actions of {@code onDrain}. */
+  public Server subscribe(List<BoundMethod> methods, EventQueue events) {
+    return start(methods, events, new DrainActions(shared.calls().scheduler(), actions::submit));
+  }
+
+  /** A subscription's queue: a durable one of that name or, with null, one for this pod alone. */
+  public EventQueue newEventQueue(@Nullable String name, List<Duration> retryDelays) {
+    Address address =
+        name == null
+            ? new Address("podrpc.events." + UUID.randomUUID(), Address.Kind.POD)
+            : new Address(name, Address.Kind.SHARED);
+    return new EventQueue(address, retryDelays, actions::submit);
+  }
+
+  private synchronized Server start(List<BoundMethod> methods, @Nullable EventQueue events, DrainActions onDrain) {
     if (closed) {
       throw new IllegalStateException("the runtime is closed");
     }
     Server server =
-        new Server(shared, transport, methods, checks::allPass, drainActions, this::prepare);
+        new Server(shared, transport, methods, events, checks::allPass, onDrain, this::prepare);
     servers.add(server);
     return server;
   }
@@ -186,9 +208,7 @@ public final class Servers {
   private void requireNotServed(String queue) {
     if (open().stream().anyMatch(server -> server.queues().contains(queue))) {
       throw new IllegalStateException(
-          "this runtime serves the queue "
-              + queue
-              + " already: give all its contracts to one call of serve");
+          "this runtime serves the queue " + queue + " already: give all its contracts to one call of serve or subscribe");
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.podrpc.internal.transport;
 
+import org.jspecify.annotations.Nullable;
 import dev.podrpc.annotation.Encoding;
 import java.util.Map;
 
@@ -15,6 +16,11 @@ public interface Acceptor {
   }
 
   Address address();
+
+  /** Null unless the queue's requests are events. */
+  default @Nullable EventFeed feed() {
+    return null;
+  }
 
   /** How many requests can run at once. */
   int handlers();

@@ -17,6 +17,8 @@ public record Address(String queue, Kind kind, String home) {
     POOL,
     /** It is not a queue, but a name in a {@link KeyLease}, whose holder answers. */
     KEY,
+    /** It is not a queue, but an exchange, which gives an event to every subscription. */
+    EXCHANGE,
     /** The caller knows only the queue's name. */
     UNKNOWN,
     /** Every pod of the queue answers with a report of itself. */

@@ -23,4 +23,7 @@ public record Head(
     int valueMask,
     long deadline,
     @Nullable Duration delay,
-    @Nullable StreamTerms stream) {}
+    @Nullable StreamTerms stream) {
+  /** An event's envelope has no request id, so that travels among the tracer's headers. */
+  public static final String REQUEST_ID = "podrpc-request-id";
+}

@@ -34,6 +34,11 @@ public interface ServerExchange extends Exchange, Exchange.ItemInlet, Exchange.I
     return Framing.encodingOf(request());
   }
 
+  /** Null unless its queue has a {@linkplain Acceptor#feed feed}. */
+  default @Nullable EventDelivery event() {
+    return null;
+  }
+
   /** Why the request arrived without its content, or null if it is whole. */
   @Nullable String unreadable();
 

@@ -73,6 +73,16 @@ public final class EnvelopeFormat implements WireFormat {
   }
 
   @Override
+  public byte[] event(String type, String publisher, @Nullable Data data) {
+    return write(
+        json -> {
+          json.writeStringProperty("type", type);
+          json.writeStringProperty("publisher", publisher);
+          writeData(json, Framing.mediaType(syntax.encoding()), data);
+        });
+  }
+
+  @Override
   public byte[] reply(int statusCode, @Nullable Data data) {
     return reply(statusCode, Framing.mediaType(syntax.encoding()), data);
   }
@@ -140,6 +150,15 @@ public final class EnvelopeFormat implements WireFormat {
           "field \"" + (fields.uri.isEmpty() ? "uri" : "method") + "\" is missing");
     }
     return new Request(fields.method, fields.uri, fields.publisher, fields.requestId, fields.data);
+  }
+
+  @Override
+  public Request readEvent(byte[] message, String requestId) {
+    Fields fields = read(message);
+    if (fields.type.isEmpty()) {
+      throw new WireException("field \"type\" is missing, or is not a string");
+    }
+    return new Request(Route.EVENT, fields.type, fields.publisher, requestId, fields.data);
   }
 
   @Override
@@ -244,10 +263,11 @@ public final class EnvelopeFormat implements WireFormat {
     return "the message is over the limit of " + maxBytes + " bytes (maxMessageBytes)";
   }
 
-  /** The fields of either kind of envelope. */
+  /** The fields of every kind of envelope. */
   private static final class Fields {
     String uri = "";
     String method = "";
+    String type = "";
     String publisher = "";
     String requestId = "";
     String dataType = "";
@@ -258,6 +278,11 @@ public final class EnvelopeFormat implements WireFormat {
       switch (name) {
         case "uri" -> uri = text(name, parser);
         case "method" -> method = text(name, parser);
+        case "type" -> {
+          // Other envelopes may have a field of this name, with any value.
+          type = parser.hasToken(JsonToken.VALUE_STRING) ? parser.getString() : "";
+          parser.skipChildren();
+        }
         case "publisher" -> publisher = text(name, parser);
         case "request_id" -> requestId = text(name, parser);
         case "data_type" -> dataType = text(name, parser);

@@ -19,6 +19,8 @@ public interface WireFormat {
 
   byte[] request(String verb, String uri, String publisher, String requestId, @Nullable Data data);
 
+  byte[] event(String type, String publisher, @Nullable Data data);
+
   byte[] reply(int statusCode, @Nullable Data data);
 
   byte[] error(int statusCode, ErrorBody error);
@@ -36,6 +38,9 @@ public interface WireFormat {
   Data verbatim(String text);
 
   Request readRequest(byte[] message);
+
+  /** Reads an event as a request whose URI is its type. Its envelope has no request id. */
+  Request readEvent(byte[] message, String requestId);
 
   Reply readReply(byte[] message);
 

@@ -76,6 +76,18 @@ public final class WireHeaders {
   /** In word that a pod is back: how long ago it may have become unreachable, in milliseconds. */
   public static final String GONE_FOR = "podrpc-gone-ms";
 
+  /** In a copy of an event: the exchange that it was published to. */
+  public static final String EXCHANGE = "podrpc-exchange";
+
+  /** How many times an event has been put off, because its handler failed. */
+  public static final String RETRIES = "podrpc-retries";
+
+  /** Why an event was given up. */
+  public static final String FAILURE = "podrpc-failure";
+
+  /** When an event was given up, in Unix milliseconds. */
+  public static final String FAILED_AT = "podrpc-failed-at-ms";
+
   /** Lets a question for a key's owner reach any pod's lease. */
   public static final String LOOKUP = "podrpc-lookup";
 

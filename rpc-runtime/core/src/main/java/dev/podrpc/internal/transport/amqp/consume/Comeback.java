@@ -1,5 +1,6 @@
 package dev.podrpc.internal.transport.amqp.consume;
 
+import dev.podrpc.internal.transport.EventFeed;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -13,7 +14,7 @@ import java.util.UUID;
 import java.util.concurrent.Future;
 
 /**
- * Tells callers when a pod's own queue is served again, so that their breakers need not cool down.
+ * Tells callers when a pod's own queue is served again, so that their breakers need not cool down. For a queue of events, it tells the pod itself.
  * A pod that has only just started says nothing. Only the reconnect loop's thread uses it.
  */
 final class Comeback {
@@ -44,7 +45,11 @@ final class Comeback {
       return;
     }
     long now = System.nanoTime();
-    if (consumers > 0 && consumers != queue.consumersStarted()) {
+    EventFeed feed = queue.spec().acceptor().feed();
+    boolean isBack = consumers > 0 && consumers != queue.consumersStarted();
+    if (isBack && feed != null) {
+      feed.resumed().run();
+    } else if (isBack) {
       // A link that has gone silent is noticed only after a few heartbeats.
       goneSince = lastServedAt - shared.options().heartbeat().multipliedBy(3).toNanos();
       occasion = UUID.randomUUID().toString();

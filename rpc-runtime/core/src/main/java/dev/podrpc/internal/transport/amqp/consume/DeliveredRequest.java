@@ -1,5 +1,6 @@
 package dev.podrpc.internal.transport.amqp.consume;
 
+import dev.podrpc.internal.transport.EventDelivery;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -35,7 +36,7 @@ final class DeliveredRequest implements ServerExchange {
   private final QueueSpec.Shared shared;
   private final AtomicBoolean isOpen = new AtomicBoolean(true);
 
-  /** The ack waits for the exchange to close, and for a large reply to be written. */
+  /** The ack waits for the exchange to close, for a large reply to be written, and for an event's copy to be stored. */
   private final AtomicInteger ackWaitsFor = new AtomicInteger(1);
 
   private volatile boolean hasStarted;
@@ -44,6 +45,7 @@ final class DeliveredRequest implements ServerExchange {
   private volatile @Nullable CallerPeer caller;
   private final AMQP.BasicProperties properties;
   private final boolean redelivered;
+  private final @Nullable DeliveredEvent event;
   private final byte[] body;
   private final long arrivedAt = System.nanoTime();
   private final long sentAt;
@@ -68,7 +70,14 @@ final class DeliveredRequest implements ServerExchange {
     this.body = body;
     this.unreleased = unreleased;
 
-    long timeoutMillis = Math.min(Integer.MAX_VALUE, number(WireHeaders.TIME_LEFT));
+    event =
+        channel.queue.spec().hasEvents()
+            ? new DeliveredEvent(
+                this,
+                Objects.requireNonNullElse(WireHeaders.text(properties, WireHeaders.EXCHANGE), envelope.getExchange()),
+                channel.queue.intake())
+            : null;
+    long timeoutMillis = event != null ? -1 : Math.min(Integer.MAX_VALUE, number(WireHeaders.TIME_LEFT));
     long sentMillis = number(WireHeaders.SENT_AT);
     long waitedMillis =
         timeoutMillis < 0 || sentMillis < 0
@@ -100,6 +109,11 @@ final class DeliveredRequest implements ServerExchange {
   }
 
   @Override
+  public @Nullable EventDelivery event() {
+    return event;
+  }
+
+  @Override
   public @Nullable String unreadable() {
     return WireHeaders.unreadable(properties);
   }
@@ -112,7 +126,7 @@ final class DeliveredRequest implements ServerExchange {
 
   @Override
   public boolean wantsReply() {
-    return properties.getReplyTo() != null && !properties.getReplyTo().isEmpty();
+    return event == null && properties.getReplyTo() != null && !properties.getReplyTo().isEmpty();
   }
 
   @Override
@@ -238,6 +252,9 @@ final class DeliveredRequest implements ServerExchange {
 
   @Override
   public boolean canMoveAside(String line) {
+    if (event != null && line.equals(GENERAL_LINE)) {
+      return false; // No event is more urgent than another, so none would gain.
+    }
     SideQueues sides = channel.queue.intake().sides();
     return sides.queueFor(line, this) != null && sides.areKnownToAll();
   }
@@ -257,15 +274,13 @@ final class DeliveredRequest implements ServerExchange {
     } else if (wantsReply()) {
       ByteBudget unwritten = shared.memory().unwritten();
       unwritten.acquire(message.length);
-      boolean delaysAck = ackWaitsFor.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0;
+      Runnable allowAck = delayAck();
       channel.replies.answerLarge(
           properties,
           message,
           () -> {
             unwritten.release(message.length);
-            if (delaysAck) {
-              ackIfLast();
-            }
+            allowAck.run();
           });
     }
   }
@@ -325,7 +340,16 @@ final class DeliveredRequest implements ServerExchange {
   }
 
   Map<String, Object> copyOfHeaders() {
-    return new HashMap<>(Objects.requireNonNullElse(properties.getHeaders(), Map.of()));
+    Map<String, Object> copy = new HashMap<>(Objects.requireNonNullElse(properties.getHeaders(), Map.of()));
+    if (event != null) {
+      copy.put(WireHeaders.EXCHANGE, event.source());
+    }
+    return copy;
+  }
+
+  /** Holds the ack back, unless it has gone. Returns what lets it go. */
+  Runnable delayAck() {
+    return ackWaitsFor.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0 ? this::ackIfLast : () -> {};
   }
 
   private void handBack(String queue, Runnable ifKept) {

@@ -20,6 +20,8 @@ import java.util.function.Consumer;
  * AMQP's own way to return a request would mark it as redelivered, and so as one that may have run.
  */
 final class HandBack {
+  private static final int PERSISTENT = 2;
+
   /** What became of a copy. */
   enum Result {
     STORED,
@@ -73,6 +75,9 @@ final class HandBack {
     // The broker refuses a user id that is not the publisher's own.
     AMQP.BasicProperties.Builder copy =
         request.properties().builder().userId(null).headers(headers);
+    if (request.event() != null) {
+      copy.deliveryMode(PERSISTENT).expiration(null); // Go publishes without persistence.
+    }
     request
         .deadline()
         .ifPresent(

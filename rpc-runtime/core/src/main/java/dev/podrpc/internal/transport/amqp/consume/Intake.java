@@ -1,5 +1,7 @@
 package dev.podrpc.internal.transport.amqp.consume;
 
+import dev.podrpc.internal.transport.amqp.EventExchanges;
+import com.rabbitmq.client.Channel;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.rabbitmq.client.AMQP;
@@ -49,7 +51,7 @@ final class Intake {
     Runnable wake = spec.shared().wake();
     consumerTimeout = new ConsumerTimeout(spec.options().consumerTimeout());
     scheduler = spec.shared().scheduler();
-    requeuer = new Requeuer(spec, scheduler, wake);
+    requeuer = new Requeuer(spec, scheduler, wake, this);
     claims = new ClaimLog(spec);
   }
 
@@ -85,6 +87,12 @@ final class Intake {
     if (requeuer.hasWork()) {
       requeuer.run(connection);
     }
+  }
+
+  /** It has the type of the served queue, unless it exists. */
+  void declareFailedQueue(AmqpConnection connection, Channel channel) throws IOException {
+    String name = EventExchanges.failedQueue(spec.name());
+    main.type().discover(connection, name, Map.of()).declare(channel, name, Map.of());
   }
 
   Requeuer requeuer() {

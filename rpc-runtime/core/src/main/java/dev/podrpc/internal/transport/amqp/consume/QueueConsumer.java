@@ -1,5 +1,7 @@
 package dev.podrpc.internal.transport.amqp.consume;
 
+import dev.podrpc.internal.transport.amqp.EventExchanges;
+import dev.podrpc.internal.transport.EventFeed;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.rabbitmq.client.AMQP;
@@ -222,8 +224,17 @@ final class QueueConsumer extends DefaultConsumer {
         spec.isTemporary()
             ? temporary.declare()
             : type.declare(getChannel(), spec.name(), Map.of());
-    if (spec.options().delayExchange() != null && !spec.isSide() && !spec.isPool()) {
+    if (spec.options().delayExchange() != null && !spec.isSide() && !spec.isPool() && !spec.hasEvents()) {
       getChannel().queueBind(spec.name(), spec.options().delayExchange(), spec.name());
+    }
+    EventFeed feed = spec.acceptor().feed();
+    if (feed != null && !spec.isSide() && consumerTag == null) {
+      for (String exchange : feed.exchanges()) {
+        EventExchanges.bind(connection, getChannel(), spec.name(), exchange);
+      }
+      if (!spec.isPerPod()) {
+        intake.declareFailedQueue(connection, getChannel());
+      }
     }
     if (consumerTag == null && answer.getMessageCount() > 0) {
       queue.taken().sawBacklog();

@@ -36,6 +36,10 @@ record QueueSpec(Shared shared, Acceptor acceptor, String name, int prefetch) {
     return acceptor.address().isPool();
   }
 
+  boolean hasEvents() {
+    return acceptor.feed() != null;
+  }
+
   /** See {@link TemporaryQueue}. */
   boolean isTemporary() {
     return isPerPod() || isPool();

@@ -1,5 +1,7 @@
 package dev.podrpc.internal.transport.amqp.consume;
 
+import dev.podrpc.internal.transport.amqp.EventExchanges;
+import dev.podrpc.internal.transport.amqp.WireHeaders;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.rabbitmq.client.Channel;
@@ -22,7 +24,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Gives copies of requests back to the broker, with a count of their deliveries. A redelivered
- * request goes to the back of its queue, and one that came early goes to the delay queues. A
+ * request goes to the back of its queue, one that came early or is to be retried goes to the delay queues, and an event that was given up goes to the failed ones. A
  * request is acknowledged only once the broker has confirmed its copy.
  *
  * <p>A request that crashes pods takes its neighbours with it, and their counts rise too. So from
@@ -33,12 +35,19 @@ final class Requeuer {
   private static final long MAX_SPACING_NANOS = MILLISECONDS.toNanos(50);
   private static final long CONFIRM_MILLIS = 5000;
 
-  private record Waiting(DeliveredRequest request, Duration delay, Runnable ifRefused) {}
+  /** {@code headers} are added to the copy's. {@code done} runs once the broker has the request. */
+  record Waiting(
+      DeliveredRequest request, Duration delay, Map<String, Object> headers, Runnable done, Runnable ifRefused) {
+    boolean hasFailed() {
+      return headers.containsKey(WireHeaders.FAILURE);
+    }
+  }
 
   private final String queue;
   private final Address target;
   private final Scheduler scheduler;
   private final Runnable wake;
+  private final Intake intake;
 
   // The prefetch bounds these.
   private final Queue<Waiting> together = new ConcurrentLinkedQueue<>();
@@ -48,7 +57,8 @@ final class Requeuer {
   private volatile boolean canDelay = true;
 
   /** {@code wake} asks for a call of {@link #run}. */
-  Requeuer(QueueSpec spec, Scheduler scheduler, Runnable wake) {
+  Requeuer(QueueSpec spec, Scheduler scheduler, Runnable wake, Intake intake) {
+    this.intake = intake;
     queue = spec.name();
     target = spec.acceptor().address();
     this.scheduler = scheduler;
@@ -62,7 +72,12 @@ final class Requeuer {
 
   void add(DeliveredRequest request, Duration delay, Runnable ifRefused) {
     (request.earlierDeliveries() > 1 ? oneByOne : together)
-        .add(new Waiting(request, delay, ifRefused));
+        .add(new Waiting(request, delay, Map.of(), request::givenBack, ifRefused));
+    wake.run();
+  }
+
+  void add(Waiting copy) {
+    together.add(copy);
     wake.run();
   }
 
@@ -122,7 +137,7 @@ final class Requeuer {
   }
 
   private static boolean finish(Waiting waiting) {
-    waiting.request().givenBack();
+    waiting.done().run();
     return true;
   }
 
@@ -130,15 +145,19 @@ final class Requeuer {
     Channel channel = connection.openChannel();
     try {
       channel.confirmSelect();
+      if (due.stream().anyMatch(Waiting::hasFailed)
+          && connection.attempt(spare -> intake.declareFailedQueue(connection, spare)) != null) {
+        log.warn("The queue for the failed events of \"{}\" cannot be declared", queue);
+        return false;
+      }
       for (Waiting each : due) {
         DeliveredRequest request = each.request();
         Map<String, Object> headers = request.copyOfHeaders();
+        headers.putAll(each.headers());
         String exchange =
             each.delay().isZero() ? "" : delayExchange(connection, each.delay(), headers);
         channel.basicPublish(
-            exchange,
-            queue,
-            HandBack.copyOf(request, headers, connection.quirks()),
+            exchange, each.hasFailed() ? EventExchanges.failedQueue(queue) : queue, HandBack.copyOf(request, headers, connection.quirks()),
             request.request());
       }
       boolean confirmed = channel.waitForConfirms(CONFIRM_MILLIS);
@@ -161,6 +180,11 @@ final class Requeuer {
 
   private String delayExchange(
       AmqpConnection connection, Duration delay, Map<String, Object> headers) throws IOException {
+    if (!connection.quirks().deadLetters()) {
+      // The embedded broker has no delay queues, and can hold a message back in its queue.
+      headers.put("x-qpid-not-valid-before", System.currentTimeMillis() + delay.toMillis());
+      return "";
+    }
     try {
       connection.delayChain().prepare(target, delay);
       canDelay = true;

@@ -1,5 +1,9 @@
 package dev.podrpc.internal.transport.amqp.publish;
 
+import dev.podrpc.internal.transport.Address;
+import dev.podrpc.internal.transport.amqp.EventExchanges;
+import java.util.HashSet;
+import java.util.Set;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Return;
@@ -19,7 +23,7 @@ import java.util.concurrent.TimeoutException;
 
 /**
  * Publishes requests that get no reply, and ends each when the broker confirms it. One with a delay
- * goes to the {@link DelayChain}, and one with none straight to its queue.
+ * goes to the {@link DelayChain}, one with none straight to its queue, and an event to its exchange.
  */
 final class DelayChannel implements RequestChannel {
   private static final int PERSISTENT = 2;
@@ -32,6 +36,9 @@ final class DelayChannel implements RequestChannel {
   private final NavigableMap<Long, PendingRequest> unconfirmed = new ConcurrentSkipListMap<>();
 
   private final PendingRequests pending;
+
+  // The program's contracts bound this set.
+  private final Set<String> exchanges = new HashSet<>();
 
   DelayChannel(AmqpConnection connection, Channel channel, PendingRequests pending)
       throws IOException {
@@ -57,20 +64,25 @@ final class DelayChannel implements RequestChannel {
     if (isDelayed && !chain.isPrepared(content.to(), content.delay())) {
       connection.betweenBatches(() -> prepare(request, content));
     }
+    boolean isEvent = content.to().kind() == Address.Kind.EXCHANGE;
+    if (isEvent && !exchanges.contains(content.queue())) {
+      connection.betweenBatches(() -> prepareExchange(request, content.queue()));
+    }
     if (request.hasEnded()) {
       return;
     }
     Map<String, Object> headers = content.amqpHeaders();
-    String exchange = isDelayed ? delay(content.delay(), headers) : "";
+    String key = isEvent ? "" : content.queue();
+    String exchange = isEvent ? content.queue() : isDelayed ? delay(content.delay(), headers) : "";
     AMQP.BasicProperties properties =
         new AMQP.BasicProperties.Builder()
-            .contentType(WireHeaders.contentType(content.body()))
+            .contentType(isEvent ? "text/plain" : WireHeaders.contentType(content.body()))
             .deliveryMode(PERSISTENT)
             .messageId(request.id())
             .headers(headers)
             .build();
     SafePublisher.Message message =
-        on -> on.basicPublish(exchange, content.queue(), true, properties, content.body());
+        on -> on.basicPublish(exchange, key, !isEvent, properties, content.body());
     connection
         .safePublisher()
         .publish(
@@ -97,6 +109,15 @@ final class DelayChannel implements RequestChannel {
       chain.prepare(content.to(), content.delay());
     } catch (DelayChain.Refused e) {
       request.end(new Ending.NoBroker(String.valueOf(e.getMessage()), false));
+    }
+  }
+
+  private void prepareExchange(PendingRequest request, String exchange) throws IOException {
+    BrokerProblem refusal = EventExchanges.prepare(connection, exchange);
+    if (refusal == null) {
+      exchanges.add(exchange);
+    } else {
+      request.end(new Ending.NoBroker(refusal.text(), false));
     }
   }
 

@@ -25,7 +25,7 @@ final class QuickMethods {
         switch (request.to().kind()) {
           case POD -> true;
           case SHARED, POOL -> request.head().idempotent() || options.packsAllRequests();
-          case UNKNOWN, EVERY_POD, KEY -> false;
+          case UNKNOWN, EVERY_POD, KEY, EXCHANGE -> false;
         };
     return isSafe && options.packsReplies() && quick.contains(request.head().method());
   }
