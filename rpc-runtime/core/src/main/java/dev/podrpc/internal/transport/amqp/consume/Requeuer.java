@@ -182,6 +182,7 @@ final class Requeuer {
       AmqpConnection connection, Duration delay, Map<String, Object> headers) throws IOException {
     if (!connection.quirks().deadLetters()) {
       // The embedded broker has no delay queues, and can hold a message back in its queue.
+      canDelay = false;
       headers.put("x-qpid-not-valid-before", System.currentTimeMillis() + delay.toMillis());
       return "";
     }
