@@ -1,5 +1,7 @@
 package dev.podrpc.processor;
 
+import java.util.LinkedHashSet;
+import dev.podrpc.annotation.RpcEvents;
 import com.google.auto.service.AutoService;
 import dev.podrpc.annotation.RpcService;
 import dev.podrpc.processor.model.ContractModel;
@@ -26,12 +28,18 @@ import javax.lang.model.util.ElementFilter;
 import javax.lang.model.util.Elements;
 import org.jspecify.annotations.Nullable;
 
-/** Writes {@code XClient} and {@code XServer} for each {@code @RpcService} interface {@code X}. */
+/**
+ * Writes {@code XClient} and {@code XServer} for each {@code @RpcService} interface {@code X}, and
+ * {@code XPublisher} and {@code XSubscriber} for each {@code @RpcEvents} interface.
+ */
 @AutoService(Processor.class)
 @SupportedAnnotationTypes("dev.podrpc.annotation.*")
 // Left unclaimed, podrpc's own annotations would fail a build that has -Xlint:all -Werror.
 @SuppressWarnings("DoNotClaimAnnotations")
 public final class RpcProcessor extends AbstractProcessor {
+  private static final Set<String> CONTRACT_ANNOTATIONS =
+      Set.of(RpcService.class.getName(), RpcEvents.class.getName());
+
   /** A contract that waits for a type. It is kept by name, as elements last for one round. */
   private record Waiting(@Nullable String module, String name) {}
 
@@ -49,10 +57,10 @@ public final class RpcProcessor extends AbstractProcessor {
   @Override
   public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
     errors.addSources(round.getRootElements());
-    List<TypeElement> contracts = takeWaiting();
+    Set<TypeElement> contracts = new LinkedHashSet<>(takeWaiting());
     for (TypeElement annotation : annotations) {
       Set<? extends Element> annotated = round.getElementsAnnotatedWith(annotation);
-      if (annotation.getQualifiedName().contentEquals(RpcService.class.getName())) {
+      if (CONTRACT_ANNOTATIONS.contains(annotation.getQualifiedName().toString())) {
         contracts.addAll(ElementFilter.typesIn(annotated));
       } else {
         annotated.forEach(element -> checkPlacement(element, annotation));
@@ -81,7 +89,11 @@ public final class RpcProcessor extends AbstractProcessor {
       report.add(
           Problem.FILE_NOT_WRITTEN,
           contract,
-          "the name of its client, its server or its descriptors is taken. Rename that type or the contract");
+          "the name of "
+              + (model.filter(ContractModel::events).isPresent()
+                  ? "its publisher, its subscriber"
+                  : "its client, its server")
+              + " or its descriptors is taken. Rename that type or the contract");
     } catch (IOException e) {
       report.add(Problem.FILE_NOT_WRITTEN, contract, e);
     }

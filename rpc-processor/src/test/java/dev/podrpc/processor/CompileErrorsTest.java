@@ -94,6 +94,8 @@ class CompileErrorsTest {
         "@RpcService(queue = \"q\") interface Api { @Gone void a(@Gone int b); }",
         "@RpcService(queue = \"q\") interface Api { @Body void a(); }",
         "@RpcService(queue = \"q\") interface Api { @PerPod int FIELD = 1; }",
+        "@RpcEvents interface Api {}",
+        "@RpcEvents(exchange = \"e\") interface Api { @Event(Gone.TYPE) void a(); }",
         "@RpcService interface Api {}"
       })
   void invalidJavaNeitherCrashesTheProcessorNorIsBlamedOnGeneratedCode(String source)

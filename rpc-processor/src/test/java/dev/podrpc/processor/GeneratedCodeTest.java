@@ -29,6 +29,7 @@ class GeneratedCodeTest {
             .withProcessors(new RpcProcessor())
             .withClasspath(Fixtures.runtime().stream().map(Path::toFile).toList())
             .compile(
+                JavaFileObjects.forResource("golden/CallEvents.java"),
                 JavaFileObjects.forResource("golden/PipecatV1.java"),
                 JavaFileObjects.forResource("golden/Rooms.java"),
                 JavaFileObjects.forResource("golden/Shop.java"),

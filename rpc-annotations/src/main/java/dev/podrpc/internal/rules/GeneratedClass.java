@@ -7,6 +7,8 @@ import java.util.List;
 public enum GeneratedClass {
   CLIENT("Client"),
   SERVER("Server"),
+  PUBLISHER("Publisher"),
+  SUBSCRIBER("Subscriber"),
   DESCRIPTORS("_Contract");
 
   private final String suffix;

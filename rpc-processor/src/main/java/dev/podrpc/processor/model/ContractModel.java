@@ -6,10 +6,13 @@ import java.util.NavigableSet;
 /**
  * One annotated interface, with its inherited methods before its own.
  *
+ * @param events whether it is marked {@code @RpcEvents}
+ * @param queue the shared queue, or the exchange of events
  * @param encoding names a constant of {@code Encoding}
  */
 public record ContractModel(
     ClassRef name,
+    boolean events,
     String queue,
     String podQueue,
     String encoding,

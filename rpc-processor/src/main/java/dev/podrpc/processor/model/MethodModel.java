@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 /**
  * One remote method.
  *
- * @param route the verb and the path, without the query
+ * @param route the verb and the path, without the query; or the type of an event
  */
 public record MethodModel(
     String name,

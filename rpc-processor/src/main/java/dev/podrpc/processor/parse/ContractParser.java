@@ -1,5 +1,7 @@
 package dev.podrpc.processor.parse;
 
+import dev.podrpc.annotation.RpcEvents;
+import dev.podrpc.annotation.Event;
 import dev.podrpc.annotation.Rpc;
 import dev.podrpc.annotation.RpcService;
 import dev.podrpc.internal.rules.Defaults;
@@ -17,7 +19,7 @@ import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 
-/** Reads one type that is annotated with {@code @RpcService}. */
+/** Reads one type that is annotated with {@code @RpcService} or {@code @RpcEvents}. */
 public final class ContractParser {
   /** A client takes some 25 of a class file's 65,535 constants for each method. */
   private static final int MAX_METHODS = 2000;
@@ -28,6 +30,7 @@ public final class ContractParser {
   private final ProcessingEnvironment env;
   private final Report report;
   private final TypeRules rules;
+  private final boolean events;
   private final List<Member> remote = new ArrayList<>();
   private final List<MethodModel> methods = new ArrayList<>();
   private final Map<String, Answerer> podRoutes = new HashMap<>();
@@ -37,6 +40,7 @@ public final class ContractParser {
     this.contract = contract;
     this.env = env;
     this.report = report;
+    this.events = Mirrors.has(contract, RpcEvents.class);
     this.rules = new TypeRules(env.getElementUtils(), contract, report);
   }
 
@@ -51,7 +55,11 @@ public final class ContractParser {
 
   private Optional<ContractModel> parse() {
     if (contract.getKind() != ElementKind.INTERFACE) {
-      report.add(Problem.CONTRACT_NOT_INTERFACE, contract);
+      report.add(Problem.CONTRACT_NOT_INTERFACE, contract, annotationName());
+      return Optional.empty();
+    }
+    if (events && Mirrors.has(contract, RpcService.class)) {
+      report.add(Problem.CONTRACT_KIND_AMBIGUOUS, contract);
       return Optional.empty();
     }
     ContextReader context = new ContextReader(contract, env.getElementUtils());
@@ -59,29 +67,42 @@ public final class ContractParser {
     Hierarchy hierarchy = new Hierarchy(contract, env.getTypeUtils(), report);
     Map<String, List<Member>> members = hierarchy.members();
     parseMethods(members);
-    AnnotationMirror service = Mirrors.find(contract, RpcService.class);
+    AnnotationMirror mark = Mirrors.find(contract, events ? RpcEvents.class : RpcService.class);
     ContractModel model =
         new ContractModel(
             Mirrors.classRef(contract),
-            Mirrors.string(service, "queue", ""),
-            Mirrors.string(service, "podQueue", Defaults.POD_QUEUE),
-            Mirrors.constant(service, "encoding", "JSON"),
+            events,
+            Mirrors.string(mark, events ? "exchange" : "queue", ""),
+            Mirrors.string(mark, "podQueue", Defaults.POD_QUEUE),
+            Mirrors.constant(mark, "encoding", "JSON"),
             List.copyOf(methods),
             context.read(hierarchy, remote));
-    if (Resolution.checkConstants(contract, report) && service != null) {
-      QueueRules.check(contract, service, model, report);
+    if (Resolution.checkConstants(contract, report) && mark != null) {
+      if (events) {
+        QueueRules.checkExchange(contract, mark, model.queue(), report);
+      } else {
+        QueueRules.check(contract, mark, model, report);
+      }
     }
-    NameClashes.checkMethods(model, members, report);
+    if (events) {
+      hierarchy.interfaces().forEach(each -> EventRules.checkAnnotations(each, report));
+    } else {
+      NameClashes.checkMethods(model, members, report);
+    }
     NameClashes.checkTypes(contract, model, hierarchy, report);
     return Optional.of(model);
   }
 
+  private String annotationName() {
+    return events ? "@RpcEvents" : "@RpcService";
+  }
+
   private void checkDeclaration(ContextReader context) {
     if (!contract.getTypeParameters().isEmpty()) {
-      report.add(Problem.CONTRACT_GENERIC, contract);
+      report.add(Problem.CONTRACT_GENERIC, contract, annotationName());
     }
     if (contract.getModifiers().contains(Modifier.SEALED)) {
-      report.add(Problem.CONTRACT_SEALED, contract);
+      report.add(Problem.CONTRACT_SEALED, contract, events ? "publisher" : "client");
     }
     if (!context.sees("dev.podrpc.RpcRuntime")) {
       report.add(Problem.RUNTIME_MISSING, contract);
@@ -103,7 +124,7 @@ public final class ContractParser {
           Problem.CONTRACT_TOO_LARGE,
           contract,
           MAX_METHODS + " methods",
-          "Split it into contracts that share the queue");
+          "Split it into contracts that share the " + (events ? "exchange" : "queue"));
     }
   }
 
@@ -118,9 +139,26 @@ public final class ContractParser {
             Mirrors.describe(other.element()));
       }
     }
-    claimRoute(new Answerer(element, method));
+    if (events) {
+      claimType(new Answerer(element, method));
+    } else {
+      claimRoute(new Answerer(element, method));
+    }
     remote.add(declarations.get(0));
     methods.add(method);
+  }
+
+  private void claimType(Answerer answerer) {
+    String type = answerer.method().route();
+    Answerer rival = sharedRoutes.putIfAbsent(type, answerer);
+    if (rival != null) {
+      report.addOn(
+          Problem.EVENT_TYPE_DUPLICATE,
+          answerer.element(),
+          Mirrors.find(answerer.element(), Event.class),
+          Mirrors.describe(rival.element()),
+          type);
+    }
   }
 
   private void claimRoute(Answerer answerer) {

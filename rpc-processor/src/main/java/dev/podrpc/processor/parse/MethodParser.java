@@ -1,5 +1,8 @@
 package dev.podrpc.processor.parse;
 
+import dev.podrpc.processor.model.ParameterModel;
+import dev.podrpc.annotation.RpcEvents;
+import dev.podrpc.annotation.Event;
 import dev.podrpc.annotation.BreakerKey;
 import dev.podrpc.annotation.Rpc;
 import dev.podrpc.annotation.ServeStale;
@@ -45,20 +48,44 @@ final class MethodParser {
       report.add(Problem.METHOD_GENERIC, method);
       return Optional.empty();
     }
+    return Mirrors.has(contract, RpcEvents.class) ? event(member) : call(member);
+  }
+
+  private Optional<MethodModel> event(Member member) {
+    if (!EventRules.check(member, report)) {
+      return Optional.empty();
+    }
+    checkSignature(member);
+    var parameters =
+        new ParameterParser(contract, member, rules, report).parse(Optional.of(RouteTemplate.EMPTY));
+    Options options = new Options(Defaults.TIMEOUT_MILLIS, false, "", false, 0, false);
+    return Optional.of(model(member, EventRules.type(member.element()), parameters, options));
+  }
+
+  private Optional<MethodModel> call(Member member) {
+    ExecutableElement method = member.element();
+    AnnotationMirror event = Mirrors.find(method, Event.class);
+    if (event != null) {
+      report.addOn(Problem.EVENT_IN_SERVICE, method, event, contract.getSimpleName());
+    }
     checkSignature(member);
     Optional<RouteTemplate> route = route(method);
     var parameters = new ParameterParser(contract, member, rules, report).parse(route);
     Options options = options(member, route);
-    return route.map(
-        template ->
-            new MethodModel(
-                method.getSimpleName().toString(),
-                template.withoutQuery(),
-                parameters,
-                TypeReader.slot(method, method.getReturnType(), member.arguments()),
-                options,
-                method.isVarArgs(),
-                elements.isDeprecated(method)));
+    return route.map(template -> model(member, template.withoutQuery(), parameters, options));
+  }
+
+  private MethodModel model(
+      Member member, String route, List<ParameterModel> parameters, Options options) {
+    ExecutableElement method = member.element();
+    return new MethodModel(
+        method.getSimpleName().toString(),
+        route,
+        parameters,
+        TypeReader.slot(method, method.getReturnType(), member.arguments()),
+        options,
+        method.isVarArgs(),
+        elements.isDeprecated(method));
   }
 
   private void checkSignature(Member member) {

@@ -1,5 +1,6 @@
 package dev.podrpc.processor.parse;
 
+import dev.podrpc.annotation.Event;
 import dev.podrpc.annotation.Rpc;
 import dev.podrpc.internal.rules.GeneratedClass;
 import dev.podrpc.processor.model.ClassRef;
@@ -26,7 +27,9 @@ final class NameClashes {
   static boolean isLocal(String signature, Member member, Report report) {
     boolean local = FROM_OBJECT.contains(signature);
     if (PROTECTED_IN_OBJECT.contains(signature)
-        || (local && Mirrors.has(member.element(), Rpc.class))) {
+        || (local
+            && (Mirrors.has(member.element(), Rpc.class)
+                || Mirrors.has(member.element(), Event.class)))) {
       report.add(Problem.NAME_CLASH, member.element(), "Object." + signature, RENAME);
     }
     return local;
@@ -74,7 +77,7 @@ final class NameClashes {
     }
     for (String own : List.of("Fallback", "Delayed")) {
       // With no package, the user's type has no longer name by which to tell it from the client's.
-      if (packageName.isEmpty() && neighbours.contains(own)) {
+      if (!model.events() && packageName.isEmpty() && neighbours.contains(own)) {
         report.add(
             Problem.NAME_CLASH,
             contract,

@@ -1,5 +1,6 @@
 package dev.podrpc.processor.parse;
 
+import dev.podrpc.annotation.RpcEvents;
 import dev.podrpc.annotation.Body;
 import dev.podrpc.annotation.BreakerKey;
 import dev.podrpc.annotation.HostId;
@@ -208,7 +209,9 @@ final class ParameterParser {
 
     List<Element> bodies = bodies();
     if (routeIsBound && !bodies.isEmpty()) {
-      report.add(Problem.BODY_WITH_FIELDS, parameter, name(bodies.get(0)));
+      String move =
+          Mirrors.has(contract, RpcEvents.class) ? "Move" : "Name it in the route, or move";
+      report.add(Problem.BODY_WITH_FIELDS, parameter, name(bodies.get(0)), move);
     } else if (routeIsBound) {
       claimField(key, parameter);
       JacksonAnnotations.aliases(parameter).forEach(alias -> claimField(alias, parameter));

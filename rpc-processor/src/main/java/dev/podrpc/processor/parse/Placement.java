@@ -7,13 +7,13 @@ import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 
 /**
- * Finds annotations that no contract could ever read. An interface without {@code @RpcService} may
+ * Finds annotations that no contract could ever read. An interface that is not a contract may
  * have them, since a contract can extend it.
  */
 public final class Placement {
   private Placement() {}
 
-  /** Checks one use of an annotation other than {@code @RpcService}. */
+  /** Checks one use of an annotation that does not mark a contract. */
   public static void check(Element annotated, TypeElement annotation, Report report) {
     Element subject =
         annotated.getKind() == ElementKind.PARAMETER ? Mirrors.owner(annotated) : annotated;

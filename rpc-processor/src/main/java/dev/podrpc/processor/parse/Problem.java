@@ -4,11 +4,13 @@ import java.util.Locale;
 
 /** Every error that the processor reports. A constant's name gives its key, which never changes. */
 public enum Problem {
-  CONTRACT_NOT_INTERFACE("%s is not an interface. Put @RpcService on an interface."),
+  CONTRACT_NOT_INTERFACE("%s is not an interface. Put %s on an interface."),
   CONTRACT_GENERIC(
-      "%s has type parameters, so its JSON types are unknown. Put @RpcService on an interface that"
+      "%s has type parameters, so its JSON types are unknown. Put %s on an interface that"
           + " extends it with real types."),
-  CONTRACT_SEALED("%s is sealed, so its client cannot implement it. Remove 'sealed'."),
+  CONTRACT_KIND_AMBIGUOUS(
+      "%s has both @RpcService and @RpcEvents. Put the calls and the events in two interfaces."),
+  CONTRACT_SEALED("%s is sealed, so its %s cannot implement it. Remove 'sealed'."),
   CONTRACT_TOO_LARGE("%s has more than %s, which is too many for a class file. %s."),
   PARENT_RAW("%s extends the raw type %s, so its JSON types are unknown. Give the type arguments."),
   RUNTIME_MISSING(
@@ -50,6 +52,17 @@ public enum Problem {
   POOL_KEY_WITH_BREAKER_KEY(
       "%s is a @PoolKey, and each pool already has a breaker of its own. Remove @BreakerKey."),
 
+  EXCHANGE_INVALID("The exchange of %s %s. Use a name such as \"billing.event\"."),
+  EVENT_TYPE_INVALID("The event type of %s %s. Use a name such as \"call_hangup\"."),
+  EVENT_TYPE_DUPLICATE("%s and %s both have the event type '%s'. Give one another with @Event."),
+  EVENT_RESULT(
+      "%s has a result, but nothing answers an event. Return void or a CompletableFuture<Void>."),
+  EVENT_STREAM("%s is a stream, but an event is one message. Use a List, or an event for each item."),
+  EVENT_OPTION("%s has @%s, which means nothing for an event. Remove it."),
+  EVENT_IN_SERVICE(
+      "%s has @Event, but %s is an @RpcService. Move the method to an @RpcEvents interface, or"
+          + " remove @Event."),
+
   ROUTE_MALFORMED("The route of %s %s. Write it like \"GET /v1/calls/{id}?page_size&page_token\"."),
   ROUTE_RESERVED("%s has the route %s, which the runtime answers itself. Choose another."),
   ROUTE_DUPLICATE("%s and %s both answer %s on one queue. Give one of them another @Rpc route."),
@@ -67,8 +80,7 @@ public enum Problem {
           + ", or a List, Set or Collection of those."),
   BODY_DUPLICATE("%s is a second @Body. Keep one, or remove both to send them as fields."),
   BODY_WITH_FIELDS(
-      "%s has no place, as '%s' is the whole body. Name it in the route, or move it into the body's"
-          + " type."),
+      "%s has no place, as '%s' is the whole body. %s it into the body's type."),
   JACKSON_UNSUPPORTED("%s has %s, which has no effect there. %s."),
 
   JACKSON_2("%s uses %s, which has %s. The runtime uses Jackson 3, and would ignore it. %s."),

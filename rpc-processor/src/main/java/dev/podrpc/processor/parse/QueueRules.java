@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import javax.lang.model.element.AnnotationMirror;
 import javax.lang.model.element.TypeElement;
 
-/** Checks a contract's queue name, and the template for the names of its pods' queues. */
+/** Checks a contract's exchange, or its queue and the template for its pods' queues. */
 final class QueueRules {
 
   /** The longest id that the runtime forms on IPv4: an address, an underscore and a pod's UID. */
@@ -38,6 +38,21 @@ final class QueueRules {
     } else if (model.hasPerPodMethods() && taken + HOST_ID_BYTES > MAX_BYTES) {
       report.addOn(Problem.POD_QUEUE_TOO_LONG, contract, service, taken, HOST_ID_BYTES);
     }
+  }
+
+  static void checkExchange(
+      TypeElement contract, AnnotationMirror events, String exchange, Report report) {
+    exchangeFlaw(exchange)
+        .ifPresent(flaw -> report.addOn(Problem.EXCHANGE_INVALID, contract, events, flaw));
+  }
+
+  private static Optional<String> exchangeFlaw(String exchange) {
+    if (PLACEHOLDER.matcher(exchange).find()) {
+      return Optional.of("holds a placeholder, which nothing would fill");
+    }
+    return bytes(exchange) > MAX_BYTES
+        ? Optional.of("is too long: it has " + bytes(exchange) + " bytes, and may have " + MAX_BYTES)
+        : nameFlaw(exchange, MAX_BYTES);
   }
 
   private static Optional<String> queueFlaw(String queue) {

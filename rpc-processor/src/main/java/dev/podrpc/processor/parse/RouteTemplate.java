@@ -9,6 +9,9 @@ import java.util.stream.Stream;
 
 /** A route as it is written in {@code @Rpc}, split into its parts. */
 record RouteTemplate(String verb, String path, List<String> queryKeys) {
+  /** It names no parameter, and so leaves them all to the body. */
+  static final RouteTemplate EMPTY = new RouteTemplate("", "/", List.of());
+
   private static final Set<String> VERBS = Set.of("GET", "POST", "PUT", "PATCH", "DELETE");
   private static final Set<String> RESERVED = Set.of("GET /v1/ping", "GET /v1/health");
   private static final String TEXT = "[^\\p{IsWhite_Space}\\p{Cc}\\p{Cs}%{}?#]+";

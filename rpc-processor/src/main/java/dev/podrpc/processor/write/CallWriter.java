@@ -14,7 +14,7 @@ import dev.podrpc.processor.model.TypeRef;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Writes the three forms that one method takes in a client: the call, its fallback, its delay. */
+/** Writes the forms of one method: a client's call, fallback and delay, or a publisher's event. */
 final class CallWriter {
   private static final int LINE_ROOM = 95;
 
@@ -38,11 +38,15 @@ final class CallWriter {
 
   MethodSpec call() {
     String call = (method.isVoid() ? "" : "return ") + "stub.call" + method.kind();
-    return withResult(start().addAnnotation(Override.class))
-        .addParameters(parameters)
-        .varargs(method.varargs())
-        .addStatement(invoke(call))
-        .build();
+    return implement(invoke(call));
+  }
+
+  MethodSpec publish() {
+    return implement(
+        CodeBlock.of(
+            method.isVoid() ? "stub.publish($L$L)" : "return stub.publishAsync($L$L)",
+            names.operation(method),
+            spreadArguments(",$W")));
   }
 
   MethodSpec fallback() {
@@ -67,6 +71,14 @@ final class CallWriter {
         .addParameters(parameters)
         .varargs(method.varargs())
         .addStatement("stub.send($L$L)", names.operation(method), spreadArguments(",$W"))
+        .build();
+  }
+
+  private MethodSpec implement(CodeBlock statement) {
+    return withResult(start().addAnnotation(Override.class))
+        .addParameters(parameters)
+        .varargs(method.varargs())
+        .addStatement(statement)
         .build();
   }
 

@@ -19,7 +19,9 @@ public final class ContractWriter {
     for (TypeSpec.Builder type :
         List.of(
             DescriptorWriter.write(model, names),
-            new ClientWriter(model, names).write(),
+            model.events()
+                ? PublisherWriter.write(model, names)
+                : new ClientWriter(model, names).write(),
             ServerWriter.write(model, names))) {
       fit(type.addOriginatingElement(origin), model.context());
       // Not @Generated: it needs the module java.compiler, and -Xlint warns that it is unclaimed.

@@ -33,20 +33,14 @@ final class DescriptorWriter {
             .addModifiers(FINAL)
             .addField(
                 FieldSpec.builder(Api.CONTRACT, "CONTRACT", STATIC, FINAL)
-                    .initializer(
-                        "$T.of($S,$W$S,$W$S$L)",
-                        Api.CONTRACT,
-                        model.name().simpleName(),
-                        model.queue(),
-                        model.podQueue(),
-                        encodingArgument(model))
+                    .initializer(describe(model))
                     .build())
             .addMethod(MethodSpec.constructorBuilder().addModifiers(PRIVATE).build());
     boolean large =
         model.methods().stream().flatMap(MethodModel::types).count() > MAX_TYPES_IN_INITIALISER;
     for (MethodModel method : model.methods()) {
       TypeName operation = ParameterizedTypeName.get(Api.OPERATION, valueType(method));
-      CodeBlock initializer = describe(method);
+      CodeBlock initializer = describe(method, model.events() ? "event" : "operation");
       if (large) {
         MethodSpec factory =
             MethodSpec.methodBuilder("describe_" + names.constant(method))
@@ -65,6 +59,19 @@ final class DescriptorWriter {
     return type;
   }
 
+  private static CodeBlock describe(ContractModel model) {
+    String name = model.name().simpleName();
+    return model.events()
+        ? CodeBlock.of("$T.ofEvents($S,$W$S)", Api.CONTRACT, name, model.queue())
+        : CodeBlock.of(
+            "$T.of($S,$W$S,$W$S$L)",
+            Api.CONTRACT,
+            name,
+            model.queue(),
+            model.podQueue(),
+            encodingArgument(model));
+  }
+
   private static CodeBlock encodingArgument(ContractModel model) {
     return model.encoding().equals("JSON")
         ? CodeBlock.of("")
@@ -79,9 +86,9 @@ final class DescriptorWriter {
     return TypeNames.of(value).box();
   }
 
-  private static CodeBlock describe(MethodModel method) {
+  private static CodeBlock describe(MethodModel method, String kind) {
     List<CodeBlock> steps = new ArrayList<>();
-    steps.add(CodeBlock.of("operation($S, $S)", method.name(), method.route()));
+    steps.add(CodeBlock.of("$L($S, $S)", kind, method.name(), method.route()));
     for (ParameterModel parameter : method.parameters()) {
       steps.add(describe(parameter));
       if (parameter.required()) {

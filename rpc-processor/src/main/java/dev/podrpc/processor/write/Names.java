@@ -24,6 +24,8 @@ final class Names {
   final ClassName fallback;
   final ClassName delayed;
   final ClassName server;
+  final ClassName publisher;
+  final ClassName subscriber;
   private final Map<MethodModel, String> constants = new HashMap<>();
 
   Names(ContractModel model) {
@@ -35,6 +37,8 @@ final class Names {
     fallback = client.nestedClass("Fallback");
     delayed = client.nestedClass("Delayed");
     server = ClassName.get(packageName, GeneratedClass.SERVER.simpleName(names));
+    publisher = ClassName.get(packageName, GeneratedClass.PUBLISHER.simpleName(names));
+    subscriber = ClassName.get(packageName, GeneratedClass.SUBSCRIBER.simpleName(names));
     Set<String> taken = new HashSet<>(Set.of("CONTRACT"));
     for (MethodModel method : model.methods()) {
       String base = WORD_START.matcher(method.name()).replaceAll("_").toUpperCase(Locale.ROOT);

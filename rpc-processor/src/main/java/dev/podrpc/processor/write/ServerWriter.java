@@ -15,7 +15,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
-/** Writes {@code XServer}, whose {@code bind} ties each descriptor to a method of a service. */
+/**
+ * Writes {@code XServer} or {@code XSubscriber}, whose {@code bind} ties each descriptor to a method
+ * of an implementation.
+ */
 final class ServerWriter {
   /** A compiler recurses once for each link of a chain of calls. */
   private static final int MAX_CHAIN = 50;
@@ -23,16 +26,20 @@ final class ServerWriter {
   private ServerWriter() {}
 
   static TypeSpec.Builder write(ContractModel model, Names names) {
+    String target = model.events() ? "listener" : "service";
     MethodSpec.Builder bind =
         MethodSpec.methodBuilder("bind")
-            .addJavadoc("Returns what {@code RpcRuntime.serve} takes.\n")
+            .addJavadoc(
+                model.events()
+                    ? "Returns what {@code RpcRuntime.subscribe} and {@code subscribeEachPod} take.\n"
+                    : "Returns what {@code RpcRuntime.serve} takes.\n")
             .addModifiers(PUBLIC, STATIC)
             .returns(Api.BINDING)
-            .addParameter(names.contract, "service")
-            .addStatement("$T.requireNonNull(service, $S)", Objects.class, "service");
+            .addParameter(names.contract, target)
+            .addStatement("$T.requireNonNull($N, $S)", Objects.class, target, target);
     CodeBlock start = CodeBlock.of("$T.of($T.CONTRACT)", Api.BINDING, names.descriptors);
     List<CodeBlock> handlers =
-        model.methods().stream().map(method -> handler(method, names)).toList();
+        model.methods().stream().map(method -> handler(method, names, target)).toList();
     if (handlers.size() <= MAX_CHAIN) {
       bind.addCode("return $L$>$>", start);
       handlers.forEach(handler -> bind.addCode("\n.$L", handler));
@@ -42,14 +49,18 @@ final class ServerWriter {
       handlers.forEach(handler -> bind.addStatement("binding = binding.$L", handler));
       bind.addStatement("return binding");
     }
-    return TypeSpec.classBuilder(names.server)
-        .addJavadoc("Serves an implementation of {@link $T}.\n", names.contract)
+    return TypeSpec.classBuilder(model.events() ? names.subscriber : names.server)
+        .addJavadoc(
+            model.events()
+                ? "Hands events to an implementation of {@link $T}.\n"
+                : "Serves an implementation of {@link $T}.\n",
+            names.contract)
         .addModifiers(PUBLIC, FINAL)
         .addMethod(MethodSpec.constructorBuilder().addModifiers(PRIVATE).build())
         .addMethod(bind.build());
   }
 
-  private static CodeBlock handler(MethodModel method, Names names) {
+  private static CodeBlock handler(MethodModel method, Names names, String target) {
     List<CodeBlock> arguments = new ArrayList<>();
     for (int i = 0; i < method.parameters().size(); i++) {
       // Each argument has exactly its parameter's type, so that no other overload is chosen.
@@ -59,9 +70,10 @@ final class ServerWriter {
     }
     String handle = "handle" + method.kind();
     return CodeBlock.of(
-        "$L($L,$Wargs -> service.$N($L))",
+        "$L($L,$Wargs -> $N.$N($L))",
         handle,
         names.operation(method),
+        target,
         method.name(),
         CodeBlock.join(arguments, ",$W"));
   }
