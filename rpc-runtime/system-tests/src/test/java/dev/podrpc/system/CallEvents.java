@@ -1,0 +1,18 @@
+package dev.podrpc.system;
+
+import dev.podrpc.annotation.Body;
+import java.util.concurrent.CompletableFuture;
+import dev.podrpc.annotation.Event;
+import dev.podrpc.annotation.RpcEvents;
+
+@RpcEvents(exchange = CallEvents.EXCHANGE)
+interface CallEvents {
+  String EXCHANGE = "bin-manager.call-manager.event";
+
+  record Call(String id, String hangupReason) {}
+
+  @Event("call_hangup")
+  void hungUp(@Body Call call);
+
+  CompletableFuture<Void> callRinging(String id);
+}
