@@ -1,10 +1,11 @@
 package dev.podrpc.annotation;
 
-import java.lang.annotation.Target;
-import java.lang.annotation.RetentionPolicy;
-import java.lang.annotation.Retention;
-import java.lang.annotation.ElementType;
 import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
 /** Names the type of an event, for a method of an {@link RpcEvents} interface. */
 @Documented
 @Retention(RetentionPolicy.CLASS)

@@ -1,8 +1,7 @@
 package dev.podrpc.processor;
 
-import java.util.LinkedHashSet;
-import dev.podrpc.annotation.RpcEvents;
 import com.google.auto.service.AutoService;
+import dev.podrpc.annotation.RpcEvents;
 import dev.podrpc.annotation.RpcService;
 import dev.podrpc.processor.model.ContractModel;
 import dev.podrpc.processor.parse.ContractParser;
@@ -12,6 +11,7 @@ import dev.podrpc.processor.parse.Report;
 import dev.podrpc.processor.write.ContractWriter;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -1,6 +1,5 @@
 package dev.podrpc;
 
-import dev.podrpc.internal.client.Invocation;
 import static java.util.Objects.requireNonNull;
 
 import dev.podrpc.generated.Operation;
@@ -9,6 +8,7 @@ import dev.podrpc.internal.client.BuiltInCalls;
 import dev.podrpc.internal.client.Client;
 import dev.podrpc.internal.client.ClientMethod;
 import dev.podrpc.internal.client.InputSource;
+import dev.podrpc.internal.client.Invocation;
 import dev.podrpc.internal.contract.ContractDescriptor;
 import dev.podrpc.internal.flow.ItemSource;
 import java.time.Duration;
@@ -120,7 +120,9 @@ record ClientStub(
   public <R extends @Nullable Object> CompletableFuture<R> publishAsync(
       Operation<R> operation, @Nullable Object... arguments) {
     try {
-      return client.caller().callAsync((Invocation<R>) method(operation).forDelay(arguments, timeout, Duration.ZERO));
+      return client
+          .caller()
+          .callAsync((Invocation<R>) method(operation).forDelay(arguments, timeout, Duration.ZERO));
     } catch (Throwable thrown) { // A bad argument.
       return CompletableFuture.failedFuture(thrown);
     }

@@ -1,7 +1,5 @@
 package dev.podrpc;
 
-import dev.podrpc.internal.server.EventQueue;
-import dev.podrpc.internal.contract.BoundMethod;
 import static java.util.Objects.requireNonNull;
 
 import dev.podrpc.generated.Binding;
@@ -15,12 +13,14 @@ import dev.podrpc.internal.client.HealthWatch;
 import dev.podrpc.internal.client.InterceptingCaller;
 import dev.podrpc.internal.client.Invocation;
 import dev.podrpc.internal.context.Headers;
+import dev.podrpc.internal.contract.BoundMethod;
 import dev.podrpc.internal.contract.Glob;
 import dev.podrpc.internal.contract.MethodRules;
 import dev.podrpc.internal.contract.QueueNames;
 import dev.podrpc.internal.health.HealthOptions;
 import dev.podrpc.internal.json.Mappers;
 import dev.podrpc.internal.rules.Defaults;
+import dev.podrpc.internal.server.EventQueue;
 import dev.podrpc.internal.server.KeyOptions;
 import dev.podrpc.internal.server.Server;
 import dev.podrpc.internal.server.ServerOptions;
@@ -166,9 +166,9 @@ public final class RpcRuntime implements AutoCloseable {
   }
 
   /**
-   * Subscribes a durable queue to events, each from {@code XSubscriber.bind}, and returns once it is
-   * consumed. The pods that name the same queue share its events. Each is handled at least once, in no
-   * promised order. If its handler throws, it is tried again after each of {@link
+   * Subscribes a durable queue to events, each from {@code XSubscriber.bind}, and returns once it
+   * is consumed. The pods that name the same queue share its events. Each is handled at least once,
+   * in no promised order. If its handler throws, it is tried again after each of {@link
    * Builder#eventRetryDelays}, and then kept in the queue {@code <queue>.failed}.
    *
    * @param queue it gets the runtime's {@code queuePrefix}
@@ -182,8 +182,8 @@ public final class RpcRuntime implements AutoCloseable {
   }
 
   /**
-   * Gives this pod every event that is published while it is connected. An event whose handler throws
-   * is not tried again. See {@link RpcSubscription#onMissed}.
+   * Gives this pod every event that is published while it is connected. An event whose handler
+   * throws is not tried again. See {@link RpcSubscription#onMissed}.
    *
    * @throws BrokerUnavailableException if the broker refuses, or the start timeout passes
    */
@@ -192,7 +192,8 @@ public final class RpcRuntime implements AutoCloseable {
   }
 
   private RpcSubscription subscribe(EventQueue queue, Binding... bindings) {
-    return new RpcSubscription(started("subscribe", servers.subscribe(handlersOf(bindings), queue)), queue);
+    return new RpcSubscription(
+        started("subscribe", servers.subscribe(handlersOf(bindings), queue)), queue);
   }
 
   private static List<BoundMethod> handlersOf(Binding... bindings) {

@@ -1,8 +1,10 @@
 package dev.podrpc;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podrpc.internal.server.EventQueue;
 import dev.podrpc.internal.server.Server;
-import static java.util.Objects.requireNonNull;
+
 /**
  * Events that are being received, from {@link RpcRuntime#subscribe} or {@link
  * RpcRuntime#subscribeEachPod}. It is thread-safe, recovers by itself from any fault of the broker,
@@ -18,9 +20,9 @@ public final class RpcSubscription implements AutoCloseable {
   }
 
   /**
-   * Adds an action that runs whenever this pod may have missed events, once they are flowing again. So
-   * a cache that it clears stays correct. It runs on one of the runtime's threads, and what it throws
-   * is logged. A durable subscription misses nothing, and never runs it.
+   * Adds an action that runs whenever this pod may have missed events, once they are flowing again.
+   * So a cache that it clears stays correct. It runs on one of the runtime's threads, and what it
+   * throws is logged. A durable subscription misses nothing, and never runs it.
    */
   public void onMissed(Runnable action) {
     queue.onMissed(requireNonNull(action, "action"));

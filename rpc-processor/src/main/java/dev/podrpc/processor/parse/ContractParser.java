@@ -1,8 +1,8 @@
 package dev.podrpc.processor.parse;
 
-import dev.podrpc.annotation.RpcEvents;
 import dev.podrpc.annotation.Event;
 import dev.podrpc.annotation.Rpc;
+import dev.podrpc.annotation.RpcEvents;
 import dev.podrpc.annotation.RpcService;
 import dev.podrpc.internal.rules.Defaults;
 import dev.podrpc.processor.model.ContractModel;

@@ -1,11 +1,11 @@
 package dev.podrpc.processor.parse;
 
-import dev.podrpc.processor.model.ParameterModel;
 import dev.podrpc.annotation.BreakerKey;
 import dev.podrpc.annotation.HostId;
 import dev.podrpc.annotation.PerPod;
 import dev.podrpc.annotation.PoolKey;
 import dev.podrpc.annotation.SessionKey;
+import dev.podrpc.processor.model.ParameterModel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -22,11 +22,13 @@ final class KeyParser {
     List<ParameterModel.Key> keys = new ArrayList<>();
     AnnotationMirror session = Mirrors.find(parameter, SessionKey.class);
     if (session != null) {
-      keys.add(new ParameterModel.Key(true, Mirrors.string(session, "create", "false").equals("true")));
+      keys.add(
+          new ParameterModel.Key(true, Mirrors.string(session, "create", "false").equals("true")));
     }
     AnnotationMirror pool = Mirrors.find(parameter, PoolKey.class);
     if (pool != null) {
-      keys.add(new ParameterModel.Key(false, Mirrors.string(pool, "orAnyPod", "false").equals("true")));
+      keys.add(
+          new ParameterModel.Key(false, Mirrors.string(pool, "orAnyPod", "false").equals("true")));
     }
     return keys;
   }

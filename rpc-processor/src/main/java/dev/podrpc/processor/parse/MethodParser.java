@@ -1,14 +1,14 @@
 package dev.podrpc.processor.parse;
 
-import dev.podrpc.processor.model.ParameterModel;
-import dev.podrpc.annotation.RpcEvents;
-import dev.podrpc.annotation.Event;
 import dev.podrpc.annotation.BreakerKey;
+import dev.podrpc.annotation.Event;
 import dev.podrpc.annotation.Rpc;
+import dev.podrpc.annotation.RpcEvents;
 import dev.podrpc.annotation.ServeStale;
 import dev.podrpc.internal.rules.Defaults;
 import dev.podrpc.processor.model.MethodModel;
 import dev.podrpc.processor.model.MethodModel.Options;
+import dev.podrpc.processor.model.ParameterModel;
 import java.util.List;
 import java.util.Optional;
 import javax.annotation.processing.ProcessingEnvironment;
@@ -57,7 +57,8 @@ final class MethodParser {
     }
     checkSignature(member);
     var parameters =
-        new ParameterParser(contract, member, rules, report).parse(Optional.of(RouteTemplate.EMPTY));
+        new ParameterParser(contract, member, rules, report)
+            .parse(Optional.of(RouteTemplate.EMPTY));
     Options options = new Options(Defaults.TIMEOUT_MILLIS, false, "", false, 0, false);
     return Optional.of(model(member, EventRules.type(member.element()), parameters, options));
   }

@@ -1,10 +1,10 @@
 package dev.podrpc.processor.parse;
 
-import dev.podrpc.annotation.RpcEvents;
 import dev.podrpc.annotation.Body;
 import dev.podrpc.annotation.BreakerKey;
 import dev.podrpc.annotation.HostId;
 import dev.podrpc.annotation.Rpc;
+import dev.podrpc.annotation.RpcEvents;
 import dev.podrpc.processor.model.ParameterModel;
 import dev.podrpc.processor.model.ParameterModel.Key;
 import dev.podrpc.processor.model.ParameterModel.Place;

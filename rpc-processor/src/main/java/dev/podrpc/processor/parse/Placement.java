@@ -7,8 +7,8 @@ import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 
 /**
- * Finds annotations that no contract could ever read. An interface that is not a contract may
- * have them, since a contract can extend it.
+ * Finds annotations that no contract could ever read. An interface that is not a contract may have
+ * them, since a contract can extend it.
  */
 public final class Placement {
   private Placement() {}

@@ -57,7 +57,8 @@ public enum Problem {
   EVENT_TYPE_DUPLICATE("%s and %s both have the event type '%s'. Give one another with @Event."),
   EVENT_RESULT(
       "%s has a result, but nothing answers an event. Return void or a CompletableFuture<Void>."),
-  EVENT_STREAM("%s is a stream, but an event is one message. Use a List, or an event for each item."),
+  EVENT_STREAM(
+      "%s is a stream, but an event is one message. Use a List, or an event for each item."),
   EVENT_OPTION("%s has @%s, which means nothing for an event. Remove it."),
   EVENT_IN_SERVICE(
       "%s has @Event, but %s is an @RpcService. Move the method to an @RpcEvents interface, or"
@@ -79,8 +80,7 @@ public enum Problem {
           + Problem.SCALARS
           + ", or a List, Set or Collection of those."),
   BODY_DUPLICATE("%s is a second @Body. Keep one, or remove both to send them as fields."),
-  BODY_WITH_FIELDS(
-      "%s has no place, as '%s' is the whole body. %s it into the body's type."),
+  BODY_WITH_FIELDS("%s has no place, as '%s' is the whole body. %s it into the body's type."),
   JACKSON_UNSUPPORTED("%s has %s, which has no effect there. %s."),
 
   JACKSON_2("%s uses %s, which has %s. The runtime uses Jackson 3, and would ignore it. %s."),

@@ -51,7 +51,8 @@ final class QueueRules {
       return Optional.of("holds a placeholder, which nothing would fill");
     }
     return bytes(exchange) > MAX_BYTES
-        ? Optional.of("is too long: it has " + bytes(exchange) + " bytes, and may have " + MAX_BYTES)
+        ? Optional.of(
+            "is too long: it has " + bytes(exchange) + " bytes, and may have " + MAX_BYTES)
         : nameFlaw(exchange, MAX_BYTES);
   }
 

@@ -36,6 +36,8 @@ final class PublisherWriter {
         .addField(ParameterizedTypeName.get(Api.STUB, Api.EXCEPTION), "stub", PRIVATE, FINAL)
         .addMethod(constructor.build())
         .addMethods(
-            model.methods().stream().map(method -> new CallWriter(method, names).publish()).toList());
+            model.methods().stream()
+                .map(method -> new CallWriter(method, names).publish())
+                .toList());
   }
 }

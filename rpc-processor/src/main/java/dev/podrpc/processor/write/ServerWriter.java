@@ -16,8 +16,8 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * Writes {@code XServer} or {@code XSubscriber}, whose {@code bind} ties each descriptor to a method
- * of an implementation.
+ * Writes {@code XServer} or {@code XSubscriber}, whose {@code bind} ties each descriptor to a
+ * method of an implementation.
  */
 final class ServerWriter {
   /** A compiler recurses once for each link of a chain of calls. */

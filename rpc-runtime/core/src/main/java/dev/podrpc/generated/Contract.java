@@ -1,10 +1,10 @@
 package dev.podrpc.generated;
 
-import dev.podrpc.internal.wire.Route;
-import java.util.List;
 import dev.podrpc.annotation.Encoding;
 import dev.podrpc.internal.contract.ContractDescriptor;
 import dev.podrpc.internal.contract.QueueNames;
+import dev.podrpc.internal.wire.Route;
+import java.util.List;
 
 /** Describes one annotated interface. Generated code fills it while its class initialises. */
 public final class Contract {
@@ -33,11 +33,13 @@ public final class Contract {
    * Starts to describe a method. The route is {@code "VERB /path/{variable}"}, without its query.
    */
   public Operation.Builder operation(String name, String route) {
-    return new Operation.Builder(contract, name, Route.parse(route)); }
+    return new Operation.Builder(contract, name, Route.parse(route));
+  }
 
   /** Starts to describe an event. */
   public Operation.Builder event(String name, String type) {
-    return new Operation.Builder(contract, name, new Route(Route.EVENT, List.of(type))).idempotent();
+    return new Operation.Builder(contract, name, new Route(Route.EVENT, List.of(type)))
+        .idempotent();
   }
 
   /**

@@ -1,9 +1,9 @@
 package dev.podrpc.system;
 
 import dev.podrpc.annotation.Body;
-import java.util.concurrent.CompletableFuture;
 import dev.podrpc.annotation.Event;
 import dev.podrpc.annotation.RpcEvents;
+import java.util.concurrent.CompletableFuture;
 
 @RpcEvents(exchange = CallEvents.EXCHANGE)
 interface CallEvents {

@@ -1,32 +1,33 @@
 package dev.podrpc.system;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import org.slf4j.MDC;
-import com.rabbitmq.client.AMQP;
-import dev.podrpc.testing.BrokerLink;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.stream.Stream;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.podrpc.RpcInterceptor;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.junit.jupiter.api.Test;
-import com.rabbitmq.client.Delivery;
-import java.util.function.UnaryOperator;
-import dev.podrpc.RpcRuntime;
-import dev.podrpc.rig.Peer;
-import java.util.List;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.podrpc.RpcContext;
-import java.util.concurrent.CompletableFuture;
-import dev.podrpc.RpcStatusException;
-import java.io.IOException;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Delivery;
+import dev.podrpc.RpcContext;
+import dev.podrpc.RpcInterceptor;
+import dev.podrpc.RpcRuntime;
+import dev.podrpc.RpcStatusException;
 import dev.podrpc.annotation.Event;
 import dev.podrpc.annotation.RpcEvents;
+import dev.podrpc.rig.Peer;
 import dev.podrpc.system.CallEvents.Call;
+import dev.podrpc.testing.BrokerLink;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.slf4j.MDC;
 
 /** Publishing events, and both kinds of subscription. */
 class EventTest extends LabTest {
@@ -66,7 +67,8 @@ class EventTest extends LabTest {
     Listener other = subscribe(BILLING, id -> id);
     Listener audit = subscribe("audit.subscribe", gate::pass);
     List<Listener> caches = many(2, i -> new Listener(id -> id));
-    caches.forEach(cache -> rig.runtime("cache").subscribeEachPod(CallEventsSubscriber.bind(cache)));
+    caches.forEach(
+        cache -> rig.runtime("cache").subscribeEachPod(CallEventsSubscriber.bind(cache)));
     List<String> ids = many(200, String::valueOf);
 
     ids.stream().map(events::callRinging).toList().forEach(CompletableFuture::join);
@@ -75,7 +77,8 @@ class EventTest extends LabTest {
     assertThat(Stream.concat(one.seen.stream(), other.seen.stream())).hasSameElementsAs(ids);
     eventually().until(() -> caches.stream().allMatch(cache -> cache.seen.size() == 200));
     gate.close();
-    eventually().untilAsserted(() -> assertThat(audit.seen).containsExactlyInAnyOrderElementsOf(ids));
+    eventually()
+        .untilAsserted(() -> assertThat(audit.seen).containsExactlyInAnyOrderElementsOf(ids));
   }
 
   @Test
@@ -111,11 +114,15 @@ class EventTest extends LabTest {
     Listener calls = new Listener(id -> id);
     List<String> conferences = new CopyOnWriteArrayList<>();
     subscriber(BILLING, options -> options)
-        .subscribe(BILLING, CallEventsSubscriber.bind(calls), EventTest_ConferenceEventsSubscriber.bind(conferences::add));
+        .subscribe(
+            BILLING,
+            CallEventsSubscriber.bind(calls),
+            EventTest_ConferenceEventsSubscriber.bind(conferences::add));
     Peer go = rig.peer();
 
     publishAsGo(go, CallEvents.EXCHANGE, goEvent("call_created", "{\"id\":\"skipped\"}"));
-    publishAsGo(go, CallEvents.EXCHANGE, goEvent("call_hangup", "{\"id\":\"call\",\"tm_create\":\"\"}"));
+    publishAsGo(
+        go, CallEvents.EXCHANGE, goEvent("call_hangup", "{\"id\":\"call\",\"tm_create\":\"\"}"));
     publishAsGo(go, "conferences.event", goEvent("call_hangup", "{\"id\":\"conference\"}"));
 
     eventually().until(() -> !calls.seen.isEmpty() && !conferences.isEmpty());
@@ -174,7 +181,11 @@ class EventTest extends LabTest {
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
-      value = {"not json|not valid", "{\"data\":{}}|type", "{\"type\":\"call_hangup\",\"data\":{\"id\":[]}}|id"})
+      value = {
+        "not json|not valid",
+        "{\"data\":{}}|type",
+        "{\"type\":\"call_hangup\",\"data\":{\"id\":[]}}|id"
+      })
   void anEventThatCannotBeReadIsKeptAtOnce(String body, String reason) throws IOException {
     Listener listener = subscribe(BILLING, id -> id);
     Peer go = rig.peer();
@@ -200,7 +211,8 @@ class EventTest extends LabTest {
               link.restore();
               return gate.pass(id);
             });
-    subscriber(BILLING, options -> options.uri(link.uri())).subscribe(BILLING, CallEventsSubscriber.bind(crashing));
+    subscriber(BILLING, options -> options.uri(link.uri()))
+        .subscribe(BILLING, CallEventsSubscriber.bind(crashing));
     Peer.Requests failed = rig.peer().listen(BILLING + ".failed");
 
     new CallEventsPublisher(caller()).hungUp(new Call("poison", ""));
@@ -259,18 +271,32 @@ class EventTest extends LabTest {
         new Listener(
             id -> {
               RpcContext context = RpcContext.current();
-              seen.add(context.caller() + " " + context.requestId() + " " + context.header("tenant").orElse(""));
+              seen.add(
+                  context.caller()
+                      + " "
+                      + context.requestId()
+                      + " "
+                      + context.header("tenant").orElse(""));
               return id;
             });
     subscriber("blue." + BILLING, options -> options.queuePrefix("blue.").serverInterceptor(noting))
         .subscribe(BILLING, CallEventsSubscriber.bind(listener));
-    CallEvents events = new CallEventsPublisher(caller(options -> options.queuePrefix("blue.").clientInterceptor(noting)));
+    CallEvents events =
+        new CallEventsPublisher(
+            caller(options -> options.queuePrefix("blue.").clientInterceptor(noting)));
 
     try (MDC.MDCCloseable unused = MDC.putCloseable("request_id", "r1")) {
-      RpcContext.current().withHeader("tenant", "acme").run(() -> events.hungUp(new Call("c1", "")));
+      RpcContext.current()
+          .withHeader("tenant", "acme")
+          .run(() -> events.hungUp(new Call("c1", "")));
     }
 
-    eventually().untilAsserted(() -> assertThat(seen).containsExactly("CallEvents.hungUp", "CallEvents.hungUp", "lab-caller r1 acme"));
+    eventually()
+        .untilAsserted(
+            () ->
+                assertThat(seen)
+                    .containsExactly(
+                        "CallEvents.hungUp", "CallEvents.hungUp", "lab-caller r1 acme"));
     assertThat(unprefixed.seen).isEmpty();
   }
 
@@ -296,11 +322,17 @@ class EventTest extends LabTest {
   }
 
   private static String goEvent(String type, String data) {
-    return "{\"type\":\"%s\",\"publisher\":\"call-manager\",\"data_type\":\"application/json\",\"data\":%s}".formatted(type, data);
+    return "{\"type\":\"%s\",\"publisher\":\"call-manager\",\"data_type\":\"application/json\",\"data\":%s}"
+        .formatted(type, data);
   }
 
   private static void publishAsGo(Peer go, String exchange, String body) throws IOException {
-    go.channel().basicPublish(exchange, "", new AMQP.BasicProperties.Builder().contentType("text/plain").build(), body.getBytes(UTF_8));
+    go.channel()
+        .basicPublish(
+            exchange,
+            "",
+            new AMQP.BasicProperties.Builder().contentType("text/plain").build(),
+            body.getBytes(UTF_8));
   }
 
   private static String header(Delivery message, String name) {

@@ -60,8 +60,13 @@ public final class EmbeddedBroker implements AutoCloseable {
               Map.of(
                   "qpid.work_dir",
                   System.getProperty("java.io.tmpdir"),
-                  // An event that waits for its retry is held in its queue, which is checked this often.
-                  "queue.holdOnPublishEnabled", "true", "virtualhost.housekeepingCheckPeriod", "100", "virtualhost.connectionThreadPool.size",
+                  // An event that waits for its retry is held in its queue, which is checked this
+                  // often.
+                  "queue.holdOnPublishEnabled",
+                  "true",
+                  "virtualhost.housekeepingCheckPeriod",
+                  "100",
+                  "virtualhost.connectionThreadPool.size",
                   "4",
                   "virtualhost.connectionThreadPool.numberOfSelectors",
                   "1")));

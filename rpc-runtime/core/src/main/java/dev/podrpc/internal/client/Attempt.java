@@ -1,7 +1,5 @@
 package dev.podrpc.internal.client;
 
-import dev.podrpc.internal.transport.Address;
-import dev.podrpc.internal.wire.Text;
 import static java.util.Objects.requireNonNull;
 
 import dev.podrpc.internal.breaker.Permit;
@@ -10,9 +8,11 @@ import dev.podrpc.internal.targets.Target;
 import dev.podrpc.internal.telemetry.Telemetry;
 import dev.podrpc.internal.thread.ByteBudget;
 import dev.podrpc.internal.thread.Scheduler;
+import dev.podrpc.internal.transport.Address;
 import dev.podrpc.internal.transport.ClientExchange;
 import dev.podrpc.internal.transport.Ending;
 import dev.podrpc.internal.transport.Head;
+import dev.podrpc.internal.wire.Text;
 import dev.podrpc.internal.wire.WireFormat;
 import io.micrometer.observation.Observation;
 import java.time.Duration;

@@ -55,7 +55,10 @@ public final class ClientMethod {
     this.refusal = refusal;
     this.metrics = metrics;
     queues = descriptor.contract().queues().withPrefix(options.queuePrefix());
-    kind = descriptor.contract().isEvents() ? Address.Kind.EXCHANGE : descriptor.perPod() ? Address.Kind.POD : Address.Kind.SHARED;
+    kind =
+        descriptor.contract().isEvents()
+            ? Address.Kind.EXCHANGE
+            : descriptor.perPod() ? Address.Kind.POD : Address.Kind.SHARED;
     MethodRules rules = options.methods().of(descriptor);
     method =
         new RemoteMethod(
@@ -156,12 +159,15 @@ public final class ClientMethod {
           destination(arguments, timing.delay()),
           timing,
           Collections.unmodifiableList(Arrays.asList(arguments)),
-          (format, serviceName, requestId) -> kind == Address.Kind.EXCHANGE ? format.event(descriptor.eventType(), serviceName, codec.data(arguments)) : format.request(
-                  descriptor.route().verb(),
-                  codec.uri(arguments),
-                  serviceName,
-                  requestId,
-                  codec.data(arguments)),
+          (format, serviceName, requestId) ->
+              kind == Address.Kind.EXCHANGE
+                  ? format.event(descriptor.eventType(), serviceName, codec.data(arguments))
+                  : format.request(
+                      descriptor.route().verb(),
+                      codec.uri(arguments),
+                      serviceName,
+                      requestId,
+                      codec.data(arguments)),
           descriptor.takesStream() ? input(source) : null,
           result,
           fallback);

@@ -20,13 +20,16 @@ final class ClientMetrics {
   }
 
   /** Starts to observe an attempt. A tracer puts its context in {@code headers}. */
-  Observation startAttempt(MethodName name, String target, boolean isEvent, Map<String, String> headers) {
+  Observation startAttempt(
+      MethodName name, String target, boolean isEvent, Map<String, String> headers) {
     return telemetry.start(
         "podrpc.client.calls",
         name,
         () -> {
           SenderContext<Map<String, String>> context =
-              new SenderContext<>((carrier, key, value) -> headers.put(key, value), isEvent ? Kind.PRODUCER : Kind.CLIENT);
+              new SenderContext<>(
+                  (carrier, key, value) -> headers.put(key, value),
+                  isEvent ? Kind.PRODUCER : Kind.CLIENT);
           context.setCarrier(headers);
           return context.addHighCardinalityKeyValue(KeyValue.of("target", target));
         });

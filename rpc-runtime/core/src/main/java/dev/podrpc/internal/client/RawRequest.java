@@ -78,7 +78,8 @@ public record RawRequest(
         new Invocation.Destination(new Address(queue, Address.Kind.EXCHANGE), null),
         new Invocation.Timing(null, Duration.ZERO),
         List.of(source),
-        (format, serviceName, requestId) -> format.event(uri, serviceName, data == null ? null : data.apply(format)),
+        (format, serviceName, requestId) ->
+            format.event(uri, serviceName, data == null ? null : data.apply(format)),
         null,
         ResultReader.ofResult(reply -> true),
         null);

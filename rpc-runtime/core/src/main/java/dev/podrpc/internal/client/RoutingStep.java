@@ -26,7 +26,9 @@ final class RoutingStep implements CallStep {
   private static final long FIRST_PAUSE_NANOS = MILLISECONDS.toNanos(5);
   private static final long MAX_PAUSE_NANOS = MILLISECONDS.toNanos(200);
 
-  /** A request that reaches a pool's queue just as its last pod leaves is lost, so that gets time. */
+  /**
+   * A request that reaches a pool's queue just as its last pod leaves is lost, so that gets time.
+   */
   private static final long LEAVING_NANOS = MILLISECONDS.toNanos(100);
 
   private record Session(String queue, String key) {}

@@ -1,7 +1,7 @@
 package dev.podrpc.internal.contract;
 
-import dev.podrpc.internal.rules.QueueNameRules;
 import dev.podrpc.annotation.Encoding;
+import dev.podrpc.internal.rules.QueueNameRules;
 import dev.podrpc.internal.wire.Route;
 import dev.podrpc.internal.wire.RouteTable;
 import java.util.ArrayList;
@@ -23,10 +23,13 @@ public final class ContractDescriptor {
 
   /** A contract of events has its exchange in the place of the shared queue. */
   public static ContractDescriptor ofEvents(String name, String exchange) {
-    return new ContractDescriptor(name, new QueueNames(exchange, QueueNameRules.HOST), Encoding.JSON, true);
+    return new ContractDescriptor(
+        name, new QueueNames(exchange, QueueNameRules.HOST), Encoding.JSON, true);
   }
 
-  public ContractDescriptor(String name, QueueNames queues, Encoding encoding) { this(name, queues, encoding, false); }
+  public ContractDescriptor(String name, QueueNames queues, Encoding encoding) {
+    this(name, queues, encoding, false);
+  }
 
   private ContractDescriptor(String name, QueueNames queues, Encoding encoding, boolean isEvents) {
     this.isEvents = isEvents;

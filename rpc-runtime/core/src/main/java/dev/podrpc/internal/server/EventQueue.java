@@ -1,33 +1,36 @@
 package dev.podrpc.internal.server;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.podrpc.internal.transport.Address;
+import dev.podrpc.internal.transport.EventDelivery;
+import dev.podrpc.internal.transport.EventFeed;
+import dev.podrpc.internal.wire.ErrorBody;
+import dev.podrpc.internal.wire.ErrorReason;
+import dev.podrpc.internal.wire.Text;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import java.time.Duration;
 import org.slf4j.Logger;
-import dev.podrpc.internal.transport.EventDelivery;
-import java.util.Map;
-import dev.podrpc.internal.wire.Text;
-import java.util.concurrent.Executor;
-import java.util.concurrent.CopyOnWriteArrayList;
 import org.slf4j.LoggerFactory;
-import dev.podrpc.internal.transport.EventFeed;
-import dev.podrpc.internal.transport.Address;
-import dev.podrpc.internal.wire.ErrorReason;
-import java.util.List;
-import java.util.HashMap;
-import dev.podrpc.internal.wire.ErrorBody;
-import static java.util.Objects.requireNonNull;
+
 /**
- * The queue of one subscription, and the rules by which its events differ from calls: they are routed
- * by exchange and type, and one that fails is tried again or kept.
+ * The queue of one subscription, and the rules by which its events differ from calls: they are
+ * routed by exchange and type, and one that fails is tried again or kept.
  */
 public final class EventQueue {
   private static final Logger log = LoggerFactory.getLogger(EventQueue.class);
 
   /** Trying these again would not help. The second is the Spring Boot starter's. */
   private static final Set<String> FINAL =
-      Set.of(ErrorReason.BAD_REQUEST.name(), "INVALID_FIELDS", ErrorReason.TOO_MANY_DELIVERIES.name());
+      Set.of(
+          ErrorReason.BAD_REQUEST.name(), "INVALID_FIELDS", ErrorReason.TOO_MANY_DELIVERIES.name());
 
   private record Key(String exchange, String type) {}
 
@@ -67,13 +70,17 @@ public final class EventQueue {
 
   EventFeed feed() {
     return new EventFeed(
-        methods.keySet().stream().map(Key::exchange).filter(name -> !name.isEmpty()).collect(Collectors.toSet()),
+        methods.keySet().stream()
+            .map(Key::exchange)
+            .filter(name -> !name.isEmpty())
+            .collect(Collectors.toSet()),
         () -> listeners.forEach(listener -> actions.execute(() -> tell(listener))));
   }
 
   /** Decides what becomes of an event that has ended in an error. */
   void onFailure(EventDelivery event, Answer answer, Answers.Shared shared) {
-    ErrorBody error = shared.format().readError(shared.format().readReply(requireNonNull(answer.reply())));
+    ErrorBody error =
+        shared.format().readError(shared.format().readReply(requireNonNull(answer.reply())));
     int retries = event.retries();
     if (!address.isPerPod() && !FINAL.contains(error.reason()) && retries < retryDelays.size()) {
       event.retryAfter(retryDelays.get(retries));
@@ -81,7 +88,8 @@ public final class EventQueue {
       return;
     }
     if (!address.isPerPod()) {
-      String reason = error.reason() + ": " + (answer.cause() != null ? answer.cause() : error.message());
+      String reason =
+          error.reason() + ": " + (answer.cause() != null ? answer.cause() : error.message());
       log.warn("An event is put in {}.failed: {}", address.queue(), Text.oneLine(reason));
       event.keepAsFailed(Text.shorten(reason));
     }

@@ -43,9 +43,14 @@ final class Router {
     }
   }
 
-  /** Groups methods by the queue that they are served on, and returns a router for each queue. With {@code events}, the methods are events, and all are on that queue. */
+  /**
+   * Groups methods by the queue that they are served on, and returns a router for each queue. With
+   * {@code events}, the methods are events, and all are on that queue.
+   */
   static List<Router> of(
-      List<BoundMethod> methods, @Nullable EventQueue events, ServerOptions options,
+      List<BoundMethod> methods,
+      @Nullable EventQueue events,
+      ServerOptions options,
       JsonMapper mapper,
       ServerMetrics metrics,
       KeyTables tables,
@@ -56,7 +61,9 @@ final class Router {
       if (descriptor.contract().isEvents() != (events != null)) {
         throw new IllegalArgumentException(
             descriptor.contract().name()
-                + (events == null ? " has events, so give it to subscribe and not to serve" : " has calls, so give it to serve and not to subscribe"));
+                + (events == null
+                    ? " has events, so give it to subscribe and not to serve"
+                    : " has calls, so give it to serve and not to subscribe"));
       }
       QueueNames names = descriptor.contract().queues().withPrefix(options.queuePrefix());
       MethodCodec codec = new MethodCodec(mapper, descriptor);
@@ -66,17 +73,24 @@ final class Router {
       MethodDescriptor.Key key = descriptor.key();
       for (boolean perPod : List.of(true, false)) {
         boolean isServedThere =
-            events != null ? perPod == events.address().isPerPod() : perPod ? descriptor.perPod() : descriptor.usesSharedQueue();
+            events != null
+                ? perPod == events.address().isPerPod()
+                : perPod ? descriptor.perPod() : descriptor.usesSharedQueue();
         if (!isServedThere) {
           continue;
         }
-        String queue = events != null ? events.address().queue() : perPod ? names.pod(options.requireHostId()) : names.shared();
+        String queue =
+            events != null
+                ? events.address().queue()
+                : perPod ? names.pod(options.requireHostId()) : names.shared();
         Router router = byQueue.computeIfAbsent(queue, absent -> new Router(queue, perPod, events));
         if (router.address.isPerPod() != perPod) {
           throw new IllegalArgumentException(
               "the queue " + queue + " is both a shared and a per-pod queue");
         }
-        router.add(names.shared(), new ServerMethod(
+        router.add(
+            names.shared(),
+            new ServerMethod(
                 descriptor,
                 codec,
                 method.handler(),
@@ -97,7 +111,9 @@ final class Router {
       }
     }
     if (byQueue.isEmpty()) {
-      throw new IllegalArgumentException((events == null ? "serve" : "subscribe") + " needs a binding that has at least one method");
+      throw new IllegalArgumentException(
+          (events == null ? "serve" : "subscribe")
+              + " needs a binding that has at least one method");
     }
     return List.copyOf(byQueue.values());
   }
@@ -122,7 +138,8 @@ final class Router {
   private void add(String exchange, ServerMethod method) {
     MethodDescriptor descriptor = method.descriptor();
     methods.add(method);
-    Destination earlier = events != null ? events.add(exchange, method) : table.add(descriptor.route(), method);
+    Destination earlier =
+        events != null ? events.add(exchange, method) : table.add(descriptor.route(), method);
     if (earlier != null) {
       String other =
           earlier instanceof ServerMethod rival ? rival.descriptor().name().full() : "the runtime";

@@ -1,9 +1,5 @@
 package dev.podrpc.internal.server;
 
-import dev.podrpc.internal.transport.Head;
-import dev.podrpc.internal.transport.EventDelivery;
-import java.util.Objects;
-import dev.podrpc.internal.transport.EventFeed;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -12,6 +8,9 @@ import dev.podrpc.internal.contract.MethodDescriptor;
 import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.transport.Acceptor;
 import dev.podrpc.internal.transport.Address;
+import dev.podrpc.internal.transport.EventDelivery;
+import dev.podrpc.internal.transport.EventFeed;
+import dev.podrpc.internal.transport.Head;
 import dev.podrpc.internal.transport.ServerExchange;
 import dev.podrpc.internal.transport.StreamTerms;
 import dev.podrpc.internal.wire.ErrorReason;
@@ -23,6 +22,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -233,8 +233,13 @@ final class ServedQueue implements Acceptor {
   }
 
   private void start(
-      ServerExchange exchange, Spillway from, ServerMethod method, Request request, RouteTable.Match<?> match) {
-    ServerCall call = new ServerCall(shared.calls(), exchange, replier, from, method, request, match);
+      ServerExchange exchange,
+      Spillway from,
+      ServerMethod method,
+      Request request,
+      RouteTable.Match<?> match) {
+    ServerCall call =
+        new ServerCall(shared.calls(), exchange, replier, from, method, request, match);
     calls.add(call);
     call.hold(
         method.lastHold(), () -> call.hold(Holds.Until.EXCHANGE_CLOSES, () -> calls.remove(call)));
@@ -242,7 +247,9 @@ final class ServedQueue implements Acceptor {
       exchange.start(call);
       check(call);
     } catch (Throwable e) {
-      call.fail(e); } }
+      call.fail(e);
+    }
+  }
 
   private void check(ServerCall call) {
     ServerExchange exchange = call.exchange();

@@ -23,7 +23,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The queues that were given to one call of {@code serve} or {@code subscribe}. It decides which of them to take from.
+ * The queues that were given to one call of {@code serve} or {@code subscribe}. It decides which of
+ * them to take from.
  */
 public final class Server {
   private static final Logger log = LoggerFactory.getLogger(Server.class);
@@ -62,7 +63,9 @@ public final class Server {
   Server(
       ServedQueue.Shared shared,
       Transport transport,
-      List<BoundMethod> methods, @Nullable EventQueue events, BooleanSupplier isHealthy,
+      List<BoundMethod> methods,
+      @Nullable EventQueue events,
+      BooleanSupplier isHealthy,
       DrainActions drainActions,
       BiConsumer<List<Router>, ServerKeys> prepare) {
     this.drainActions = drainActions;
@@ -72,7 +75,14 @@ public final class Server {
     scheduler = shared.calls().scheduler();
     closeTimeout = options.closeTimeout();
     List<Router> routers =
-        Router.of(methods, events, options, answers.format().mapper(), answers.metrics(), shared.tables(), flaws);
+        Router.of(
+            methods,
+            events,
+            options,
+            answers.format().mapper(),
+            answers.metrics(),
+            shared.tables(),
+            flaws);
     keys = new ServerKeys(routers);
     prepare.accept(routers, keys);
     // The queues share their threads, so that an idle thread of one is used by the others.
@@ -98,13 +108,17 @@ public final class Server {
             .toList();
     // A contract that has only per-pod methods is still looked for under its shared queue's name.
     Set<String> names = new LinkedHashSet<>(queues());
-    methods.stream().filter(method -> !method.descriptor().contract().isEvents()).forEach(method -> names.add(
-                method
-                    .descriptor()
-                    .contract()
-                    .queues()
-                    .withPrefix(options.queuePrefix())
-                    .shared()));
+    methods.stream()
+        .filter(method -> !method.descriptor().contract().isEvents())
+        .forEach(
+            method ->
+                names.add(
+                    method
+                        .descriptor()
+                        .contract()
+                        .queues()
+                        .withPrefix(options.queuePrefix())
+                        .shared()));
     subscription =
         transport.serve(
             List.copyOf(queues),

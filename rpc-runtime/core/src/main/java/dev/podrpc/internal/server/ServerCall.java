@@ -111,7 +111,12 @@ final class ServerCall implements Exchange.Listener {
 
   ServerCall(
       Shared shared,
-      ServerExchange exchange, Replier replier, Spillway spillway, ServerMethod method, Request request, RouteTable.Match<?> match) {
+      ServerExchange exchange,
+      Replier replier,
+      Spillway spillway,
+      ServerMethod method,
+      Request request,
+      RouteTable.Match<?> match) {
     this.replier = replier;
     this.spillway = spillway;
     this.shared = shared;

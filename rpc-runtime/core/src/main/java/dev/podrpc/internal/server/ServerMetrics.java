@@ -32,7 +32,9 @@ final class ServerMetrics {
         name,
         () -> {
           ReceiverContext<ServerExchange> context =
-              new ReceiverContext<>(ServerExchange::tracingHeader, request.event() != null ? Kind.CONSUMER : Kind.SERVER);
+              new ReceiverContext<>(
+                  ServerExchange::tracingHeader,
+                  request.event() != null ? Kind.CONSUMER : Kind.SERVER);
           context.setCarrier(request);
           return context;
         });
@@ -69,7 +71,9 @@ final class ServerMetrics {
     return () -> telemetry.meters().remove(gauge);
   }
 
-  void count(String counter, String queue) { telemetry.count(counter, "queue", queue); }
+  void count(String counter, String queue) {
+    telemetry.count(counter, "queue", queue);
+  }
 
   void cancelled(MethodName name) {
     telemetry.count(

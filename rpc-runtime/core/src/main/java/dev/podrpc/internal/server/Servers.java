@@ -1,9 +1,5 @@
 package dev.podrpc.internal.server;
 
-import java.time.Duration;
-import dev.podrpc.internal.transport.Address;
-import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.podrpc.internal.contract.BoundMethod;
 import dev.podrpc.internal.contract.Glob;
@@ -14,15 +10,19 @@ import dev.podrpc.internal.telemetry.Telemetry;
 import dev.podrpc.internal.thread.BoundedExecutor;
 import dev.podrpc.internal.thread.CallbackPool;
 import dev.podrpc.internal.thread.Scheduler;
+import dev.podrpc.internal.transport.Address;
 import dev.podrpc.internal.transport.PodMemory;
 import dev.podrpc.internal.transport.Transport;
 import dev.podrpc.internal.wire.WireFormat;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** The serving side of one runtime: its servers, its health checks, and what the servers share. */
 public final class Servers {
@@ -102,7 +102,10 @@ public final class Servers {
     return start(methods, null, drainActions);
   }
 
-  /** Starts a server of events. Closing it hands no sessions over, so it runs no actions of {@code onDrain}. */
+  /**
+   * Starts a server of events. Closing it hands no sessions over, so it runs no actions of {@code
+   * onDrain}.
+   */
   public Server subscribe(List<BoundMethod> methods, EventQueue events) {
     return start(methods, events, new DrainActions(shared.calls().scheduler(), actions::submit));
   }
@@ -116,7 +119,8 @@ public final class Servers {
     return new EventQueue(address, retryDelays, actions::submit);
   }
 
-  private synchronized Server start(List<BoundMethod> methods, @Nullable EventQueue events, DrainActions onDrain) {
+  private synchronized Server start(
+      List<BoundMethod> methods, @Nullable EventQueue events, DrainActions onDrain) {
     if (closed) {
       throw new IllegalStateException("the runtime is closed");
     }
@@ -208,7 +212,9 @@ public final class Servers {
   private void requireNotServed(String queue) {
     if (open().stream().anyMatch(server -> server.queues().contains(queue))) {
       throw new IllegalStateException(
-          "this runtime serves the queue " + queue + " already: give all its contracts to one call of serve or subscribe");
+          "this runtime serves the queue "
+              + queue
+              + " already: give all its contracts to one call of serve or subscribe");
     }
   }
 }

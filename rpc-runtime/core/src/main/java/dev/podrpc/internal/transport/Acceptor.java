@@ -1,8 +1,8 @@
 package dev.podrpc.internal.transport;
 
-import org.jspecify.annotations.Nullable;
 import dev.podrpc.annotation.Encoding;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What takes the requests of one queue in a pod. */
 public interface Acceptor {

@@ -1,6 +1,7 @@
 package dev.podrpc.internal.transport;
 
 import java.time.Duration;
+
 /**
  * What a request has in addition if it is an event. To retry or keep one, say so before closing its
  * exchange. The event then stays with the broker until its copy is safe.

@@ -1,6 +1,7 @@
 package dev.podrpc.internal.transport;
 
 import java.util.Set;
+
 /**
  * The exchanges whose events a queue gets.
  *

@@ -203,7 +203,8 @@ public final class FuzzedServer {
                 .query(7, "tags", generic(List.class, String.class)))
         .forEach(builder -> binding.handleVoid(builder.returns(void.class), arguments -> {}));
     return Router.of(
-            binding.handlers(), null,
+            binding.handlers(),
+            null,
             OPTIONS,
             ENVELOPES.mapper(),
             METRICS,

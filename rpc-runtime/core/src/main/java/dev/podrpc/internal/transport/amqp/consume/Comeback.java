@@ -1,10 +1,10 @@
 package dev.podrpc.internal.transport.amqp.consume;
 
-import dev.podrpc.internal.transport.EventFeed;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.rabbitmq.client.AMQP;
+import dev.podrpc.internal.transport.EventFeed;
 import dev.podrpc.internal.transport.amqp.AmqpConnection;
 import dev.podrpc.internal.transport.amqp.PodExchange;
 import dev.podrpc.internal.transport.amqp.WireHeaders;
@@ -14,8 +14,9 @@ import java.util.UUID;
 import java.util.concurrent.Future;
 
 /**
- * Tells callers when a pod's own queue is served again, so that their breakers need not cool down. For a queue of events, it tells the pod itself.
- * A pod that has only just started says nothing. Only the reconnect loop's thread uses it.
+ * Tells callers when a pod's own queue is served again, so that their breakers need not cool down.
+ * For a queue of events, it tells the pod itself. A pod that has only just started says nothing.
+ * Only the reconnect loop's thread uses it.
  */
 final class Comeback {
   /**

@@ -1,14 +1,17 @@
 package dev.podrpc.internal.transport.amqp.consume;
 
-import java.time.Duration;
 import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.transport.EventDelivery;
 import dev.podrpc.internal.transport.amqp.WireHeaders;
+import java.time.Duration;
 import java.util.Map;
-import dev.podrpc.internal.thread.Scheduler;
 import java.util.concurrent.Future;
+
 /** The ways in which a delivered event can end, other than with its ack. */
-record DeliveredEvent(DeliveredRequest request, String source, Intake intake) implements EventDelivery {
+record DeliveredEvent(DeliveredRequest request, String source, Intake intake)
+    implements EventDelivery {
   private static final long RETRY_NANOS = SECONDS.toNanos(1);
 
   @Override
@@ -20,7 +23,10 @@ record DeliveredEvent(DeliveredRequest request, String source, Intake intake) im
   @Override
   public void retryAfter(Duration delay) {
     long dueAt = System.currentTimeMillis() + delay.toMillis();
-    store(delay, Map.of(WireHeaders.RETRIES, retries() + 1L, WireHeaders.DUE_AT, dueAt), request.delayAck());
+    store(
+        delay,
+        Map.of(WireHeaders.RETRIES, retries() + 1L, WireHeaders.DUE_AT, dueAt),
+        request.delayAck());
   }
 
   @Override
@@ -36,7 +42,8 @@ record DeliveredEvent(DeliveredRequest request, String source, Intake intake) im
     Scheduler scheduler = intake.spec().shared().scheduler();
     Runnable again =
         () -> {
-          Future<?> unused = scheduler.at(scheduler.now() + RETRY_NANOS, () -> store(delay, headers, done));
+          Future<?> unused =
+              scheduler.at(scheduler.now() + RETRY_NANOS, () -> store(delay, headers, done));
         };
     intake.requeuer().add(new Requeuer.Waiting(request, delay, headers, done, again));
   }

@@ -1,6 +1,5 @@
 package dev.podrpc.internal.transport.amqp.consume;
 
-import dev.podrpc.internal.transport.EventDelivery;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -9,6 +8,7 @@ import com.rabbitmq.client.Envelope;
 import dev.podrpc.annotation.Encoding;
 import dev.podrpc.internal.thread.ByteBudget;
 import dev.podrpc.internal.transport.Ending;
+import dev.podrpc.internal.transport.EventDelivery;
 import dev.podrpc.internal.transport.Frame;
 import dev.podrpc.internal.transport.ServerExchange;
 import dev.podrpc.internal.transport.StreamTerms;
@@ -36,7 +36,10 @@ final class DeliveredRequest implements ServerExchange {
   private final QueueSpec.Shared shared;
   private final AtomicBoolean isOpen = new AtomicBoolean(true);
 
-  /** The ack waits for the exchange to close, for a large reply to be written, and for an event's copy to be stored. */
+  /**
+   * The ack waits for the exchange to close, for a large reply to be written, and for an event's
+   * copy to be stored.
+   */
   private final AtomicInteger ackWaitsFor = new AtomicInteger(1);
 
   private volatile boolean hasStarted;
@@ -74,10 +77,12 @@ final class DeliveredRequest implements ServerExchange {
         channel.queue.spec().hasEvents()
             ? new DeliveredEvent(
                 this,
-                Objects.requireNonNullElse(WireHeaders.text(properties, WireHeaders.EXCHANGE), envelope.getExchange()),
+                Objects.requireNonNullElse(
+                    WireHeaders.text(properties, WireHeaders.EXCHANGE), envelope.getExchange()),
                 channel.queue.intake())
             : null;
-    long timeoutMillis = event != null ? -1 : Math.min(Integer.MAX_VALUE, number(WireHeaders.TIME_LEFT));
+    long timeoutMillis =
+        event != null ? -1 : Math.min(Integer.MAX_VALUE, number(WireHeaders.TIME_LEFT));
     long sentMillis = number(WireHeaders.SENT_AT);
     long waitedMillis =
         timeoutMillis < 0 || sentMillis < 0
@@ -340,7 +345,8 @@ final class DeliveredRequest implements ServerExchange {
   }
 
   Map<String, Object> copyOfHeaders() {
-    Map<String, Object> copy = new HashMap<>(Objects.requireNonNullElse(properties.getHeaders(), Map.of()));
+    Map<String, Object> copy =
+        new HashMap<>(Objects.requireNonNullElse(properties.getHeaders(), Map.of()));
     if (event != null) {
       copy.put(WireHeaders.EXCHANGE, event.source());
     }
@@ -349,7 +355,9 @@ final class DeliveredRequest implements ServerExchange {
 
   /** Holds the ack back, unless it has gone. Returns what lets it go. */
   Runnable delayAck() {
-    return ackWaitsFor.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0 ? this::ackIfLast : () -> {};
+    return ackWaitsFor.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0
+        ? this::ackIfLast
+        : () -> {};
   }
 
   private void handBack(String queue, Runnable ifKept) {

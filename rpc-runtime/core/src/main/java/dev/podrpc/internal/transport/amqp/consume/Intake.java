@@ -1,14 +1,14 @@
 package dev.podrpc.internal.transport.amqp.consume;
 
-import dev.podrpc.internal.transport.amqp.EventExchanges;
-import com.rabbitmq.client.Channel;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Envelope;
 import com.rabbitmq.client.ShutdownSignalException;
 import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.transport.amqp.AmqpConnection;
+import dev.podrpc.internal.transport.amqp.EventExchanges;
 import dev.podrpc.internal.transport.amqp.pack.Pack;
 import java.io.IOException;
 import java.time.Duration;

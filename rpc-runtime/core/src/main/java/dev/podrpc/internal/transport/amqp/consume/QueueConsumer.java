@@ -1,7 +1,5 @@
 package dev.podrpc.internal.transport.amqp.consume;
 
-import dev.podrpc.internal.transport.amqp.EventExchanges;
-import dev.podrpc.internal.transport.EventFeed;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.rabbitmq.client.AMQP;
@@ -9,8 +7,10 @@ import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.DefaultConsumer;
 import com.rabbitmq.client.Envelope;
 import com.rabbitmq.client.ShutdownSignalException;
+import dev.podrpc.internal.transport.EventFeed;
 import dev.podrpc.internal.transport.amqp.AmqpConnection;
 import dev.podrpc.internal.transport.amqp.BrokerQuirks;
+import dev.podrpc.internal.transport.amqp.EventExchanges;
 import dev.podrpc.internal.transport.amqp.QueueType;
 import java.io.IOException;
 import java.util.Map;
@@ -224,7 +224,10 @@ final class QueueConsumer extends DefaultConsumer {
         spec.isTemporary()
             ? temporary.declare()
             : type.declare(getChannel(), spec.name(), Map.of());
-    if (spec.options().delayExchange() != null && !spec.isSide() && !spec.isPool() && !spec.hasEvents()) {
+    if (spec.options().delayExchange() != null
+        && !spec.isSide()
+        && !spec.isPool()
+        && !spec.hasEvents()) {
       getChannel().queueBind(spec.name(), spec.options().delayExchange(), spec.name());
     }
     EventFeed feed = spec.acceptor().feed();

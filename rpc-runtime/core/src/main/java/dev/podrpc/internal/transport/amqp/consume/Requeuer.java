@@ -1,7 +1,5 @@
 package dev.podrpc.internal.transport.amqp.consume;
 
-import dev.podrpc.internal.transport.amqp.EventExchanges;
-import dev.podrpc.internal.transport.amqp.WireHeaders;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.rabbitmq.client.Channel;
@@ -10,6 +8,8 @@ import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.transport.Address;
 import dev.podrpc.internal.transport.amqp.AmqpConnection;
 import dev.podrpc.internal.transport.amqp.DelayChain;
+import dev.podrpc.internal.transport.amqp.EventExchanges;
+import dev.podrpc.internal.transport.amqp.WireHeaders;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,8 +24,9 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Gives copies of requests back to the broker, with a count of their deliveries. A redelivered
- * request goes to the back of its queue, one that came early or is to be retried goes to the delay queues, and an event that was given up goes to the failed ones. A
- * request is acknowledged only once the broker has confirmed its copy.
+ * request goes to the back of its queue, one that came early or is to be retried goes to the delay
+ * queues, and an event that was given up goes to the failed ones. A request is acknowledged only
+ * once the broker has confirmed its copy.
  *
  * <p>A request that crashes pods takes its neighbours with it, and their counts rise too. So from
  * the second time on, requests are put back one by one, which separates them.
@@ -37,7 +38,11 @@ final class Requeuer {
 
   /** {@code headers} are added to the copy's. {@code done} runs once the broker has the request. */
   record Waiting(
-      DeliveredRequest request, Duration delay, Map<String, Object> headers, Runnable done, Runnable ifRefused) {
+      DeliveredRequest request,
+      Duration delay,
+      Map<String, Object> headers,
+      Runnable done,
+      Runnable ifRefused) {
     boolean hasFailed() {
       return headers.containsKey(WireHeaders.FAILURE);
     }
@@ -157,7 +162,9 @@ final class Requeuer {
         String exchange =
             each.delay().isZero() ? "" : delayExchange(connection, each.delay(), headers);
         channel.basicPublish(
-            exchange, each.hasFailed() ? EventExchanges.failedQueue(queue) : queue, HandBack.copyOf(request, headers, connection.quirks()),
+            exchange,
+            each.hasFailed() ? EventExchanges.failedQueue(queue) : queue,
+            HandBack.copyOf(request, headers, connection.quirks()),
             request.request());
       }
       boolean confirmed = channel.waitForConfirms(CONFIRM_MILLIS);

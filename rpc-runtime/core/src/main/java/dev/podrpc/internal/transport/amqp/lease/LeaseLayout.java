@@ -1,10 +1,8 @@
 package dev.podrpc.internal.transport.amqp.lease;
 
-import java.util.concurrent.atomic.AtomicReference;
-import com.rabbitmq.client.AMQP;
-import java.util.concurrent.Future;
 import static java.util.Objects.requireNonNull;
 
+import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.BuiltinExchangeType;
 import com.rabbitmq.client.Channel;
 import dev.podrpc.internal.transport.amqp.AmqpConnection;
@@ -16,6 +14,8 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -155,7 +155,9 @@ final class LeaseLayout {
   private void deleteQueue(AmqpConnection connection, String name) throws IOException {
     Channel spare = connection.openChannel();
     Future<?> unused =
-        spare.asyncCompletableRpc(new AMQP.Queue.Delete.Builder().queue(name).build()).thenRun(() -> spent.set(spare));
+        spare
+            .asyncCompletableRpc(new AMQP.Queue.Delete.Builder().queue(name).build())
+            .thenRun(() -> spent.set(spare));
   }
 
   private static Map<String, Object> headersOf(long bits) {

@@ -1,29 +1,30 @@
 package dev.podrpc.internal.transport.amqp.publish;
 
-import dev.podrpc.internal.transport.Address;
-import dev.podrpc.internal.transport.amqp.EventExchanges;
-import java.util.HashSet;
-import java.util.Set;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Return;
+import dev.podrpc.internal.transport.Address;
 import dev.podrpc.internal.transport.BrokerProblem;
 import dev.podrpc.internal.transport.Ending;
 import dev.podrpc.internal.transport.amqp.AmqpConnection;
 import dev.podrpc.internal.transport.amqp.DelayChain;
+import dev.podrpc.internal.transport.amqp.EventExchanges;
 import dev.podrpc.internal.transport.amqp.SafePublisher;
 import dev.podrpc.internal.transport.amqp.WireHeaders;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.TimeoutException;
 
 /**
  * Publishes requests that get no reply, and ends each when the broker confirms it. One with a delay
- * goes to the {@link DelayChain}, one with none straight to its queue, and an event to its exchange.
+ * goes to the {@link DelayChain}, one with none straight to its queue, and an event to its
+ * exchange.
  */
 final class DelayChannel implements RequestChannel {
   private static final int PERSISTENT = 2;

@@ -111,7 +111,8 @@ final class PendingRequest implements ClientExchange, Outgoing {
       pod.cancel();
     } else if (progress == Progress.SENT
         && to.kind() != Address.Kind.EVERY_POD
-        && to.kind() != Address.Kind.KEY && to.kind() != Address.Kind.EXCHANGE) {
+        && to.kind() != Address.Kind.KEY
+        && to.kind() != Address.Kind.EXCHANGE) {
       long millisLeft = Math.max(0, NANOSECONDS.toMillis(head.deadline() - System.nanoTime()));
       publisher.signal(
           Signal.toPodsOf(
