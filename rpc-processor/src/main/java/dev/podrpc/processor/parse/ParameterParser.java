@@ -6,7 +6,6 @@ import dev.podrpc.annotation.HostId;
 import dev.podrpc.annotation.Rpc;
 import dev.podrpc.annotation.RpcEvents;
 import dev.podrpc.processor.model.ParameterModel;
-import dev.podrpc.processor.model.ParameterModel.Key;
 import dev.podrpc.processor.model.ParameterModel.Place;
 import dev.podrpc.processor.model.Slot;
 import dev.podrpc.processor.model.TypeRef;
@@ -66,7 +65,7 @@ final class ParameterParser {
   private ParameterModel parse(VariableElement parameter, TypeMirror type) {
     Slot slot = TypeReader.slot(parameter, parameter.asType(), member.arguments());
     Place place = places.containsKey(parameter) ? places.get(parameter) : field(parameter);
-    Key key = KeyParser.keys(parameter).stream().findFirst().orElse(null);
+    ParameterModel.Key key = KeyParser.keys(parameter).stream().findFirst().orElse(null);
     if (key == null) {
       checkType(parameter, type, slot, place);
     } else {

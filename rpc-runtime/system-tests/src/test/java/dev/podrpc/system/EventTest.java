@@ -1,5 +1,6 @@
 package dev.podrpc.system;
 
+import org.junit.jupiter.params.provider.ValueSource;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -50,7 +51,7 @@ class EventTest extends LabTest {
     @Override
     public void hungUp(Call call) {
       seen.add(call.id());
-      behaviour.apply(call.id());
+      String unused = behaviour.apply(call.id());
     }
 
     @Override
@@ -219,6 +220,29 @@ class EventTest extends LabTest {
 
     assertThat(header(failed.next(), "podrpc-failure")).startsWith("TOO_MANY_DELIVERIES");
     assertThat(crashing.seen).hasSize(3);
+  }
+
+  @Test
+  void anEventWhoseHandlerHangsIsGivenUp() {
+    subscriber(BILLING, options -> options.giveUpAfter(SHORT).eventRetryDelays())
+        .subscribe(BILLING, CallEventsSubscriber.bind(new Listener(gate::pass)));
+    Peer.Requests failed = rig.peer().listen(BILLING + ".failed");
+
+    new CallEventsPublisher(caller()).hungUp(new Call("c1", ""));
+
+    assertThat(header(failed.next(), "podrpc-failure")).startsWith("GAVE_UP");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"topic", "direct"})
+  void anExchangeThatExistsIsUsedWhateverItsType(String type) throws IOException {
+    rig.peer().channel().exchangeDeclare(type + "." + CallEvents.EXCHANGE, type, true);
+    Listener listener = new Listener(id -> id);
+    rig.runtime("cache", options -> options.queuePrefix(type + ".")).subscribeEachPod(CallEventsSubscriber.bind(listener));
+
+    new CallEventsPublisher(caller(options -> options.queuePrefix(type + "."))).hungUp(new Call("c1", ""));
+
+    eventually().until(() -> listener.seen.equals(List.of("c1")));
   }
 
   @Test

@@ -38,10 +38,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Streams that callers send. */
 class InputStreamTest extends StreamFixture {
-  private static final Function<Stream<String>, String> JOIN =
-      lines -> lines.collect(Collectors.joining());
-  private static final Function<Stream<String>, String> COUNT =
-      lines -> String.valueOf(lines.mapToLong(String::length).sum());
+  private static String join(Stream<String> lines) {
+    return lines.collect(Collectors.joining());
+  }
+
+  private static String length(Stream<String> lines) {
+    return String.valueOf(lines.mapToLong(String::length).sum());
+  }
 
   /** How the last handler's reading of its input ended. */
   private final CompletableFuture<String> read = new CompletableFuture<>();
@@ -50,7 +53,7 @@ class InputStreamTest extends StreamFixture {
 
   @Test
   void anUploadArrivesWholeAndInOrderAndItsSourceIsClosed() {
-    talkPod(JOIN);
+    talkPod(InputStreamTest::join);
     List<String> lines = many(5000, i -> i + ",");
 
     assertThat(talk().upload("a b", watched(lines.stream())))
@@ -61,7 +64,7 @@ class InputStreamTest extends StreamFixture {
 
   @Test
   void resultsComeWhileTheCallerIsStillSending() {
-    talkPod(JOIN);
+    talkPod(InputStreamTest::join);
 
     try (Stream<String> back = talk().mirror(paused(""))) {
       Iterator<String> each = back.iterator();
@@ -73,7 +76,7 @@ class InputStreamTest extends StreamFixture {
 
   @Test
   void manyStreamsOfSmallAndLargeItemsKeepTheirOwnOrder() {
-    talkPod(JOIN);
+    talkPod(InputStreamTest::join);
     TalkClient talk = talk();
     IntFunction<List<String>> items =
         stream ->
@@ -91,7 +94,7 @@ class InputStreamTest extends StreamFixture {
   void partsOfDifferentStreamsShareAMessageInBothDirections() {
     MethodProxy ofPod = rig.own(new MethodProxy(rig.uri()));
     MethodProxy ofCaller = rig.own(new MethodProxy(rig.uri()));
-    talkPod(JOIN, options -> options.uri(ofPod.uri()));
+    talkPod(InputStreamTest::join, options -> options.uri(ofPod.uri()));
     TalkClient talk =
         new TalkClient(caller(options -> options.uri(ofCaller.uri()))).withTimeout(LONG);
     List<SubmissionPublisher<Long>> sources =
@@ -187,7 +190,7 @@ class InputStreamTest extends StreamFixture {
 
     AtomicBoolean refuses = new AtomicBoolean(true);
     talkPod(
-        JOIN,
+        InputStreamTest::join,
         options ->
             options.serverInterceptor(
                 call -> {
@@ -204,7 +207,7 @@ class InputStreamTest extends StreamFixture {
 
   @Test
   void handlersThatBlockOnTheirInputCountAsStreams() {
-    talkPod(JOIN, options -> options.handlers(1).maxStreams(3));
+    talkPod(InputStreamTest::join, options -> options.handlers(1).maxStreams(3));
     TalkClient talk = talk();
     List<CompletableFuture<String>> uploads =
         many(3, i -> inBackground(() -> talk.upload("a", paused(""))));
@@ -240,7 +243,7 @@ class InputStreamTest extends StreamFixture {
   void bothDirectionsResumeAfterALostConnection(String loser) {
     BrokerLink podLink = rig.link();
     BrokerLink callerLink = rig.link();
-    talkPod(JOIN, options -> options.uri(podLink.uri()));
+    talkPod(InputStreamTest::join, options -> options.uri(podLink.uri()));
     TalkClient talk = new TalkClient(caller(options -> options.uri(callerLink.uri())));
     List<BrokerLink> lost =
         loser.equals("both")
@@ -265,7 +268,7 @@ class InputStreamTest extends StreamFixture {
   @Test
   void uploadsOfMoreThanThePodsMemoryAllFinish() {
     talkPod(
-        lines -> gate.pass("") + COUNT.apply(lines), options -> options.maxBufferedBytes(1 << 20));
+        lines -> gate.pass("") + length(lines), options -> options.maxBufferedBytes(1 << 20));
     TalkClient talk = talk().withTimeout(LONG);
     String chunk = "x".repeat(200_000);
     List<CompletableFuture<String>> uploads =
@@ -288,7 +291,7 @@ class InputStreamTest extends StreamFixture {
 
   @Test
   void aClosingPodLetsAnUploadFinish() {
-    RpcServer server = talkPod(JOIN);
+    RpcServer server = talkPod(InputStreamTest::join);
     CompletableFuture<String> result = inBackground(() -> talk().upload("a", paused("")));
     gate.awaitArrivals(1);
 
@@ -330,7 +333,7 @@ class InputStreamTest extends StreamFixture {
 
   @Test
   void contractsThatDifferAboutAStreamGetAClearError() {
-    talkPod(JOIN);
+    talkPod(InputStreamTest::join);
     Talk.Changed changed = new Talk_ChangedClient(caller());
 
     assertThatThrownBy(() -> changed.upload("a"))
@@ -346,7 +349,7 @@ class InputStreamTest extends StreamFixture {
     return new TalkClient.Fallback() {
       @Override
       public String upload(RpcException failure, String name, Stream<String> lines) {
-        return "local " + JOIN.apply(lines);
+        return "local " + join(lines);
       }
     };
   }
@@ -359,7 +362,7 @@ class InputStreamTest extends StreamFixture {
 
   private String record(Stream<String> lines) {
     try {
-      read.complete(JOIN.apply(lines.peek(line -> taken.incrementAndGet())));
+      read.complete(join(lines.peek(line -> taken.incrementAndGet())));
     } catch (CancellationException e) {
       read.completeExceptionally(new IllegalStateException(e.getMessage()));
     }

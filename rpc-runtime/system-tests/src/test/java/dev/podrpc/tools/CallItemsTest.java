@@ -31,6 +31,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The options --items and --cbor of the command "call". */
 class CallItemsTest {
+  @SuppressWarnings("ArrayRecordComponent")
   record Frame(byte[] audio, ByteBuffer mask, float gain, long at) {}
 
   @RpcService(queue = "cli.items")
@@ -83,8 +84,7 @@ class CallItemsTest {
   }
 
   private String[] command(String arguments, Encoding encoding) {
-    return ("call cli.items POST /Sink/%s --uri %s%s"
-            .formatted(arguments, rig.uri(), encoding == Encoding.CBOR ? " --cbor" : ""))
+    return "call cli.items POST /Sink/%s --uri %s%s".formatted(arguments, rig.uri(), encoding == Encoding.CBOR ? " --cbor" : "")
         .split(" ");
   }
 

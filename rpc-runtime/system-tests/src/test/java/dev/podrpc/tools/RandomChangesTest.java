@@ -77,7 +77,7 @@ class RandomChangesTest {
                     ? stream.getAnnotatedActualTypeArguments()[0]
                     : type));
       }
-      WireFormat wire = WIRE.in(Encoding.values()[i % 2]);
+      WireFormat wire = WIRE.in(i % 2 == 0 ? Encoding.JSON : Encoding.CBOR);
       Object result = values.of(method(pod, name).getAnnotatedReturnType());
 
       var request =

@@ -26,6 +26,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** How a document describes stream parameters, bytes and the encoding. */
 class StreamSchemaTest {
+  @SuppressWarnings("ArrayRecordComponent")
   record Frame(byte[] audio, ByteBuffer mask) {}
 
   interface Methods {

@@ -200,7 +200,7 @@ final class HandlerQueue {
         if (call.hasResult()) {
           timed.remove(call);
           stuck.succeeded(call.method());
-        } else if (call.exchange().wantsReply() && now - call.givesUpAt() > 0) {
+        } else if (call.isAwaited() && now - call.givesUpAt() > 0) {
           call.onOverdue();
         }
       }

@@ -236,7 +236,12 @@ final class ServerCall implements Exchange.Listener {
 
   /** The request's deadline, or for one that has none, the time to give it up. */
   long givesUpAt() {
-    return exchange.deadline().orElse(arrivedAt + shared.options().giveUpAfter().toNanos());
+    long since = exchange.event() != null && state() != State.WAITING ? startedAt : arrivedAt;
+    return exchange.deadline().orElse(since + shared.options().giveUpAfter().toNanos()); }
+
+  /** Whether its end matters to anything: a caller waits for it, or it is an event that can be retried. */
+  boolean isAwaited() {
+    return exchange.wantsReply() || exchange.event() != null;
   }
 
   void hold(Holds.Until until, Runnable release) {

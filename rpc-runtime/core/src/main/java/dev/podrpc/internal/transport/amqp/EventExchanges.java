@@ -24,10 +24,11 @@ public final class EventExchanges {
     }
   }
 
-  /** A fanout exchange ignores the key, and on a topic exchange this one matches every event. */
+  /** A fanout exchange ignores keys. The first is podrpc's own, and on a topic exchange the second matches all. */
   public static void bind(AmqpConnection connection, Channel channel, String queue, String exchange)
       throws IOException {
     declare(connection, channel, exchange);
+    channel.queueBind(queue, exchange, "");
     channel.queueBind(queue, exchange, "#");
   }
 

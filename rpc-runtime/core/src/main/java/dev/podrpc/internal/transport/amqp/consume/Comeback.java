@@ -15,7 +15,7 @@ import java.util.concurrent.Future;
 
 /**
  * Tells callers when a pod's own queue is served again, so that their breakers need not cool down.
- * For a queue of events, it tells the pod itself. A pod that has only just started says nothing.
+ *  A pod that has only just started says nothing.
  * Only the reconnect loop's thread uses it.
  */
 final class Comeback {
@@ -46,11 +46,7 @@ final class Comeback {
       return;
     }
     long now = System.nanoTime();
-    EventFeed feed = queue.spec().acceptor().feed();
-    boolean isBack = consumers > 0 && consumers != queue.consumersStarted();
-    if (isBack && feed != null) {
-      feed.resumed().run();
-    } else if (isBack) {
+    if (consumers > 0 && consumers != queue.consumersStarted()) {
       // A link that has gone silent is noticed only after a few heartbeats.
       goneSince = lastServedAt - shared.options().heartbeat().multipliedBy(3).toNanos();
       occasion = UUID.randomUUID().toString();

@@ -1,5 +1,6 @@
 package dev.podrpc.internal.transport.amqp.consume;
 
+import dev.podrpc.internal.transport.EventFeed;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.rabbitmq.client.AMQP;
@@ -42,6 +43,7 @@ final class Intake {
   private final ConsumerTimeout consumerTimeout;
   private final Requeuer requeuer;
   private final ClaimLog claims;
+  private int reportedRestarts;
 
   Intake(QueueSpec spec) {
     this.spec = spec;
@@ -79,8 +81,16 @@ final class Intake {
 
   /** Does the work that goes on even after the pod has left the queue. */
   void tendTakenRequests(AmqpConnection connection) throws IOException {
-    if (spec.isPerPod()) {
+    EventFeed feed = spec.acceptor().feed();
+    if (spec.isPerPod() && feed == null) {
       comeback.maintain(connection);
+    } else if (spec.isPerPod() && feed != null && main.isConsuming()) {
+      // Whatever was in one of its queues went with that queue's last consumer.
+      int restarts = subscriptions().mapToInt(each -> Math.max(0, each.consumersStarted() - 1)).sum();
+      if (restarts != reportedRestarts) {
+        reportedRestarts = restarts;
+        feed.resumed().run();
+      }
     }
     subscriptions().forEach(QueueSubscription::ackSlowRequests);
     claims.endOverdueClaims();
@@ -156,8 +166,8 @@ final class Intake {
 
   /** Takes a request that its channel has counted. */
   void admit(DeliveredRequest request) {
-    if (request.isRedelivered()
-        && consumerTimeout.isDuplicate(request.properties(), request.request())) {
+    // An event may run twice, and must stay with the broker until one run has ended.
+    if (request.isRedelivered() && request.event() == null && consumerTimeout.isDuplicate(request.properties(), request.request())) {
       request.close();
       return;
     }
@@ -203,7 +213,7 @@ final class Intake {
     long limit = spec.isPerPod() ? PER_POD_ACK_NANOS : ackAfterNanos();
     long now = System.nanoTime();
     return channel.unacked().stream()
-        .filter(request -> request.hasStarted() && now - request.arrivedAt() > limit)
+        .filter(request -> spec.isPerPod() || request.event() == null) .filter(request -> request.hasStarted() && now - request.arrivedAt() > limit)
         .toList();
   }
 

@@ -1,5 +1,6 @@
 package dev.podrpc.internal.transport.amqp.consume;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.rabbitmq.client.AMQP;
@@ -31,6 +32,9 @@ final class QueueConsumer extends DefaultConsumer {
   private static final long POLL_NANOS = MILLISECONDS.toNanos(400);
   private static final long EMPTYING_NANOS = MILLISECONDS.toNanos(20);
 
+  /** The broker does not report that an exchange was deleted, and its bindings with it. */
+  private static final long REBIND_NANOS = SECONDS.toNanos(10);
+
   private final QueueSpec spec;
   private final AmqpConnection connection;
   private final QueueSubscription queue;
@@ -56,6 +60,7 @@ final class QueueConsumer extends DefaultConsumer {
   private volatile boolean followsFault;
 
   private long polledAt = System.nanoTime();
+  private long boundAt = System.nanoTime();
   private volatile QueueType type = QueueType.DEFAULT;
 
   /** {@code followsFault} says whether this channel replaces one that was lost. */
@@ -145,6 +150,9 @@ final class QueueConsumer extends DefaultConsumer {
       getChannel().basicCancel(tag);
       start(false);
     }
+    if (System.nanoTime() - boundAt > REBIND_NANOS && !spec.hasLeft()) {
+      bindEvents();
+    }
     if (!spec.isPool() || consumerTag != null) {
       queue
           .backlog()
@@ -230,19 +238,26 @@ final class QueueConsumer extends DefaultConsumer {
         && !spec.hasEvents()) {
       getChannel().queueBind(spec.name(), spec.options().delayExchange(), spec.name());
     }
-    EventFeed feed = spec.acceptor().feed();
-    if (feed != null && !spec.isSide() && consumerTag == null) {
-      for (String exchange : feed.exchanges()) {
-        EventExchanges.bind(connection, getChannel(), spec.name(), exchange);
-      }
-      if (!spec.isPerPod()) {
-        intake.declareFailedQueue(connection, getChannel());
-      }
+    if (consumerTag == null || answer.getConsumerCount() == 0) {
+      bindEvents();
     }
     if (consumerTag == null && answer.getMessageCount() > 0) {
       queue.taken().sawBacklog();
     }
     return answer.getConsumerCount();
+  }
+
+  private void bindEvents() throws IOException {
+    boundAt = System.nanoTime();
+    EventFeed feed = spec.acceptor().feed();
+    if (feed != null && !spec.isSide()) {
+      for (String exchange : feed.exchanges()) {
+        EventExchanges.bind(connection, getChannel(), spec.name(), exchange);
+      }
+      if (!spec.isPerPod() && consumerTag == null) {
+        intake.declareFailedQueue(connection, getChannel());
+      }
+    }
   }
 
   private void start(boolean checkLater) throws IOException {

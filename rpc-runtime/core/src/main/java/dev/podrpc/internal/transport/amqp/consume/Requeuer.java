@@ -81,8 +81,9 @@ final class Requeuer {
     wake.run();
   }
 
-  void add(Waiting copy) {
-    together.add(copy);
+  /** A copy that {@code wasRefused} goes by itself, so that it cannot fail others again. */
+  void add(Waiting copy, boolean wasRefused) {
+    (wasRefused ? oneByOne : together).add(copy);
     wake.run();
   }
 
@@ -107,22 +108,26 @@ final class Requeuer {
     }
     List<Waiting> due = new ArrayList<>();
     for (Waiting next = together.poll(); next != null; next = together.poll()) {
-      due.add(next);
-    }
+      due.add(next); }
+    store(connection, due);
     if (!oneByOne.isEmpty() && System.nanoTime() - nextAt >= 0) {
       Waiting next = oneByOne.remove();
-      due.add(next);
       // All that wait must be back while most of their time is left.
       long timeLeft =
           next.request().deadline().orElse(System.nanoTime() + Long.MAX_VALUE / 2)
               - System.nanoTime();
       nextAt =
           System.nanoTime() + Math.min(MAX_SPACING_NANOS, timeLeft / 4 / (oneByOne.size() + 1));
+      store(connection, new ArrayList<>(List.of(next)));
     }
     if (!oneByOne.isEmpty()) {
       Future<?> unused = scheduler.at(nextAt, wake);
     }
+    }
+
+  private void store(AmqpConnection connection, List<Waiting> due) throws IOException {
     // The broker has taken back the requests of a lost connection by itself.
+
     due.removeIf(each -> each.request().isOrphaned() && finish(each));
     if (due.isEmpty()) {
       return;
@@ -130,6 +135,12 @@ final class Requeuer {
     boolean confirmed = false;
     try {
       confirmed = publishCopies(connection, due);
+      String subject = "the copies of queue \"" + queue + "\"";
+      if (confirmed) {
+        connection.warnings().clear(subject);
+      } else {
+        connection.warnings().set(subject, "the broker has refused one, so its original stays in the pod");
+      }
     } finally {
       for (Waiting each : due) {
         if (confirmed || each.request().isOrphaned()) {
@@ -170,7 +181,8 @@ final class Requeuer {
       boolean confirmed = channel.waitForConfirms(CONFIRM_MILLIS);
       if (confirmed) {
         for (Waiting each : due) {
-          each.request().ackNow(); // Closing the channel below waits until the broker has these.
+          ack(each.request()); // Closing the channel below waits until the broker has these.
+
         }
       }
       return confirmed;
@@ -182,6 +194,14 @@ final class Requeuer {
       return false;
     } finally {
       channel.abort();
+    }
+  }
+
+  private static void ack(DeliveredRequest request) throws IOException {
+    try {
+      request.ackNow();
+    } catch (ShutdownSignalException e) {
+      log.debug("The broker has taken back a request whose copy it has stored", e);
     }
   }
 
