@@ -45,7 +45,7 @@ final class AsyncApi {
   private final JsonSchemas schemas;
   private final ObjectNode channels = JsonSchemas.node();
   private final ObjectNode operations = JsonSchemas.node();
-  private final ObjectNode errors = JsonSchemas.node().set(ERROR, errorMessage());
+  private final ObjectNode errors = JsonSchemas.node();
 
   private AsyncApi(JsonMapper mapper) {
     this.mapper = mapper;
@@ -82,6 +82,36 @@ final class AsyncApi {
   private void addOperation(String contract, MethodDescriptor method, List<Method> declarations) {
     String id =
         Keywords.unique(contract + "." + method.name().method(), operations.propertyNames());
+    if (method.contract().isEvents()) {
+      addEvent(contract, id, method, declarations);
+    } else {
+      addCall(contract, id, method, declarations);
+    }
+  }
+
+  private void addEvent(
+      String contract, String id, MethodDescriptor method, List<Method> declarations) {
+    String exchange = method.contract().queues().shared();
+    if (!channels.has(contract)) {
+      channels.set(contract, EventSchemas.channel(exchange));
+    }
+    channels
+        .withObjectProperty(contract)
+        .withObjectProperty("messages")
+        .set(id, EventSchemas.message(method.eventType(), data(method, declarations)));
+    ObjectNode operation =
+        operations.putObject(id).put("action", "send").put("summary", method.eventType());
+    refer(operation, contract, List.of(id));
+    Constraints.addMethod(
+        operation
+            .putObject(Keywords.METHOD)
+            .put("exchange", exchange)
+            .put("event", method.eventType()),
+        declarations);
+  }
+
+  private void addCall(
+      String contract, String id, MethodDescriptor method, List<Method> declarations) {
     MethodDescriptor.Key key = method.key();
     QueueKind home =
         method.perPod() ? QueueKind.POD : key != null ? QueueKind.POOL : QueueKind.SHARED;
@@ -160,6 +190,9 @@ final class AsyncApi {
                 "The queue that a request names in reply_to. A reply has its request's correlation_id.");
     ObjectNode messages = channel.putObject("messages");
     messages.set(id + ".reply", message(method, reply(method)));
+    if (!errors.has(ERROR)) {
+      errors.set(ERROR, errorMessage());
+    }
     if (isCbor(method)) {
       errors.set(CBOR_ERROR, errorMessage().put("contentType", Framing.mediaType(Encoding.CBOR)));
     }
@@ -253,13 +286,15 @@ final class AsyncApi {
     JsonSchemas.addField(
         envelope, "method", text().put("const", method.route().verb()), true, List.of());
     envelope.withObjectProperty("properties").set("publisher", text()).set("request_id", text());
-    int[] body = method.indexesOf(Place.BODY);
-    ObjectNode data =
-        body.length > 0
-            ? parameter(method, declarations, body[0])
-            : object(method, declarations, Place.FIELD);
-    JsonSchemas.addField(envelope, "data", data, false, List.of());
+    JsonSchemas.addField(envelope, "data", data(method, declarations), false, List.of());
     return envelope;
+  }
+
+  private ObjectNode data(MethodDescriptor method, List<Method> declarations) {
+    int[] body = method.indexesOf(Place.BODY);
+    return body.length > 0
+        ? parameter(method, declarations, body[0])
+        : object(method, declarations, Place.FIELD);
   }
 
   private ObjectNode reply(MethodDescriptor method) {

@@ -19,12 +19,17 @@ final class Compatibility {
 
   static List<BreakingChange> compare(Document before, Document after) {
     List<BreakingChange> changes = new ArrayList<>();
-    Map<String, Document.Operation> byAddress = new HashMap<>();
+    Map<List<String>, Document.Operation> byAddress = new HashMap<>();
     after.operations().forEach(each -> byAddress.put(each.address(), each));
     for (Document.Operation old : before.operations()) {
       Document.Operation now = byAddress.get(old.address());
       if (now == null) {
         changes.add(gone(old, after));
+      } else if (old.isEvent()) {
+        new KeywordComparison(before, after, changes, MessageKind.EVENT)
+            .compare(old.id(), old.call(), now.call());
+        new SchemaComparison(before, after, changes, MessageKind.EVENT)
+            .compare(old.id() + ", event", old.request(), now.request());
       } else {
         compare(old, now, before, after, changes);
       }
@@ -73,8 +78,8 @@ final class Compatibility {
     List<String> oldVariables = old.variables();
     List<String> newVariables = now.variables();
     Positions.compare(old.id() + ", path value ", oldVariables, newVariables, changes);
-    new KeywordComparison(before, after, changes, true).compare(old.id(), old.call(), now.call());
-    SchemaComparison schemas = new SchemaComparison(before, after, changes, true);
+    new KeywordComparison(before, after, changes, MessageKind.REQUEST).compare(old.id(), old.call(), now.call());
+    SchemaComparison schemas = new SchemaComparison(before, after, changes, MessageKind.REQUEST);
     for (int i = 0; i < oldVariables.size(); i++) {
       schemas.compare(
           old.id() + ", path value " + oldVariables.get(i),
@@ -86,7 +91,7 @@ final class Compatibility {
     if (old.call().has("input")) {
       schemas.compare(old.id() + ", input[]", before.inputOf(old), after.inputOf(now));
     }
-    new SchemaComparison(before, after, changes, false)
+    new SchemaComparison(before, after, changes, MessageKind.REPLY)
         .compare(old.id() + ", reply", old.reply(), now.reply());
   }
 
@@ -96,6 +101,15 @@ final class Compatibility {
             .filter(each -> each.id().equals(old.id()))
             .findFirst()
             .orElse(null);
+    if (now != null && old.isEvent() != now.isEvent()) {
+      return new BreakingChange(
+          old.id(),
+          "the method changed between a call and an event, so old and new sides do not meet",
+          "Add a second contract, move to it, and only then remove the old one");
+    }
+    if (old.isEvent()) {
+      return EventSchemas.gone(old, now);
+    }
     if (now == null) {
       return new BreakingChange(
           old.id(),

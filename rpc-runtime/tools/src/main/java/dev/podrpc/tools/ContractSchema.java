@@ -29,7 +29,7 @@ public final class ContractSchema {
   }
 
   /**
-   * Describes interfaces that are marked {@code @RpcService}.
+   * Describes interfaces that are marked {@code @RpcService} or {@code @RpcEvents}.
    *
    * @throws IllegalArgumentException if one is not, or the processor did not run on it
    */

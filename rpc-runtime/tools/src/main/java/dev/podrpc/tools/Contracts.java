@@ -1,5 +1,6 @@
 package dev.podrpc.tools;
 
+import dev.podrpc.annotation.RpcEvents;
 import dev.podrpc.annotation.RpcService;
 import dev.podrpc.generated.Contract;
 import dev.podrpc.internal.contract.ContractDescriptor;
@@ -13,8 +14,9 @@ final class Contracts {
   private Contracts() {}
 
   static ContractDescriptor describe(Class<?> contract) {
-    if (!contract.isAnnotationPresent(RpcService.class)) {
-      throw new IllegalArgumentException(contract.getName() + " is not marked @RpcService");
+    if (!contract.isAnnotationPresent(RpcService.class)
+        && !contract.isAnnotationPresent(RpcEvents.class)) {
+      throw new IllegalArgumentException(contract.getName() + " is not marked @RpcService or @RpcEvents");
     }
     List<String> names = new ArrayList<>();
     for (Class<?> outer = contract; outer != null; outer = outer.getEnclosingClass()) {

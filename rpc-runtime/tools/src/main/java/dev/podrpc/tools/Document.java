@@ -18,9 +18,21 @@ final class Document {
 
   /**
    * One method. {@code call} is its {@link Keywords#METHOD}, and the other two are the schemas of
-   * its data.
+   * its data. An event has no reply.
    */
   record Operation(String id, JsonNode call, JsonNode request, JsonNode reply) {
+    boolean isEvent() {
+      return call.has("event");
+    }
+
+    String exchange() {
+      return call.path("exchange").asString("");
+    }
+
+    String eventType() {
+      return call.path("event").asString("");
+    }
+
     String queue() {
       return call.path("queue").asString("");
     }
@@ -44,8 +56,10 @@ final class Document {
     }
 
     /** What selects the method on the wire, where variables have no names. */
-    String address() {
-      return queue() + " " + route().replaceAll("\\{[^}]*}", "{}");
+    List<String> address() {
+      return isEvent()
+          ? List.of("event", exchange(), eventType())
+          : List.of("call", queue(), route().replaceAll("\\{[^}]*}", "{}"));
     }
   }
 
@@ -74,7 +88,7 @@ final class Document {
               dataOf(operation.path("reply")));
       if (read.call().isMissingNode()
           || read.request().isMissingNode()
-          || read.reply().isMissingNode()) {
+          || (read.reply().isMissingNode() && !read.isEvent())) {
         throw notOurs(source);
       }
       operations.add(read);

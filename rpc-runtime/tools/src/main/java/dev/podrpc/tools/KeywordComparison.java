@@ -10,15 +10,14 @@ final class KeywordComparison {
   private final Document before;
   private final Document after;
   private final List<BreakingChange> changes;
-  private final boolean isRequest;
+  private final MessageKind kind;
 
-  /** Only a request is validated, so constraints count only if {@code isRequest}. */
   KeywordComparison(
-      Document before, Document after, List<BreakingChange> changes, boolean isRequest) {
+      Document before, Document after, List<BreakingChange> changes, MessageKind kind) {
     this.before = before;
     this.after = after;
     this.changes = changes;
-    this.isRequest = isRequest;
+    this.kind = kind;
   }
 
   /** Compares one value that both sides have. */
@@ -73,15 +72,22 @@ final class KeywordComparison {
     }
   }
 
+  /** A reply is not validated, so its constraints do not count. */
   private void tightened(String place, JsonNode constraint) {
-    if (isRequest) {
+    if (kind != MessageKind.REPLY) {
+      boolean isEvent = kind == MessageKind.EVENT;
       changes.add(
           new BreakingChange(
               place,
               "the constraint "
                   + ConstraintRules.text(constraint)
-                  + " is new or tighter, so old callers may get a 400",
-              "Add it when every caller meets it"));
+                  + " is new or tighter, so "
+                  + (isEvent
+                      ? "subscribers may refuse the events of old publishers"
+                      : "old callers may get a 400"),
+              isEvent
+                  ? "Add it when every publisher, and every event that waits in a queue, meets it"
+                  : "Add it when every caller meets it"));
     }
   }
 

@@ -27,7 +27,7 @@ final class SchemaCommand implements Callable<Integer> {
   @Parameters(
       paramLabel = "CONTRACT",
       arity = "1..*",
-      description = "The full name of an @RpcService interface.")
+      description = "The full name of an @RpcService or @RpcEvents interface.")
   List<String> contracts;
 
   @Option(

@@ -35,11 +35,11 @@ final class SchemaComparison {
   private int depth;
 
   SchemaComparison(
-      Document before, Document after, List<BreakingChange> changes, boolean isRequest) {
+      Document before, Document after, List<BreakingChange> changes, MessageKind kind) {
     this.before = before;
     this.after = after;
     this.changes = changes;
-    keywords = new KeywordComparison(before, after, changes, isRequest);
+    keywords = new KeywordComparison(before, after, changes, kind);
   }
 
   void compare(String place, JsonNode oldSchema, JsonNode newSchema) {
