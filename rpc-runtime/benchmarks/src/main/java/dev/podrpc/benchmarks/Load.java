@@ -24,6 +24,9 @@ final class Load {
     void run() throws Exception;
   }
 
+  /** How long a load waits before its first call, so that all its threads are up. */
+  static final long START_DELAY_NANOS = MILLISECONDS.toNanos(50);
+
   private Load() {}
 
   /** Each caller makes its next call as soon as its last has ended. */
@@ -79,7 +82,7 @@ final class Load {
 
   private static Histogram run(Action call, int callers, Duration time, long gap) {
     ExecutorService threads = Executors.newFixedThreadPool(callers);
-    long start = System.nanoTime() + MILLISECONDS.toNanos(50); // Once all threads are up.
+    long start = System.nanoTime() + START_DELAY_NANOS;
     long end = start + time.toNanos();
     try {
       List<Future<Histogram>> parts =

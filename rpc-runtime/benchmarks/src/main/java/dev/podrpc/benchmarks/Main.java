@@ -19,7 +19,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 /**
  * Runs the named parts against {@code AMQP_URI}, and prints their table: {@code trips}, {@code
  * calls}, {@code bytes}, {@code live}, {@code upload}, {@code release}, {@code overload}, {@code
- * hedging}, {@code streams}, {@code keys}, {@code growth}, {@code jmh}, {@code virtual}. With
+ * hedging}, {@code streams}, {@code keys}, {@code events}, {@code growth}, {@code jmh}, {@code virtual}. With
  * {@code quick} each runs for a moment only.
  */
 public final class Main {
@@ -71,6 +71,9 @@ public final class Main {
     }
     if (parts.contains("keys")) {
       new Keys(plan, results).measure();
+    }
+    if (parts.contains("events")) {
+      new Events(plan, results).measure();
     }
     if (parts.contains("growth")) {
       new Growth(plan, results).measure();

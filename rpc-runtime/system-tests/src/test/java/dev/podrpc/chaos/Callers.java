@@ -25,11 +25,13 @@ final class Callers implements AutoCloseable {
 
   private final Fleet fleet;
   private final NumberedClient client;
+  private final NumberedEvents events;
   private final Ledger ledger;
   private final List<Thread> threads;
   private volatile boolean calling = true;
 
-  Callers(Fleet fleet, NumberedClient client, Ledger ledger, long seed) {
+  Callers(Fleet fleet, NumberedClient client, NumberedEvents events, Ledger ledger, long seed) {
+    this.events = events;
     this.fleet = fleet;
     this.client = client;
     this.ledger = ledger;
@@ -53,6 +55,7 @@ final class Callers implements AutoCloseable {
                 "large",
                 Ledger.ONE_WAY,
                 Ledger.DELAYED,
+                Ledger.EVENT,
                 Ledger.SESSION),
             fleet.hostIds().stream())
         .allMatch(kind -> ledger.hasSucceededSince(instant, kind));
@@ -111,13 +114,14 @@ final class Callers implements AutoCloseable {
     while (calling) {
       String hostId = fleet.hostIds().get(random.nextInt(Fleet.SIZE));
       boolean succeeded =
-          switch (random.nextInt(50) == 0 ? random.nextInt(3, 7) : random.nextInt(3)) {
+          switch (random.nextInt(50) == 0 ? random.nextInt(3, 8) : random.nextInt(3)) {
             case 0 -> ledger.call("read", client::read);
             case 1 -> ledger.call("write", client::write);
             case 3 -> ledger.call("limited", client::writeLimited);
             case 4 -> ledger.call("large", number -> client.writeLarge(number, PADDING));
             case 5 -> ledger.store(Ledger.ONE_WAY, client.after(Duration.ZERO)::write);
             case 6 -> ledger.store(Ledger.DELAYED, client.after(Duration.ofMillis(500))::write);
+            case 7 -> ledger.store(Ledger.EVENT, events::happened);
             default -> ledger.call(hostId, number -> client.writeOnPod(hostId, number).join());
           };
       if (!succeeded) {

@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A pod that writes down each run before it answers, in a file that outlives a SIGKILL. */
-final class ChaosPod implements Numbered {
+final class ChaosPod implements Numbered, NumberedEvents {
   private final OutputStream runs;
   private volatile long hangsUntil = System.nanoTime();
 
@@ -59,12 +59,13 @@ final class ChaosPod implements Numbered {
             .method("Numbered.writeLimited", MethodPolicy.builder().maxConcurrency(2).build())
             .startTimeout(Duration.ofMinutes(1))
             .build();
-    runtime.serve(
-        NumberedServer.bind(
-            new ChaosPod(
-                new FileOutputStream(arguments[0]),
-                new KeyLog(new FileOutputStream(arguments[1])),
-                runtime)));
+    ChaosPod pod =
+        new ChaosPod(
+            new FileOutputStream(arguments[0]),
+            new KeyLog(new FileOutputStream(arguments[1])),
+            runtime);
+    runtime.subscribe(NumberedEvents.QUEUE, NumberedEventsSubscriber.bind(pod));
+    runtime.serve(NumberedServer.bind(pod));
     System.out.println("Serving as " + runtime.hostId());
   }
 
@@ -175,6 +176,14 @@ final class ChaosPod implements Numbered {
   @Override
   public long connectedAt(String hostId) {
     return reconnections.latest();
+  }
+
+  /** It takes a while before it writes, so that a pod that dies is likely to hold some events. */
+  @Override
+  public void happened(int number) {
+    sleepUntil(hangsUntil);
+    sleepUntil(System.nanoTime() + MILLISECONDS.toNanos(100));
+    run(Ledger.EVENT, number);
   }
 
   private void release(String key, long sentAt) {

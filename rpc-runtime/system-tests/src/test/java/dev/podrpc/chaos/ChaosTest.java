@@ -52,25 +52,26 @@ class ChaosTest {
               .method("Numbered.poison", MethodPolicy.builder().build())
               .method("Numbered.burn", MethodPolicy.builder().build())
               .build()) {
-        run(fleet, new NumberedClient(runtime));
+        run(fleet, new NumberedClient(runtime), new NumberedEventsPublisher(runtime));
       }
       report.add(ledger.audit(fleet.filesOfRuns));
+      report.add(ledger.auditEvents(fleet.filesOfRuns, fleet.takeFailedEvents()));
       report.add(fleet.auditKeys());
     } finally {
       Files.writeString(Path.of("target", "chaos.txt"), report.toString());
     }
   }
 
-  private void run(Fleet fleet, NumberedClient client) throws InterruptedException {
+  private void run(Fleet fleet, NumberedClient client, NumberedEvents events) throws InterruptedException {
     long started = System.nanoTime();
-    try (Callers callers = new Callers(fleet, client, ledger, seed)) {
+    try (Callers callers = new Callers(fleet, client, events, ledger, seed)) {
       await().atMost(Duration.ofMinutes(2)).until(() -> callers.haveAllSucceededSince(started));
       await().atMost(Duration.ofMinutes(2)).until(() -> ledger.size() > 2000);
     }
     Footprint caller = Footprint.whenIdle(Footprint::take);
     Footprint pod = Footprint.whenIdle(() -> client.footprint(fleet.hostIds().get(0)));
     long channels = fleet.channels() - fleet.sideConsumers();
-    try (Callers callers = new Callers(fleet, client, ledger, seed)) {
+    try (Callers callers = new Callers(fleet, client, events, ledger, seed)) {
       strike(fleet, client, callers);
       await()
           .atMost(Duration.ofMinutes(30))

@@ -1,10 +1,18 @@
 package dev.podrpc.chaos;
 
+import java.util.Set;
+import com.rabbitmq.client.Channel;
+import java.io.UncheckedIOException;
+import tools.jackson.databind.json.JsonMapper;
+import java.util.HashSet;
+import dev.podrpc.rig.Rig;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.podrpc.rig.Child;
 import dev.podrpc.rig.RabbitCluster;
 import dev.podrpc.testing.BrokerLink;
+import com.rabbitmq.client.GetResponse;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -120,6 +128,25 @@ final class Fleet implements AutoCloseable {
 
   String auditKeys() throws IOException {
     return keyAudit.check(keyLogs, hostIds);
+  }
+
+  /** The numbers of the events that were given up. No handler throws, so only a crash may do that. */
+  Set<Integer> takeFailedEvents() {
+    String queue = NumberedEvents.QUEUE + ".failed";
+    Set<Integer> numbers = new HashSet<>();
+    try (Rig rig = new Rig(cluster.node(0)::uri)) {
+      Channel channel = rig.peer().channel();
+      for (GetResponse event = channel.basicGet(queue, true);
+          event != null;
+          event = channel.basicGet(queue, true)) {
+        assertThat(String.valueOf(event.getProps().getHeaders().get("podrpc-failure")))
+            .startsWith("TOO_MANY_DELIVERIES");
+        numbers.add(JsonMapper.shared().readTree(event.getBody()).at("/data/number").asInt());
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return numbers;
   }
 
   void replaceDeadPods() {

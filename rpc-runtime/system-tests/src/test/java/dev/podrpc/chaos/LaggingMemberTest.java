@@ -1,5 +1,6 @@
 package dev.podrpc.chaos;
 
+import dev.podrpc.RpcRuntime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -32,10 +33,11 @@ class LaggingMemberTest {
     try (Fleet fleet = new Fleet(directory);
         Rig rig = new Rig(fleet.cluster.node(0)::uri)) {
       fleet.startPods();
-      NumberedClient client = new NumberedClient(rig.runtime("lag-caller"));
+      RpcRuntime runtime = rig.runtime("lag-caller");
+      NumberedClient client = new NumberedClient(runtime);
       Ledger ledger = new Ledger();
 
-      try (Callers callers = new Callers(fleet, client, ledger, 1)) {
+      try (Callers callers = new Callers(fleet, client, new NumberedEventsPublisher(runtime), ledger, 1)) {
         await().atMost(PATIENCE).until(() -> ledger.size() > 2000);
         deleteWhileAMemberLags(fleet.cluster);
         long ended = System.nanoTime();

@@ -1,5 +1,7 @@
 package dev.podrpc.chaos;
 
+import java.util.Set;
+import java.util.stream.IntStream;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -32,6 +34,8 @@ final class Ledger {
   private static final byte SUCCEEDED = 1;
   private static final byte IDEMPOTENT = 2;
   private static final byte STORED = 4;
+  private static final byte PUBLISHED = 8;
+  static final String EVENT = "event";
   static final String ONE_WAY = "one-way";
   static final String DELAYED = "delayed";
   static final String SESSION = "session";
@@ -71,15 +75,20 @@ final class Ledger {
     boolean succeeded = ending.equals("success");
     worstOverrun.accumulateAndGet(
         System.nanoTime() - start - MILLISECONDS.toNanos(Numbered.TIMEOUT_MILLIS), Math::max);
-    boolean isStored = kind.equals(ONE_WAY) || kind.equals(DELAYED);
-    calls[number] =
-        (byte) ((succeeded ? (isStored ? STORED : SUCCEEDED) : 0) | (idempotent ? IDEMPOTENT : 0));
+    byte success =
+        switch (kind) {
+          case ONE_WAY, DELAYED -> STORED;
+          case EVENT -> PUBLISHED;
+          default -> SUCCEEDED;
+        };
+    boolean mayRunAgain = idempotent || kind.equals(EVENT);
+    calls[number] = (byte) ((succeeded ? success : 0) | (mayRunAgain ? IDEMPOTENT : 0));
     endings.computeIfAbsent(ending, absent -> new LongAdder()).increment();
     return succeeded;
   }
 
   /**
-   * As {@link #call}, for a request that is not idempotent and gets no answer. A fault may drop it.
+   * As {@link #call}, for an event, or for a request that is not idempotent and gets no answer. A fault may drop the request.
    */
   boolean store(String kind, IntConsumer send) {
     return call(
@@ -124,13 +133,7 @@ final class Ledger {
 
   /** Checks the calls against the pods' files of runs, and returns the figures. */
   String audit(List<Path> files) throws IOException {
-    int[] runs = new int[size()];
-    for (Path file : files) {
-      for (ByteBuffer numbers = ByteBuffer.wrap(Files.readAllBytes(file));
-          numbers.remaining() >= Integer.BYTES; ) {
-        runs[numbers.getInt()]++;
-      }
-    }
+    int[] runs = countRuns(files);
     int runAgain = 0;
     int stored = 0;
     int dropped = 0;
@@ -141,7 +144,7 @@ final class Ledger {
         violations.offer(
             "call " + number + " is not idempotent, and ran " + runs[number] + " times");
       }
-      runAgain += runs[number] > 1 ? 1 : 0;
+      runAgain += runs[number] > 1 && (calls[number] & PUBLISHED) == 0 ? 1 : 0;
       stored += calls[number] == STORED ? 1 : 0;
       dropped += calls[number] == STORED && runs[number] == 0 ? 1 : 0;
     }
@@ -152,5 +155,37 @@ final class Ledger {
     assertThat(overrun).as("the latest end past a deadline").isLessThan(Duration.ofSeconds(1));
     return "%,d calls: %s%n%d idempotent calls ran again; %d of %d stored requests did not run; the latest end was %d ms past its deadline"
         .formatted(size(), endings, runAgain, dropped, stored, overrun.toMillis());
+  }
+
+  /** Checks that each confirmed event was handled or is among the failed, and returns the figures. */
+  String auditEvents(List<Path> files, Set<Integer> failed) throws IOException {
+    int[] runs = countRuns(files);
+    List<Integer> confirmed =
+        IntStream.range(0, runs.length)
+            .filter(number -> (calls[number] & PUBLISHED) != 0)
+            .boxed()
+            .toList();
+    assertThat(confirmed)
+        .isNotEmpty()
+        .as("confirmed events that were lost")
+        .filteredOn(number -> runs[number] == 0 && !failed.contains(number))
+        .isEmpty();
+    assertThat(failed.size()).as("events that were given up").isLessThanOrEqualTo(confirmed.size() / 100);
+    return "%,d confirmed events: none was lost, %d were handled again, and %d were kept as failed"
+        .formatted(
+            confirmed.size(),
+            confirmed.stream().filter(number -> runs[number] > 1).count(),
+            failed.size());
+  }
+
+  private int[] countRuns(List<Path> files) throws IOException {
+    int[] runs = new int[size()];
+    for (Path file : files) {
+      for (ByteBuffer numbers = ByteBuffer.wrap(Files.readAllBytes(file));
+          numbers.remaining() >= Integer.BYTES; ) {
+        runs[numbers.getInt()]++;
+      }
+    }
+    return runs;
   }
 }

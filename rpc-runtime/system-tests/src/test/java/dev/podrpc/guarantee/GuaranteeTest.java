@@ -1,5 +1,6 @@
 package dev.podrpc.guarantee;
 
+import dev.podrpc.RpcRuntime;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -53,19 +54,19 @@ class GuaranteeTest {
     Pods pods = rig.own(new Pods(cluster.nodes(), directory));
     pods.start();
     pods.start();
-    KindsClient client = newClient();
-    everyKindWorks(client, pods, situation + " before");
+    RpcRuntime caller = newCaller();
+    everyKindWorks(caller, pods, situation + " before");
 
-    Traffic traffic = new Traffic(client, pods);
+    Traffic traffic = new Traffic(new KindsClient(caller), new KindsEventsPublisher(caller), pods);
     List<Traffic.Call> calls;
     try {
       Thread.sleep(1000);
-      situation.happen(pods, traffic, newClient());
+      situation.happen(pods, traffic, new KindsClient(newCaller()));
     } finally {
       calls = traffic.stop();
     }
 
-    everyKindWorks(newClient(), pods, situation + " after");
+    everyKindWorks(newCaller(), pods, situation + " after");
     assertThat(calls)
         .as("every call ends by its deadline, with its own answer or a typed error")
         .allMatch(call -> call.kind().isStream() || call.nanos() < SECONDS.toNanos(4))
@@ -83,16 +84,18 @@ class GuaranteeTest {
         .atMost(Duration.ofSeconds(30))
         .untilAsserted(() -> checkRuns(situation, calls, pods.runs()));
     assertThat(pods.logs()).doesNotContain("OutOfMemoryError");
+    countEvents(situation, calls, pods.runs());
   }
 
-  private KindsClient newClient() {
-    return new KindsClient(rig.runtime("kinds-caller"));
+  private RpcRuntime newCaller() {
+    return rig.runtime("kinds-caller");
   }
 
-  private static void everyKindWorks(KindsClient client, Pods pods, String when) {
+  private static void everyKindWorks(RpcRuntime caller, Pods pods, String when) {
     assertThat(
             Traffic.round(
-                client.withTimeout(Duration.ofSeconds(20)),
+                new KindsClient(caller).withTimeout(Duration.ofSeconds(20)),
+                new KindsEventsPublisher(caller),
                 pods,
                 "" + when.hashCode(),
                 task -> new Thread(task).start()))
@@ -117,8 +120,33 @@ class GuaranteeTest {
         .isEmpty();
     assertThat(calls)
         .as("calls that succeeded, and never ran")
+        .filteredOn(call -> call.kind() != Kind.EVENT)
         .filteredOn(call -> call.failure() == null && !runs.containsKey(call.id()))
         .filteredOn(call -> !(call.kind().isStored() && !call.idempotent() && situation.mayDrop()))
         .isEmpty();
+    assertThat(runsOfConfirmedEvents(calls))
+        .isNotEmpty()
+        .as("confirmed events that a subscription never handled")
+        .filteredOn(run -> !runs.containsKey(run))
+        .isEmpty();
+  }
+
+  private static void countEvents(
+      Situation situation, List<Traffic.Call> calls, Map<String, Long> runs) {
+    List<String> due = runsOfConfirmedEvents(calls);
+    List<String> repeated = due.stream().filter(run -> runs.getOrDefault(run, 0L) > 1).toList();
+    System.out.printf(
+        "%s: %d confirmed events reached both queues, and %d were handled again%n",
+        situation, due.size() / 2, repeated.size());
+    if (situation == Situation.ROLLING_RESTART) {
+      assertThat(repeated).as("events that were handled again after a clean close").isEmpty();
+    }
+  }
+
+  private static List<String> runsOfConfirmedEvents(List<Traffic.Call> calls) {
+    return calls.stream()
+        .filter(call -> call.kind() == Kind.EVENT && call.failure() == null)
+        .flatMap(call -> KindsEvents.runsOf(call.id()).stream())
+        .toList();
   }
 }

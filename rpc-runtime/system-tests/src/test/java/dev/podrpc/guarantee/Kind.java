@@ -22,13 +22,19 @@ enum Kind {
   ONE_WAY,
   DELAYED,
   STREAMED,
-  TWO_WAY;
+  TWO_WAY,
+  EVENT;
 
   private static final String PADDING = "x".repeat(100_000);
 
   /** Whether the call ends when the broker has the request, and not when it has run. */
   boolean isStored() {
-    return this == ONE_WAY || this == DELAYED;
+    return this == ONE_WAY || this == DELAYED || this == EVENT;
+  }
+
+  /** Whether it is idempotent, for each of its forms. An event may always be handled again. */
+  Stream<Boolean> forms() {
+    return this == EVENT ? Stream.of(true) : Stream.of(true, false);
   }
 
   /** Whether only one pod can take the call. */
@@ -41,7 +47,7 @@ enum Kind {
   }
 
   /** Makes one call, and returns its answer, which should be its id. */
-  String call(KindsClient client, String hostId, String id, boolean idempotent) {
+  String call(KindsClient client, KindsEvents events, String hostId, String id, boolean idempotent) {
     return switch (this) {
       case BLOCKING -> idempotent ? client.read(id, 50, "") : client.write(id, 50, "");
       case ASYNCHRONOUS ->
@@ -70,6 +76,10 @@ enum Kind {
         } else {
           later.writeLimited(id, 60);
         }
+        yield id;
+      }
+      case EVENT -> {
+        events.happened(id);
         yield id;
       }
       case STREAMED -> {

@@ -26,16 +26,22 @@ final class KindsPod implements Kinds {
 
   /** Takes the file of runs, and then the broker's URIs. SIGTERM closes it. */
   public static void main(String[] arguments) throws IOException {
+    String[] uris = Arrays.copyOfRange(arguments, 1, arguments.length);
+    KindsPod pod = new KindsPod(new FileOutputStream(arguments[0]));
     RpcRuntime runtime =
         RpcRuntime.builder("kinds")
-            .uri(Arrays.copyOfRange(arguments, 1, arguments.length))
+            .uri(uris)
             .quorumQueues(arguments.length > 2) // As the manual says for a cluster.
             .method("Kinds.*Limited", MethodPolicy.builder().maxConcurrency(2).build())
             .build();
     Runtime.getRuntime().addShutdownHook(new Thread(runtime::close));
-    runtime.serve(KindsServer.bind(new KindsPod(new FileOutputStream(arguments[0]))));
+    runtime.serve(KindsServer.bind(pod));
     runtime.sessions(Kinds.class).claim(ROOM);
     runtime.pools(Kinds.class).join(POOL);
+    pod.subscribe(runtime, KindsEvents.DEFAULT_QUEUE);
+    RpcRuntime onQuorum = RpcRuntime.builder("kinds").uri(uris).quorumQueues(true).build();
+    Runtime.getRuntime().addShutdownHook(new Thread(onQuorum::close));
+    pod.subscribe(onQuorum, KindsEvents.QUORUM_QUEUE);
     System.out.println("Serving");
   }
 
@@ -146,6 +152,12 @@ final class KindsPod implements Kinds {
   @Override
   public void hang(String hostId, int millis) {
     hangsUntil = System.nanoTime() + MILLISECONDS.toNanos(millis);
+  }
+
+  /** An event is written down last, so that one whose pod dies half way counts as not handled. */
+  private void subscribe(RpcRuntime runtime, String queue) {
+    runtime.subscribe(
+        queue, KindsEventsSubscriber.bind(id -> writeDown(after(150, KindsEvents.runOf(queue, id)))));
   }
 
   private String run(String id, int millis) {

@@ -15,7 +15,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.stream.Stream;
 
-/** Starts a call of every kind, in both forms, ten times a second, whatever became of the last. */
+/** Starts a call of every kind, in each form, ten times a second, whatever became of the last. */
 final class Traffic {
   /** {@code failure} is null if the call succeeded. */
   record Call(
@@ -33,25 +33,24 @@ final class Traffic {
   private long excusedFrom;
   private long excusedUntil;
 
-  Traffic(KindsClient client, Pods pods) {
+  Traffic(KindsClient client, KindsEvents events, Pods pods) {
     Future<?> unused =
-        timer.scheduleWithFixedDelay(() -> startRound(client, pods), 0, 100, MILLISECONDS);
+        timer.scheduleWithFixedDelay(() -> startRound(client, events, pods), 0, 100, MILLISECONDS);
   }
 
-  /** Makes one call of every kind in both forms. */
+  /** Makes one call of every kind in each of its forms. */
   static List<CompletableFuture<Call>> round(
-      KindsClient client, Pods pods, String prefix, Executor threads) {
+      KindsClient client, KindsEvents events, Pods pods, String prefix, Executor threads) {
     return Stream.of(Kind.values())
         .flatMap(
             kind ->
-                Stream.of(true, false)
+                kind.forms()
                     .map(
                         idempotent ->
                             CompletableFuture.supplyAsync(
                                 () ->
                                     call(
-                                        client,
-                                        pods.oldestId(),
+                                        client, events, pods.oldestId(),
                                         kind,
                                         idempotent,
                                         prefix
@@ -84,15 +83,15 @@ final class Traffic {
     return calls.stream().map(CompletableFuture::join).toList();
   }
 
-  private synchronized void startRound(KindsClient client, Pods pods) {
-    calls.addAll(round(client, pods, String.valueOf(calls.size()), threads));
+  private synchronized void startRound(KindsClient client, KindsEvents events, Pods pods) {
+    calls.addAll(round(client, events, pods, String.valueOf(calls.size()), threads));
   }
 
   private static Call call(
-      KindsClient client, String hostId, Kind kind, boolean idempotent, String id) {
+      KindsClient client, KindsEvents events, String hostId, Kind kind, boolean idempotent, String id) {
     long start = System.nanoTime();
     try {
-      String answer = kind.call(client, hostId, id, idempotent);
+      String answer = kind.call(client, events, hostId, id, idempotent);
       return new Call(kind, idempotent, id, start, System.nanoTime() - start, answer, null);
     } catch (RuntimeException e) {
       return new Call(
