@@ -3,6 +3,7 @@ package dev.podrpc.spring;
 import static java.util.Objects.requireNonNull;
 
 import dev.podrpc.RpcRuntime;
+import dev.podrpc.annotation.RpcEvents;
 import dev.podrpc.annotation.RpcService;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
@@ -22,7 +23,7 @@ import org.springframework.core.type.filter.AnnotationTypeFilter;
 import org.springframework.util.ClassUtils;
 
 /**
- * Defines a client bean for each contract that has none. It runs after all configuration classes
+ * Defines a client or publisher bean for each contract that has none. It runs after all configuration classes
  * have been read, so that the application's own clients are known.
  */
 final class ClientRegistrar implements BeanDefinitionRegistryPostProcessor {
@@ -68,6 +69,7 @@ final class ClientRegistrar implements BeanDefinitionRegistryPostProcessor {
         };
     scanner.setResourceLoader(context);
     scanner.addIncludeFilter(new AnnotationTypeFilter(RpcService.class, false));
+    scanner.addIncludeFilter(new AnnotationTypeFilter(RpcEvents.class, false));
     for (String root : AutoConfigurationPackages.get(beans)) {
       for (BeanDefinition found : scanner.findCandidateComponents(root)) {
         String name = requireNonNull(found.getBeanClassName());

@@ -19,7 +19,7 @@ import org.springframework.core.env.Environment;
 
 /**
  * Defines an {@link RpcRuntime} and a client for each contract, unless the application has its own,
- * and serves the beans that implement contracts once the application is ready. A bad or unknown
+ * and serves or subscribes the beans that implement contracts once the application is ready. A bad or unknown
  * {@code podrpc.*} property fails the start, as does a broker on which the beans cannot be served.
  * So does a runtime of the application's own that would miss an interceptor, a customizer or a
  * property: build it from the {@link RpcRuntime.Builder} bean. This class is public so that it can
@@ -74,6 +74,6 @@ public final class PodRpcAutoConfiguration {
   @Bean
   ServerLifecycle podrpcServerLifecycle(
       ApplicationContext context, RpcRuntime runtime, PodRpcProperties properties) {
-    return new ServerLifecycle(context, runtime, properties.server());
+    return new ServerLifecycle(context, runtime, properties);
   }
 }

@@ -59,6 +59,8 @@ import org.springframework.util.unit.DataSize;
  *     5s.
  * @param maxKeys Number of session keys that a pod may own for each queue. Defaults to 100000.
  * @param maxPools Number of pools that a pod may join for each queue. Defaults to 100.
+ * @param eventRetryDelays Time that a failed event waits before each further try. Empty means that
+ *     it is tried once. Defaults to 5s, 30s and 2m.
  * @param server How beans are served.
  */
 @ConfigurationProperties(prefix = "podrpc", ignoreUnknownFields = false)
@@ -100,6 +102,7 @@ record PodRpcProperties(
     @Nullable Duration keyLease,
     @Nullable Integer maxKeys,
     @Nullable Integer maxPools,
+    @Nullable List<Duration> eventRetryDelays,
     @DefaultValue Server server) {
   /**
    * The policy of some methods.
@@ -129,7 +132,7 @@ record PodRpcProperties(
   /**
    * How beans are served.
    *
-   * @param enabled Whether beans that implement a contract are served.
+   * @param enabled Whether beans that implement a contract are served or subscribed.
    * @param excludedBeans Names of beans that implement a contract and are not to be served.
    * @param excludedContracts Contracts that a bean implements and that are not to be served.
    * @param gracePeriod Time for which a pod that is shutting down still answers on its own queues,

@@ -7,7 +7,7 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Adds client beans for contracts outside the application's packages, such as those from a jar. Put
+ * Adds client and publisher beans for contracts outside the application's packages, such as those from a jar. Put
  * it on any configuration class. Start-up fails if a class is no contract, or has no generated
  * client.
  */
@@ -15,6 +15,6 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.TYPE)
 public @interface RpcClients {
-  /** The interfaces, each marked {@code @RpcService}. */
+  /** The interfaces, each marked {@code @RpcService} or {@code @RpcEvents}. */
   Class<?>[] value();
 }

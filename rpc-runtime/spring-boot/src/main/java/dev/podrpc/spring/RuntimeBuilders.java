@@ -12,13 +12,16 @@ import org.springframework.core.task.VirtualThreadTaskExecutor;
 /** Makes builders that have all that the application's properties and beans say of a runtime. */
 record RuntimeBuilders(
     PodRpcProperties properties, ListableBeanFactory beans, Environment environment) {
-  RpcRuntime.Builder create() {
+  static String serviceName(PodRpcProperties properties, Environment environment) {
     String name =
         properties.serviceName() != null
             ? properties.serviceName()
             : environment.getProperty("spring.application.name");
-    RpcRuntime.Builder builder =
-        RpcRuntime.builder(required(name, "spring.application.name or podrpc.service-name"));
+    return required(name, "spring.application.name or podrpc.service-name");
+  }
+
+  RpcRuntime.Builder create() {
+    RpcRuntime.Builder builder = RpcRuntime.builder(serviceName(properties, environment));
     BrokerChoice.apply(properties.uri(), RabbitSettings.in(environment), beans, builder);
     RuntimeOptions.apply(properties, builder);
     InterceptorBeans.apply(beans, builder);

@@ -6,6 +6,7 @@ import static dev.podrpc.spring.Options.required;
 
 import dev.podrpc.MethodPolicy;
 import dev.podrpc.RpcRuntime;
+import java.time.Duration;
 
 /** Hands the {@code podrpc.*} options to a runtime's builder. */
 final class RuntimeOptions {
@@ -24,6 +25,9 @@ final class RuntimeOptions {
     ifSet(given.keyLease(), builder::keyLease);
     ifSet(given.maxKeys(), builder::maxKeys);
     ifSet(given.maxPools(), builder::maxPools);
+    ifSet(
+        given.eventRetryDelays(),
+        delays -> builder.eventRetryDelays(delays.toArray(Duration[]::new)));
     ifSet(given.handlers(), builder::handlers);
     ifSet(given.prefetch(), builder::prefetch);
     ifSet(given.maxDeliveries(), builder::maxDeliveries);

@@ -21,7 +21,7 @@ import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.SmartApplicationListener;
 
 /**
- * Serves from when the application is ready until it begins to close. It is the first listener, not
+ * Serves and subscribes from when the application is ready until it begins to close. It is the first listener, not
  * a lifecycle bean, since Spring's schedulers refuse work from the closing event on, and handlers
  * may need them through the grace period.
  */
@@ -41,13 +41,15 @@ final class ServerLifecycle implements SmartApplicationListener {
   private List<Runnable> drainActions = List.of();
   private final RpcRuntime runtime;
   private final PodRpcProperties.Server options;
+  private final SubscriberBeans subscribers;
   private @Nullable RpcServer server;
   private boolean closing;
 
-  ServerLifecycle(ApplicationContext context, RpcRuntime runtime, PodRpcProperties.Server options) {
+  ServerLifecycle(ApplicationContext context, RpcRuntime runtime, PodRpcProperties properties) {
     this.context = context;
     this.runtime = runtime;
-    this.options = options;
+    this.options = properties.server();
+    this.subscribers = new SubscriberBeans(context, runtime, properties);
   }
 
   @Override
@@ -90,6 +92,9 @@ final class ServerLifecycle implements SmartApplicationListener {
     drainActions = SessionMethods.drainActions(context);
     bindings = options.enabled() ? ServiceBeans.bind(context, options) : Map.of();
     bindings.forEach(this::waitForKeys);
+    if (options.enabled()) {
+      subscribers.find();
+    }
     setServing(true);
   }
 
@@ -104,9 +109,18 @@ final class ServerLifecycle implements SmartApplicationListener {
   }
 
   private synchronized void setServing(boolean serving) {
-    if (serving && server == null && !closing && !bindings.isEmpty()) {
-      server = runtime.serve(bindings.values().toArray(Binding[]::new));
-    } else if (!serving && server != null) {
+    if (!serving) {
+      subscribers.closeAround(this::pauseServer);
+    } else if (!closing) {
+      subscribers.open();
+      if (server == null && !bindings.isEmpty()) {
+        server = runtime.serve(bindings.values().toArray(Binding[]::new));
+      }
+    }
+  }
+
+  private void pauseServer() {
+    if (server != null) {
       server.close();
       server = null;
     }
@@ -114,6 +128,10 @@ final class ServerLifecycle implements SmartApplicationListener {
 
   private synchronized void stop() {
     closing = true;
+    subscribers.closeAround(this::drainServer);
+  }
+
+  private void drainServer() {
     if (server == null) {
       return;
     }

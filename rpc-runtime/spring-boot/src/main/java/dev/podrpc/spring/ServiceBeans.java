@@ -24,20 +24,10 @@ final class ServiceBeans {
 
   static Map<ContractType, Binding> bind(
       ListableBeanFactory beans, PodRpcProperties.Server options) {
-    List<String> excluded = options.excludedBeans();
-    for (String name : excluded) {
-      if (!beans.containsBean(name)) {
-        throw new IllegalArgumentException(
-            "podrpc.server.excluded-beans: no bean is named " + name);
-      }
-    }
     Map<ContractType, String> served = new LinkedHashMap<>();
-    for (String name : beans.getBeanNamesForType(Object.class)) {
-      if (excluded.contains(name) || ScopedProxyUtils.isScopedTarget(name)) {
-        continue;
-      }
+    for (String name : candidates(beans, options)) {
       for (ContractType contract : contractsOf(beans, name)) {
-        if (options.excludedContracts().contains(contract.type())) {
+        if (contract.isEvents() || options.excludedContracts().contains(contract.type())) {
           continue;
         }
         String rival = served.put(contract, name);
@@ -55,9 +45,22 @@ final class ServiceBeans {
     return bindings;
   }
 
+  /** The names of the beans that are not excluded. */
+  static List<String> candidates(ListableBeanFactory beans, PodRpcProperties.Server options) {
+    List<String> excluded = options.excludedBeans();
+    for (String name : excluded) {
+      if (!beans.containsBean(name)) {
+        throw new IllegalArgumentException(
+            "podrpc.server.excluded-beans: no bean is named " + name);
+      }
+    }
+    return Stream.of(beans.getBeanNamesForType(Object.class))
+        .filter(name -> !excluded.contains(name) && !ScopedProxyUtils.isScopedTarget(name))
+        .toList();
+  }
+
   private static Binding bind(
       ListableBeanFactory beans, ContractType contract, String name, boolean validates) {
-    Object bean = beans.getBean(name);
     RpcService queues = contract.type().getAnnotation(RpcService.class);
     log.info(
         "The bean {} serves {}, on the queue {} and for any per-pod methods on {}",
@@ -65,13 +68,23 @@ final class ServiceBeans {
         contract.type().getName(),
         queues.queue(),
         queues.podQueue().replace("{queue}", queues.queue()));
+    return bindBean(beans, contract, name, validates);
+  }
+
+  /** Binds a bean to a contract of calls or of events. */
+  static Binding bindBean(
+      ListableBeanFactory beans, ContractType contract, String name, boolean validates) {
+    Object bean = beans.getBean(name);
     Class<?> implementation = AopProxyUtils.ultimateTargetClass(bean);
     TransactionalStreams.warnOf(name, implementation, contract.type());
     if (holdsAnother(implementation, contract.type())) {
       log.warn(
-          "The bean {} implements {} and also holds one. If it only wraps the client, it will take that service's requests: name it in podrpc.server.excluded-beans",
+          "The bean {} implements {} and also holds one. If it only wraps the {}: name it in podrpc.server.excluded-beans",
           name,
-          contract.type().getName());
+          contract.type().getName(),
+          contract.isEvents()
+              ? "publisher, it will publish each event again, without end"
+              : "client, it will take that service's requests");
     }
     boolean canValidate =
         validates
@@ -88,7 +101,8 @@ final class ServiceBeans {
     return !found.isEmpty();
   }
 
-  private static List<ContractType> contractsOf(ListableBeanFactory beans, String name) {
+  /** A generated client or publisher has none, and nor has a mock of an interface. */
+  static List<ContractType> contractsOf(ListableBeanFactory beans, String name) {
     Class<?> type = beans.getType(name);
     List<ContractType> all = type == null ? List.of() : ContractType.implementedBy(type);
     if (all.isEmpty()) {

@@ -6,7 +6,9 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.aop.scope.ScopedProxyUtils;
@@ -18,11 +20,11 @@ import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
 /**
- * Finds the methods of beans that are marked {@link AcceptWhile}, {@link OnDrain} or {@link
- * OnKeyLost}.
+ * Finds the methods of beans that are marked {@link AcceptWhile}, {@link OnDrain}, {@link
+ * OnKeyLost} or {@link OnMissedEvents}.
  */
 final class SessionMethods {
-  private record Marked<A>(A mark, String label, Object bean, Method method) {
+  private record Marked<A>(A mark, String beanName, String label, Object bean, Method method) {
     @Nullable Object invoke(Object... arguments) {
       return ReflectionUtils.invokeMethod(method, bean, arguments);
     }
@@ -60,6 +62,15 @@ final class SessionMethods {
         .toList();
   }
 
+  /** They are listed under the names of their beans. */
+  static Map<String, List<Runnable>> missedEventsActions(ListableBeanFactory beans) {
+    Map<String, List<Runnable>> actions = new HashMap<>();
+    for (Marked<OnMissedEvents> each : find(beans, OnMissedEvents.class, void.class)) {
+      actions.computeIfAbsent(each.beanName(), absent -> new ArrayList<>()).add(each::invoke);
+    }
+    return actions;
+  }
+
   /** A lazy bean is created only if it has such a method. */
   private static <A extends Annotation> List<Marked<A>> find(
       ListableBeanFactory beans, Class<A> mark, Class<?> result, Class<?>... parameters) {
@@ -80,7 +91,7 @@ final class SessionMethods {
                 requireShape(method, result, List.of(parameters), label);
                 require(beans.isSingleton(name), label, "must be on a singleton bean");
                 Object bean = beans.getBean(name);
-                found.add(new Marked<>(given, label, bean, invocable(method, bean, label)));
+                found.add(new Marked<>(given, name, label, bean, invocable(method, bean, label)));
               });
     }
     return found;

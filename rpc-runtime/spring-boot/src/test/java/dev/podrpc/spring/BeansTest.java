@@ -101,7 +101,7 @@ class BeansTest extends BootFixture {
   @Test
   void namingAClassThatIsNoContractFailsTheStart() {
     assertThatThrownBy(() -> run(NoContract.class))
-        .hasMessage("java.lang.Runnable is not marked @RpcService");
+        .hasMessage("java.lang.Runnable is not marked @RpcService or @RpcEvents");
   }
 
   static class Advised {

@@ -68,6 +68,7 @@ class PropertiesTest extends BootFixture {
       methods.x.max-concurrency=43
       max-streams=16 max-deliveries=17 give-up-after=18s consumer-timeout=19m packing=all
       stream-resume-timeout=20s key-lease=51s max-keys=52 max-pools=53
+      event-retry-delays=54s,55m
       """;
 
   private static final RecursiveComparisonConfiguration BY_VALUE =
@@ -159,6 +160,7 @@ class PropertiesTest extends BootFixture {
             .keyLease(ofSeconds(51))
             .maxKeys(52)
             .maxPools(53)
+            .eventRetryDelays(ofSeconds(54), ofMinutes(55))
             .method(
                 "A.*",
                 MethodPolicy.builder()
