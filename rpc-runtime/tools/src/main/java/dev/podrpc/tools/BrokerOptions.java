@@ -12,6 +12,8 @@ import picocli.CommandLine.Option;
 
 /** The options of the commands that talk to a broker. */
 final class BrokerOptions {
+  static final String NAME = "podrpc-tools";
+
   @Option(
       names = "--uri",
       paramLabel = "URI",
@@ -48,12 +50,20 @@ final class BrokerOptions {
    * any others.
    */
   void withCaller(Consumer<InterceptingCaller> action) {
+    withCaller(NAME, action);
+  }
+
+  void withCaller(String serviceName, Consumer<InterceptingCaller> action) {
+    try (RpcRuntime runtime =
+        RpcRuntime.builder(serviceName).uri(uri()).closeTimeout(Duration.ofSeconds(2)).build()) {
+      action.accept(runtime.caller());
+    }
+  }
+
+  String uri() {
     if (uri == null || uri.isBlank()) {
       throw new IllegalArgumentException("no broker is named: give --uri, or set AMQP_URI");
     }
-    try (RpcRuntime runtime =
-        RpcRuntime.builder("podrpc-tools").uri(uri).closeTimeout(Duration.ofSeconds(2)).build()) {
-      action.accept(runtime.caller());
-    }
+    return uri;
   }
 }

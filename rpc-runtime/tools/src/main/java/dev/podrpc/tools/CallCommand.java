@@ -1,6 +1,5 @@
 package dev.podrpc.tools;
 
-import dev.podrpc.RpcContext;
 import dev.podrpc.RpcStatusException;
 import dev.podrpc.TargetUnavailableException;
 import dev.podrpc.annotation.Encoding;
@@ -9,14 +8,9 @@ import dev.podrpc.internal.client.RawRequest;
 import dev.podrpc.internal.contract.KeyRoute;
 import dev.podrpc.internal.wire.ErrorReason;
 import dev.podrpc.internal.wire.Text;
-import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +30,7 @@ final class CallCommand implements Runnable {
   @Spec CommandSpec spec;
   @Mixin BrokerOptions broker;
   @Mixin RoutingOptions routing;
+  @Mixin HeaderOptions headers;
 
   @Parameters(
       index = "0",
@@ -55,12 +50,6 @@ final class CallCommand implements Runnable {
       paramLabel = "JSON",
       description = "The body, or @FILE, or - for standard input.")
   @Nullable String json;
-
-  @Option(
-      names = {"-H", "--header"},
-      paramLabel = "NAME=VALUE",
-      description = "Adds a header.")
-  List<String> headers = new ArrayList<>();
 
   @Option(
       names = "--items",
@@ -84,7 +73,7 @@ final class CallCommand implements Runnable {
           "--items takes standard input, so give the body as JSON text or as @FILE");
     }
     routing.check(queue);
-    String body = json == null ? null : JsonText.compact(read(json), "the body");
+    String body = json == null ? null : JsonText.ofArgument(json, "the body");
     RawRequest request =
         new RawRequest(
             routing.target(queue),
@@ -95,7 +84,7 @@ final class CallCommand implements Runnable {
             this);
     KeyRoute route = routing.keyRoute(queue);
     RawRequest call = route == null ? request : request.routedBy(route);
-    context().run(() -> broker.withCaller(caller -> printResults(caller, call)));
+    headers.context().run(() -> broker.withCaller(caller -> printResults(caller, call)));
   }
 
   private void printResults(InterceptingCaller caller, RawRequest call) {
@@ -127,31 +116,5 @@ final class CallCommand implements Runnable {
     }
     boolean dataSaysMore = !error.details().isEmpty() || error.reason().isEmpty();
     return error.getMessage() + (dataSaysMore ? " " + error.data() : "");
-  }
-
-  private RpcContext context() {
-    RpcContext context = RpcContext.current();
-    for (String header : headers) {
-      String[] parts = header.split("=|: ?", 2);
-      if (parts.length < 2) {
-        throw new IllegalArgumentException("--header takes NAME=VALUE");
-      }
-      context = context.withHeader(parts[0], parts[1]);
-    }
-    return context;
-  }
-
-  private static byte[] read(String argument) {
-    try {
-      if (argument.equals("-")) {
-        return System.in.readAllBytes();
-      }
-      return argument.startsWith("@")
-          ? Files.readAllBytes(Path.of(argument.substring(1)))
-          : argument.getBytes(StandardCharsets.UTF_8);
-    } catch (IOException e) {
-      throw new IllegalArgumentException(
-          argument + " cannot be read (" + e.getClass().getSimpleName() + ")", e);
-    }
   }
 }

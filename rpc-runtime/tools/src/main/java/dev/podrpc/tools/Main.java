@@ -12,7 +12,16 @@ import picocli.CommandLine.Option;
 /** The command line. Data goes to standard output, and everything else to standard error. */
 @Command(
     name = "podrpc",
-    subcommands = {SchemaCommand.class, CheckCommand.class, PodsCommand.class, CallCommand.class})
+    subcommands = {
+      SchemaCommand.class,
+      CheckCommand.class,
+      PodsCommand.class,
+      CallCommand.class,
+      PublishCommand.class,
+      WatchCommand.class,
+      FailedCommand.class,
+      ReplayCommand.class
+    })
 public final class Main {
   static final int FAILED = 1;
   static final int BAD_USAGE = 2;
