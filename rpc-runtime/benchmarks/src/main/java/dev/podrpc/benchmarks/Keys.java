@@ -6,8 +6,6 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.podrpc.RpcRuntime;
 import dev.podrpc.RpcSessions;
-import dev.podrpc.system.RoomsClient;
-import dev.podrpc.system.RoomsServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
