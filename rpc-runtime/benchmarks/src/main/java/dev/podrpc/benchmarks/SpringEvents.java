@@ -1,5 +1,7 @@
 package dev.podrpc.benchmarks;
 
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.net.URI;
@@ -29,6 +31,7 @@ final class SpringEvents implements AutoCloseable {
 
   private final CachingConnectionFactory publishing;
   private final CachingConnectionFactory subscribing;
+  private final ExecutorService confirmThreads = Executors.newCachedThreadPool();
   private final RabbitTemplate template;
   private final DirectMessageListenerContainer container;
 
@@ -38,6 +41,8 @@ final class SpringEvents implements AutoCloseable {
     name = "bench.spring.event." + confirms;
     publishing = new CachingConnectionFactory(URI.create(uri));
     publishing.setChannelCacheSize(128);
+    publishing.setExecutor(confirmThreads); // Spring's own pool would keep the JVM alive for a minute.
+
     publishing.setPublisherConfirmType(confirms);
     template = new RabbitTemplate(publishing);
     template.execute(
@@ -84,6 +89,7 @@ final class SpringEvents implements AutoCloseable {
     container.destroy();
     subscribing.destroy();
     publishing.destroy();
+    confirmThreads.shutdown();
     Podrpc.deleteQueue(uri, name);
   }
 }
