@@ -779,7 +779,8 @@ public final class RpcRuntime implements AutoCloseable {
 
     /**
      * How long a pod works on a request that expects a reply but has no deadline, as those from Go
-     * do; 5 minutes by default. It then answers 504 {@code GAVE_UP}. An event that takes this long counts as failed. The handler is not stopped.
+     * do; 5 minutes by default. It then answers 504 {@code GAVE_UP}. An event that takes this long
+     * counts as failed. The handler is not stopped.
      */
     public Builder giveUpAfter(Duration time) {
       this.giveUpAfter = Require.positive("giveUpAfter", time);

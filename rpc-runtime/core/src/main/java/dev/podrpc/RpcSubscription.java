@@ -22,7 +22,8 @@ public final class RpcSubscription implements AutoCloseable {
   /**
    * Adds an action that runs whenever this pod may have missed events, once they are flowing again.
    * So a cache that it clears stays correct. It runs on one of the runtime's threads, and what it
-   * throws is logged. It is for lost connections, so a durable subscription never runs it. The broker does not report a deleted exchange, whose events are missed for up to 10 seconds.
+   * throws is logged. It is for lost connections, so a durable subscription never runs it. The
+   * broker does not report a deleted exchange, whose events are missed for up to 10 seconds.
    */
   public void onMissed(Runnable action) {
     queue.onMissed(requireNonNull(action, "action"));

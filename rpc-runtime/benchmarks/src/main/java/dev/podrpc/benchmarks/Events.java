@@ -34,7 +34,8 @@ final class Events {
       List<Map.Entry<String, Load.Action>> all =
           List.of(
               Map.entry(RoundTrips.PODRPC, () -> podrpc.noted(Contender.NOTE)),
-              Map.entry("Spring AMQP, correlated confirms", () -> correlated.publish(Contender.NOTE)),
+              Map.entry(
+                  "Spring AMQP, correlated confirms", () -> correlated.publish(Contender.NOTE)),
               Map.entry("Spring AMQP, simple confirms", () -> simple.publish(Contender.NOTE)));
       // Few publishers leave the JIT compiler a core. The runs below zero warm up too.
       all.forEach(each -> rate(each.getValue(), 4, plan.warmUp().dividedBy(2)));
@@ -58,7 +59,9 @@ final class Events {
     handled.increment();
   }
 
-  /** The clock runs until the last event has been handled, so a backlog does not flatter the rate. */
+  /**
+   * The clock runs until the last event has been handled, so a backlog does not flatter the rate.
+   */
   private double rate(Load.Action publish, int publishers, Duration time) {
     handled.reset();
     long start = System.nanoTime() + Load.START_DELAY_NANOS;

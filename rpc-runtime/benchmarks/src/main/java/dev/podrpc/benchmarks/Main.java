@@ -19,8 +19,8 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 /**
  * Runs the named parts against {@code AMQP_URI}, and prints their table: {@code trips}, {@code
  * calls}, {@code bytes}, {@code live}, {@code upload}, {@code release}, {@code overload}, {@code
- * hedging}, {@code streams}, {@code keys}, {@code events}, {@code growth}, {@code jmh}, {@code virtual}. With
- * {@code quick} each runs for a moment only.
+ * hedging}, {@code streams}, {@code keys}, {@code events}, {@code growth}, {@code jmh}, {@code
+ * virtual}. With {@code quick} each runs for a moment only.
  */
 public final class Main {
   private static final Map<String, String> JMH_MEASURES =

@@ -1,10 +1,10 @@
 package dev.podrpc.benchmarks;
 
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.net.URI;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import org.springframework.amqp.core.AcknowledgeMode;
 import org.springframework.amqp.core.Message;
@@ -41,7 +41,8 @@ final class SpringEvents implements AutoCloseable {
     name = "bench.spring.event." + confirms;
     publishing = new CachingConnectionFactory(URI.create(uri));
     publishing.setChannelCacheSize(128);
-    publishing.setExecutor(confirmThreads); // Spring's own pool would keep the JVM alive for a minute.
+    publishing.setExecutor(
+        confirmThreads); // Spring's own pool would keep the JVM alive for a minute.
 
     publishing.setPublisherConfirmType(confirms);
     template = new RabbitTemplate(publishing);

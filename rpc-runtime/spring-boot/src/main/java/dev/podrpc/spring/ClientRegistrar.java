@@ -23,8 +23,8 @@ import org.springframework.core.type.filter.AnnotationTypeFilter;
 import org.springframework.util.ClassUtils;
 
 /**
- * Defines a client or publisher bean for each contract that has none. It runs after all configuration classes
- * have been read, so that the application's own clients are known.
+ * Defines a client or publisher bean for each contract that has none. It runs after all
+ * configuration classes have been read, so that the application's own clients are known.
  */
 final class ClientRegistrar implements BeanDefinitionRegistryPostProcessor {
   private final ConfigurableApplicationContext context;

@@ -11,11 +11,15 @@ import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
-/** An interface marked {@link RpcService} or {@link RpcEvents}, and the way to the classes generated for it. */
+/**
+ * An interface marked {@link RpcService} or {@link RpcEvents}, and the way to the classes generated
+ * for it.
+ */
 record ContractType(Class<?> type) {
   ContractType {
     if (!type.isAnnotationPresent(RpcService.class) && !type.isAnnotationPresent(RpcEvents.class)) {
-      throw new IllegalArgumentException(type.getName() + " is not marked @RpcService or @RpcEvents");
+      throw new IllegalArgumentException(
+          type.getName() + " is not marked @RpcService or @RpcEvents");
     }
   }
 

@@ -20,7 +20,7 @@ final class OwnContract {
 
   /** Contracts on one queue share their keys and pools, so any of them will do. */
   static Class<?> of(Class<?> bean, String need, String alternative) {
-    List<ContractType> contracts = 
+    List<ContractType> contracts =
         ContractType.implementedBy(bean).stream().filter(each -> !each.isEvents()).toList();
     List<String> queues = contracts.stream().map(ContractType::queue).distinct().sorted().toList();
     if (queues.size() != 1) {

@@ -19,11 +19,11 @@ import org.springframework.core.env.Environment;
 
 /**
  * Defines an {@link RpcRuntime} and a client for each contract, unless the application has its own,
- * and serves or subscribes the beans that implement contracts once the application is ready. A bad or unknown
- * {@code podrpc.*} property fails the start, as does a broker on which the beans cannot be served.
- * So does a runtime of the application's own that would miss an interceptor, a customizer or a
- * property: build it from the {@link RpcRuntime.Builder} bean. This class is public so that it can
- * be excluded, or imported by a test slice.
+ * and serves or subscribes the beans that implement contracts once the application is ready. A bad
+ * or unknown {@code podrpc.*} property fails the start, as does a broker on which the beans cannot
+ * be served. So does a runtime of the application's own that would miss an interceptor, a
+ * customizer or a property: build it from the {@link RpcRuntime.Builder} bean. This class is public
+ * so that it can be excluded, or imported by a test slice.
  */
 @AutoConfiguration
 @EnableConfigurationProperties(PodRpcProperties.class)

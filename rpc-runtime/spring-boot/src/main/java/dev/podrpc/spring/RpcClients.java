@@ -7,9 +7,9 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Adds client and publisher beans for contracts outside the application's packages, such as those from a jar. Put
- * it on any configuration class. Start-up fails if a class is no contract, or has no generated
- * client.
+ * Adds client and publisher beans for contracts outside the application's packages, such as those
+ * from a jar. Put it on any configuration class. Start-up fails if a class is no contract, or has
+ * no generated client.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

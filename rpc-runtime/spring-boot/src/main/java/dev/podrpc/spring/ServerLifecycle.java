@@ -21,9 +21,9 @@ import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.SmartApplicationListener;
 
 /**
- * Serves and subscribes from when the application is ready until it begins to close. It is the first listener, not
- * a lifecycle bean, since Spring's schedulers refuse work from the closing event on, and handlers
- * may need them through the grace period.
+ * Serves and subscribes from when the application is ready until it begins to close. It is the
+ * first listener, not a lifecycle bean, since Spring's schedulers refuse work from the closing
+ * event on, and handlers may need them through the grace period.
  */
 final class ServerLifecycle implements SmartApplicationListener {
   private static final Logger log = LoggerFactory.getLogger(ServerLifecycle.class);

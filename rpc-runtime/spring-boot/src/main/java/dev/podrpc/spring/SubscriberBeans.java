@@ -71,7 +71,9 @@ final class SubscriberBeans {
     }
   }
 
-  /** Subscribes, unless that has been done. Caches come first, since other handlers may use them. */
+  /**
+   * Subscribes, unless that has been done. Caches come first, since other handlers may use them.
+   */
   void open() {
     if (!openEachPod.isEmpty() || !openDurable.isEmpty()) {
       return;

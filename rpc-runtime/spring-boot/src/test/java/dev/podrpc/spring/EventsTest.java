@@ -221,7 +221,8 @@ class EventsTest extends BootFixture {
     RpcInterceptor in() {
       return call ->
           call.proceed(
-              call.context().withHeader("trail", call.context().header("trail").orElse("") + " in"));
+              call.context()
+                  .withHeader("trail", call.context().header("trail").orElse("") + " in"));
     }
   }
 

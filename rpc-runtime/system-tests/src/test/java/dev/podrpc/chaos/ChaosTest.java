@@ -62,7 +62,8 @@ class ChaosTest {
     }
   }
 
-  private void run(Fleet fleet, NumberedClient client, NumberedEvents events) throws InterruptedException {
+  private void run(Fleet fleet, NumberedClient client, NumberedEvents events)
+      throws InterruptedException {
     long started = System.nanoTime();
     try (Callers callers = new Callers(fleet, client, events, ledger, seed)) {
       await().atMost(Duration.ofMinutes(2)).until(() -> callers.haveAllSucceededSince(started));

@@ -1,19 +1,16 @@
 package dev.podrpc.chaos;
 
-import java.util.Set;
-import com.rabbitmq.client.Channel;
-import java.io.UncheckedIOException;
-import tools.jackson.databind.json.JsonMapper;
-import java.util.HashSet;
-import dev.podrpc.rig.Rig;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.GetResponse;
 import dev.podrpc.rig.Child;
 import dev.podrpc.rig.RabbitCluster;
+import dev.podrpc.rig.Rig;
 import dev.podrpc.testing.BrokerLink;
-import com.rabbitmq.client.GetResponse;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,13 +18,16 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Three nodes, three pods and a caller's way in, each party behind links of its own. */
 final class Fleet implements AutoCloseable {
@@ -130,7 +130,9 @@ final class Fleet implements AutoCloseable {
     return keyAudit.check(keyLogs, hostIds);
   }
 
-  /** The numbers of the events that were given up. No handler throws, so only a crash may do that. */
+  /**
+   * The numbers of the events that were given up. No handler throws, so only a crash may do that.
+   */
   Set<Integer> takeFailedEvents() {
     String queue = NumberedEvents.QUEUE + ".failed";
     Set<Integer> numbers = new HashSet<>();

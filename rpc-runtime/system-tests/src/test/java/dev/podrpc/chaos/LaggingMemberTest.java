@@ -1,9 +1,9 @@
 package dev.podrpc.chaos;
 
-import dev.podrpc.RpcRuntime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.podrpc.RpcRuntime;
 import dev.podrpc.rig.Peer;
 import dev.podrpc.rig.RabbitCluster;
 import dev.podrpc.rig.Rig;
@@ -37,7 +37,8 @@ class LaggingMemberTest {
       NumberedClient client = new NumberedClient(runtime);
       Ledger ledger = new Ledger();
 
-      try (Callers callers = new Callers(fleet, client, new NumberedEventsPublisher(runtime), ledger, 1)) {
+      try (Callers callers =
+          new Callers(fleet, client, new NumberedEventsPublisher(runtime), ledger, 1)) {
         await().atMost(PATIENCE).until(() -> ledger.size() > 2000);
         deleteWhileAMemberLags(fleet.cluster);
         long ended = System.nanoTime();

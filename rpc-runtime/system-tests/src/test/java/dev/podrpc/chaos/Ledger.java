@@ -1,7 +1,5 @@
 package dev.podrpc.chaos;
 
-import java.util.Set;
-import java.util.stream.IntStream;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,6 +14,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -26,6 +25,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What became of each numbered call. Its memory is taken up front, so that it hides no leak. */
@@ -88,7 +88,8 @@ final class Ledger {
   }
 
   /**
-   * As {@link #call}, for an event, or for a request that is not idempotent and gets no answer. A fault may drop the request.
+   * As {@link #call}, for an event, or for a request that is not idempotent and gets no answer. A
+   * fault may drop the request.
    */
   boolean store(String kind, IntConsumer send) {
     return call(
@@ -157,7 +158,9 @@ final class Ledger {
         .formatted(size(), endings, runAgain, dropped, stored, overrun.toMillis());
   }
 
-  /** Checks that each confirmed event was handled or is among the failed, and returns the figures. */
+  /**
+   * Checks that each confirmed event was handled or is among the failed, and returns the figures.
+   */
   String auditEvents(List<Path> files, Set<Integer> failed) throws IOException {
     int[] runs = countRuns(files);
     List<Integer> confirmed =
@@ -170,7 +173,9 @@ final class Ledger {
         .as("confirmed events that were lost")
         .filteredOn(number -> runs[number] == 0 && !failed.contains(number))
         .isEmpty();
-    assertThat(failed.size()).as("events that were given up").isLessThanOrEqualTo(confirmed.size() / 100);
+    assertThat(failed.size())
+        .as("events that were given up")
+        .isLessThanOrEqualTo(confirmed.size() / 100);
     return "%,d confirmed events: none was lost, %d were handled again, and %d were kept as failed"
         .formatted(
             confirmed.size(),

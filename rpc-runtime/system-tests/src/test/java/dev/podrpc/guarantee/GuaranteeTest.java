@@ -1,11 +1,11 @@
 package dev.podrpc.guarantee;
 
-import dev.podrpc.RpcRuntime;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.podrpc.RpcException;
+import dev.podrpc.RpcRuntime;
 import dev.podrpc.rig.RabbitCluster;
 import dev.podrpc.rig.Rig;
 import java.nio.file.Files;

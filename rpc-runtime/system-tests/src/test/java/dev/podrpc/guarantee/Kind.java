@@ -47,7 +47,8 @@ enum Kind {
   }
 
   /** Makes one call, and returns its answer, which should be its id. */
-  String call(KindsClient client, KindsEvents events, String hostId, String id, boolean idempotent) {
+  String call(
+      KindsClient client, KindsEvents events, String hostId, String id, boolean idempotent) {
     return switch (this) {
       case BLOCKING -> idempotent ? client.read(id, 50, "") : client.write(id, 50, "");
       case ASYNCHRONOUS ->

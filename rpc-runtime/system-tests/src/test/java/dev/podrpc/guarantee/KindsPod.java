@@ -157,7 +157,8 @@ final class KindsPod implements Kinds {
   /** An event is written down last, so that one whose pod dies half way counts as not handled. */
   private void subscribe(RpcRuntime runtime, String queue) {
     runtime.subscribe(
-        queue, KindsEventsSubscriber.bind(id -> writeDown(after(150, KindsEvents.runOf(queue, id)))));
+        queue,
+        KindsEventsSubscriber.bind(id -> writeDown(after(150, KindsEvents.runOf(queue, id)))));
   }
 
   private String run(String id, int millis) {

@@ -50,7 +50,9 @@ final class Traffic {
                             CompletableFuture.supplyAsync(
                                 () ->
                                     call(
-                                        client, events, pods.oldestId(),
+                                        client,
+                                        events,
+                                        pods.oldestId(),
                                         kind,
                                         idempotent,
                                         prefix
@@ -88,7 +90,12 @@ final class Traffic {
   }
 
   private static Call call(
-      KindsClient client, KindsEvents events, String hostId, Kind kind, boolean idempotent, String id) {
+      KindsClient client,
+      KindsEvents events,
+      String hostId,
+      Kind kind,
+      boolean idempotent,
+      String id) {
     long start = System.nanoTime();
     try {
       String answer = kind.call(client, events, hostId, id, idempotent);

@@ -1,6 +1,5 @@
 package dev.podrpc.system;
 
-import org.junit.jupiter.params.provider.ValueSource;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -28,6 +27,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.slf4j.MDC;
 
 /** Publishing events, and both kinds of subscription. */
@@ -238,9 +238,11 @@ class EventTest extends LabTest {
   void anExchangeThatExistsIsUsedWhateverItsType(String type) throws IOException {
     rig.peer().channel().exchangeDeclare(type + "." + CallEvents.EXCHANGE, type, true);
     Listener listener = new Listener(id -> id);
-    rig.runtime("cache", options -> options.queuePrefix(type + ".")).subscribeEachPod(CallEventsSubscriber.bind(listener));
+    rig.runtime("cache", options -> options.queuePrefix(type + "."))
+        .subscribeEachPod(CallEventsSubscriber.bind(listener));
 
-    new CallEventsPublisher(caller(options -> options.queuePrefix(type + "."))).hungUp(new Call("c1", ""));
+    new CallEventsPublisher(caller(options -> options.queuePrefix(type + ".")))
+        .hungUp(new Call("c1", ""));
 
     eventually().until(() -> listener.seen.equals(List.of("c1")));
   }

@@ -267,8 +267,7 @@ class InputStreamTest extends StreamFixture {
 
   @Test
   void uploadsOfMoreThanThePodsMemoryAllFinish() {
-    talkPod(
-        lines -> gate.pass("") + length(lines), options -> options.maxBufferedBytes(1 << 20));
+    talkPod(lines -> gate.pass("") + length(lines), options -> options.maxBufferedBytes(1 << 20));
     TalkClient talk = talk().withTimeout(LONG);
     String chunk = "x".repeat(200_000);
     List<CompletableFuture<String>> uploads =

@@ -84,7 +84,8 @@ class CallItemsTest {
   }
 
   private String[] command(String arguments, Encoding encoding) {
-    return "call cli.items POST /Sink/%s --uri %s%s".formatted(arguments, rig.uri(), encoding == Encoding.CBOR ? " --cbor" : "")
+    return "call cli.items POST /Sink/%s --uri %s%s"
+        .formatted(arguments, rig.uri(), encoding == Encoding.CBOR ? " --cbor" : "")
         .split(" ");
   }
 

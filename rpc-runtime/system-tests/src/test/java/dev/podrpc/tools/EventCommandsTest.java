@@ -93,7 +93,11 @@ class EventCommandsTest {
   private List<String> listed(String name) {
     Cli result = run("failed", name);
     assertThat(result.err()).isEmpty();
-    return result.out().lines().map(l -> JsonMapper.shared().readTree(l).get("event").toString()).toList();
+    return result
+        .out()
+        .lines()
+        .map(l -> JsonMapper.shared().readTree(l).get("event").toString())
+        .toList();
   }
 
   private static CompletableFuture<Cli> watch(String uri, String count) {
@@ -118,7 +122,15 @@ class EventCommandsTest {
     CompletableFuture<Cli> watch = watch(rig.uri(), "2");
 
     assertThat(
-            run("publish", EXCHANGE, "placed", "{\"id\": \"é\"}", "-H", "tenant=acme", "--publisher", "web"))
+            run(
+                "publish",
+                EXCHANGE,
+                "placed",
+                "{\"id\": \"é\"}",
+                "-H",
+                "tenant=acme",
+                "--publisher",
+                "web"))
         .isEqualTo(new Cli(0, "", ""));
     channel.basicPublish(EXCHANGE, "", null, "not\njson".getBytes(UTF_8));
 

@@ -155,7 +155,8 @@ class EventSchemaTest {
   void dataFollowsTheRulesOfARequest() {
     assertThat(changes(First.Calls.class, OtherData.Calls.class))
         .satisfiesExactly(
-            change -> assertThat(change).startsWith("Calls.held, event.call_id: the field was removed"),
+            change ->
+                assertThat(change).startsWith("Calls.held, event.call_id: the field was removed"),
             change ->
                 assertThat(change)
                     .startsWith("Calls.held, event.seconds: the constraint @Min")
@@ -167,7 +168,8 @@ class EventSchemaTest {
   void aChangedTypeBreaksSubscribers() {
     assertThat(changes(First.Calls.class, OtherTypes.Calls.class))
         .satisfiesExactly(
-            change -> assertThat(change).contains("the event held was removed or renamed", "@Event"),
+            change ->
+                assertThat(change).contains("the event held was removed or renamed", "@Event"),
             change -> assertThat(change).contains("type changed from call_hangup to hung_up"));
   }
 
@@ -187,7 +189,8 @@ class EventSchemaTest {
     DocumentFiles.write(file, ContractSchema.of(First.Calls.class).toJson());
 
     ContractSchema.of(First.Calls.class).assertCompatibleWith(file);
-    assertThatThrownBy(() -> ContractSchema.of(OtherExchange.Calls.class).assertCompatibleWith(file))
+    assertThatThrownBy(
+            () -> ContractSchema.of(OtherExchange.Calls.class).assertCompatibleWith(file))
         .isInstanceOf(AssertionError.class)
         .hasMessageContaining("Calls.held: the exchange changed from calls to phones");
   }

@@ -78,7 +78,8 @@ final class Compatibility {
     List<String> oldVariables = old.variables();
     List<String> newVariables = now.variables();
     Positions.compare(old.id() + ", path value ", oldVariables, newVariables, changes);
-    new KeywordComparison(before, after, changes, MessageKind.REQUEST).compare(old.id(), old.call(), now.call());
+    new KeywordComparison(before, after, changes, MessageKind.REQUEST)
+        .compare(old.id(), old.call(), now.call());
     SchemaComparison schemas = new SchemaComparison(before, after, changes, MessageKind.REQUEST);
     for (int i = 0; i < oldVariables.size(); i++) {
       schemas.compare(

@@ -16,7 +16,8 @@ final class Contracts {
   static ContractDescriptor describe(Class<?> contract) {
     if (!contract.isAnnotationPresent(RpcService.class)
         && !contract.isAnnotationPresent(RpcEvents.class)) {
-      throw new IllegalArgumentException(contract.getName() + " is not marked @RpcService or @RpcEvents");
+      throw new IllegalArgumentException(
+          contract.getName() + " is not marked @RpcService or @RpcEvents");
     }
     List<String> names = new ArrayList<>();
     for (Class<?> outer = contract; outer != null; outer = outer.getEnclosingClass()) {

@@ -77,7 +77,8 @@ final class FailedQueue {
         FailedEvent event = new FailedEvent(message);
         boolean isChosen = type == null || event.hasType(type);
         boolean moves = replays && isChosen;
-        channel.basicPublish("", moves ? queue : failed, true, event.copy(moves), message.getBody());
+        channel.basicPublish(
+            "", moves ? queue : failed, true, event.copy(moves), message.getBody());
         last = message.getEnvelope().getDeliveryTag();
         if (isChosen) {
           chosen.add(event);

@@ -48,6 +48,8 @@ final class PublishCommand implements Runnable {
             data == null ? null : envelopes -> envelopes.verbatim(data),
             broker.timeout(),
             this);
-    headers.context().run(() -> broker.withCaller(publisher, caller -> caller.call(event.forEvent())));
+    headers
+        .context()
+        .run(() -> broker.withCaller(publisher, caller -> caller.call(event.forEvent())));
   }
 }

@@ -63,7 +63,8 @@ final class WatchCommand implements Runnable {
       Delivery event =
           arrived
               .take()
-              .orElseThrow(() -> new IOException("the watch was cut off", channel.getCloseReason()));
+              .orElseThrow(
+                  () -> new IOException("the watch was cut off", channel.getCloseReason()));
       out.println(JsonText.ofMessage(event.getBody()));
       channel.basicAck(event.getEnvelope().getDeliveryTag(), false);
     }

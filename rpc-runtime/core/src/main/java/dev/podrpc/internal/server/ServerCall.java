@@ -237,9 +237,13 @@ final class ServerCall implements Exchange.Listener {
   /** The request's deadline, or for one that has none, the time to give it up. */
   long givesUpAt() {
     long since = exchange.event() != null && state() != State.WAITING ? startedAt : arrivedAt;
-    return exchange.deadline().orElse(since + shared.options().giveUpAfter().toNanos()); }
+    return exchange.deadline().orElse(since + shared.options().giveUpAfter().toNanos());
+  }
 
-  /** Whether its end matters to anything: a caller waits for it, or it is an event that can be retried. */
+  /**
+   * Whether its end matters to anything: a caller waits for it, or it is an event that can be
+   * retried.
+   */
   boolean isAwaited() {
     return exchange.wantsReply() || exchange.event() != null;
   }

@@ -123,7 +123,8 @@ final class StuckWatch {
   /** A long job that nobody waits for is normal, unless it makes other requests fail. */
   private boolean isStuck(ServerCall call, long now) {
     return call.state() != ServerCall.State.WAITING
-        && (call.isAwaited() ? now - call.givesUpAt() > OVERDUE_NANOS
+        && (call.isAwaited()
+            ? now - call.givesUpAt() > OVERDUE_NANOS
             : now - call.startedAt() > giveUpAfter.toNanos() && lastRefusal - call.startedAt() > 0);
   }
 }

@@ -24,7 +24,10 @@ public final class EventExchanges {
     }
   }
 
-  /** A fanout exchange ignores keys. The first is podrpc's own, and on a topic exchange the second matches all. */
+  /**
+   * A fanout exchange ignores keys. The first is podrpc's own, and on a topic exchange the second
+   * matches all.
+   */
   public static void bind(AmqpConnection connection, Channel channel, String queue, String exchange)
       throws IOException {
     declare(connection, channel, exchange);

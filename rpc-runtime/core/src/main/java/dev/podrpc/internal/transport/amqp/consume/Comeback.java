@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.rabbitmq.client.AMQP;
-import dev.podrpc.internal.transport.EventFeed;
 import dev.podrpc.internal.transport.amqp.AmqpConnection;
 import dev.podrpc.internal.transport.amqp.PodExchange;
 import dev.podrpc.internal.transport.amqp.WireHeaders;
@@ -15,8 +14,7 @@ import java.util.concurrent.Future;
 
 /**
  * Tells callers when a pod's own queue is served again, so that their breakers need not cool down.
- *  A pod that has only just started says nothing.
- * Only the reconnect loop's thread uses it.
+ * A pod that has only just started says nothing. Only the reconnect loop's thread uses it.
  */
 final class Comeback {
   /**

@@ -26,12 +26,22 @@ record DeliveredEvent(DeliveredRequest request, String source, Intake intake)
     store(
         delay,
         Map.of(WireHeaders.RETRIES, retries() + 1L, WireHeaders.DUE_AT, dueAt),
-        request.delayAck(), false); } @Override public void keepAsFailed(String reason) {
+        request.delayAck(),
+        false);
+  }
+
+  @Override
+  public void keepAsFailed(String reason) {
     store(
         Duration.ZERO,
         Map.of(WireHeaders.FAILURE, reason, WireHeaders.FAILED_AT, System.currentTimeMillis()),
-        request.delayAck(), false); } /** It keeps trying until the broker has the copy, or has taken the original back. */
-  private void store(Duration delay, Map<String, Object> headers, Runnable done, boolean wasRefused) {
+        request.delayAck(),
+        false);
+  }
+
+  /** It keeps trying until the broker has the copy, or has taken the original back. */
+  private void store(
+      Duration delay, Map<String, Object> headers, Runnable done, boolean wasRefused) {
     Scheduler scheduler = intake.spec().shared().scheduler();
     Runnable again =
         () -> {

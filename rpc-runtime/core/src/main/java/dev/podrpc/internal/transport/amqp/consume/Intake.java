@@ -1,6 +1,5 @@
 package dev.podrpc.internal.transport.amqp.consume;
 
-import dev.podrpc.internal.transport.EventFeed;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.rabbitmq.client.AMQP;
@@ -8,6 +7,7 @@ import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Envelope;
 import com.rabbitmq.client.ShutdownSignalException;
 import dev.podrpc.internal.thread.Scheduler;
+import dev.podrpc.internal.transport.EventFeed;
 import dev.podrpc.internal.transport.amqp.AmqpConnection;
 import dev.podrpc.internal.transport.amqp.EventExchanges;
 import dev.podrpc.internal.transport.amqp.pack.Pack;
@@ -86,7 +86,8 @@ final class Intake {
       comeback.maintain(connection);
     } else if (spec.isPerPod() && feed != null && main.isConsuming()) {
       // Whatever was in one of its queues went with that queue's last consumer.
-      int restarts = subscriptions().mapToInt(each -> Math.max(0, each.consumersStarted() - 1)).sum();
+      int restarts =
+          subscriptions().mapToInt(each -> Math.max(0, each.consumersStarted() - 1)).sum();
       if (restarts != reportedRestarts) {
         reportedRestarts = restarts;
         feed.resumed().run();
@@ -167,7 +168,9 @@ final class Intake {
   /** Takes a request that its channel has counted. */
   void admit(DeliveredRequest request) {
     // An event may run twice, and must stay with the broker until one run has ended.
-    if (request.isRedelivered() && request.event() == null && consumerTimeout.isDuplicate(request.properties(), request.request())) {
+    if (request.isRedelivered()
+        && request.event() == null
+        && consumerTimeout.isDuplicate(request.properties(), request.request())) {
       request.close();
       return;
     }
@@ -213,7 +216,8 @@ final class Intake {
     long limit = spec.isPerPod() ? PER_POD_ACK_NANOS : ackAfterNanos();
     long now = System.nanoTime();
     return channel.unacked().stream()
-        .filter(request -> spec.isPerPod() || request.event() == null) .filter(request -> request.hasStarted() && now - request.arrivedAt() > limit)
+        .filter(request -> spec.isPerPod() || request.event() == null)
+        .filter(request -> request.hasStarted() && now - request.arrivedAt() > limit)
         .toList();
   }
 

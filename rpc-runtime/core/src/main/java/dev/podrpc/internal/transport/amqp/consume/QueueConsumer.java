@@ -1,7 +1,7 @@
 package dev.podrpc.internal.transport.amqp.consume;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;

@@ -108,7 +108,8 @@ final class Requeuer {
     }
     List<Waiting> due = new ArrayList<>();
     for (Waiting next = together.poll(); next != null; next = together.poll()) {
-      due.add(next); }
+      due.add(next);
+    }
     store(connection, due);
     if (!oneByOne.isEmpty() && System.nanoTime() - nextAt >= 0) {
       Waiting next = oneByOne.remove();
@@ -123,7 +124,7 @@ final class Requeuer {
     if (!oneByOne.isEmpty()) {
       Future<?> unused = scheduler.at(nextAt, wake);
     }
-    }
+  }
 
   private void store(AmqpConnection connection, List<Waiting> due) throws IOException {
     // The broker has taken back the requests of a lost connection by itself.
@@ -139,7 +140,9 @@ final class Requeuer {
       if (confirmed) {
         connection.warnings().clear(subject);
       } else {
-        connection.warnings().set(subject, "the broker has refused one, so its original stays in the pod");
+        connection
+            .warnings()
+            .set(subject, "the broker has refused one, so its original stays in the pod");
       }
     } finally {
       for (Waiting each : due) {
@@ -182,7 +185,6 @@ final class Requeuer {
       if (confirmed) {
         for (Waiting each : due) {
           ack(each.request()); // Closing the channel below waits until the broker has these.
-
         }
       }
       return confirmed;
