@@ -26,6 +26,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
+@SuppressWarnings("SameNameButDifferent") // They are versions of one class.
 class EventSchemaTest {
   record Call(String id) {}
 
