@@ -48,6 +48,8 @@
     <slf4j.version>2.0.20</slf4j.version>
     <!-- Most tests wait or use one core, so two JVMs run them. -->
     <podrpc.forks>2</podrpc.forks>
+    <!-- The longest tests run in CI, and wherever a broker is named. -->
+    <excludedGroups>slow</excludedGroups>
     <!-- Set it to -g, which changes nothing, to see the warnings of every module in one run. -->
     <lint.warnings>-Werror</lint.warnings>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone>
@@ -280,6 +282,7 @@
       </activation>
       <properties>
         <podrpc.forks>1</podrpc.forks>
+        <excludedGroups>none</excludedGroups>
       </properties>
     </profile>
     <profile>

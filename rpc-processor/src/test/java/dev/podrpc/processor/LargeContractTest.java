@@ -6,6 +6,7 @@ import dev.podrpc.generated.Binding;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -13,6 +14,7 @@ class LargeContractTest {
   @TempDir Path folder;
 
   @Test
+  @Tag("slow")
   void theLargestContractCompilesAndBindsEveryMethod() throws Exception {
     Build build =
         new Build(folder)

@@ -10,9 +10,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jetbrains.lincheck.Lincheck;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Lincheck drives the threads through their interleavings. */
+@Tag("slow")
 class PermitLincheckTest {
   private static final int INTERLEAVINGS = 150;
 

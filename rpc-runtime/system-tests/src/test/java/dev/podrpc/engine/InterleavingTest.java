@@ -21,10 +21,12 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Calls, replies, cancellations, timeouts and closes, in an order that a seed decides. */
+@Tag("slow")
 class InterleavingTest {
   private final Map<String, CompletableFuture<String>> calls = new LinkedHashMap<>();
   private final Map<String, Reader> readers = new LinkedHashMap<>();

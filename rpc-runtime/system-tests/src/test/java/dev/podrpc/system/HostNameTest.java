@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -21,6 +22,7 @@ class HostNameTest extends LabTest {
   @TempDir Path directory;
 
   @Test
+  @Tag("slow")
   void aNameIsResolvedAgainAndEachOfItsAddressesIsTried() throws IOException {
     Child child = start("", rig.uri());
     child.awaitOutput("does not resolve");

@@ -22,6 +22,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.io.TempDir;
@@ -179,6 +180,7 @@ class OverloadTest extends LabTest {
   }
 
   @Test
+  @Tag("slow")
   void largeCallsOverAStalledLinkAreRefusedBeforeTheHeapIsFull(@TempDir Path directory) {
     rig.peer().declare(Lab.QUEUE);
 

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class PackingTest extends LabTest {
@@ -77,6 +78,7 @@ class PackingTest extends LabTest {
   }
 
   @Test
+  @Tag("slow")
   void theTimeoutsOfOnePackCountOnceAndLaterCallsGoSingly() throws IOException {
     podThatRefusesPacks();
     int threshold = 600;

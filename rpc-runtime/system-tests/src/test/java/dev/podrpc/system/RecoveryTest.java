@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
 
@@ -124,6 +125,7 @@ class RecoveryTest extends LabTest {
   }
 
   @Test
+  @Tag("slow")
   void aTimeoutEndsAConnectionThatTheBrokerNoLongerReadsAndNoOther() {
     pod("a", gate::holdSome);
     BrokerLink link = rig.link();

@@ -31,6 +31,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -327,6 +328,7 @@ class StreamTest extends StreamFixture {
 
   /** The three cases share one wait. Each side must notice by the silence alone. */
   @Test
+  @Tag("slow")
   void theDeathOfEitherSideIsNoticedAndSilenceIsNot() {
     BrokerLink podLink = rig.link();
     BrokerLink callerLink = rig.link();

@@ -24,6 +24,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -171,6 +172,7 @@ class ChangesTest {
 
   @ParameterizedTest
   @MethodSource("changes")
+  @Tag("slow")
   void checkAgreesWithAMixedFleet(int index) throws Exception {
     Change change = CHANGES.get(index);
     Class<?> before = loader.loadClass("before" + index + ".Api");

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,6 +24,7 @@ import tools.jackson.databind.json.JsonMapper;
  * the official parser.
  */
 @EnabledIfSystemProperty(named = "podrpc.exchanges", matches = ".+")
+@Tag("slow")
 class EndpointsTest {
   private static final Map<String, String> TYPES =
       Map.of(

@@ -18,10 +18,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.json.JsonMapper;
 
+@Tag("slow")
 class RandomChangesTest {
   private static final long SEED = Long.getLong("podrpc.changes.seed", 1);
   private static final int CHANGES = Integer.getInteger("podrpc.changes.count", 50);
