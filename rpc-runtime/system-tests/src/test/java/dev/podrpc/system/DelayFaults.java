@@ -27,7 +27,10 @@ abstract class DelayFaults extends LabTest {
       String name, Runnable fault, boolean quorum, String... uris) {
     Logs logs = rig.own(new Logs());
     many(2, i -> pod("p" + i, this::run, options -> options.uri(uris).quorumQueues(quorum)));
-    store(new LabClient(caller(options -> options.uri(uris))));
+    LabClient lab = new LabClient(caller(options -> options.uri(uris)));
+    // This makes the claim log now. RabbitMQ can break a stream that it made just before a crash.
+    send(lab, -1, System.nanoTime());
+    store(lab);
     eventually().until(() -> runs.size() > REQUESTS / 5);
     int runsBefore = runs.size();
 

@@ -138,9 +138,8 @@ final class QueueConsumer extends DefaultConsumer {
         start(quorum);
       }
     } else if (!spec.isWanted()) {
-      if (spec.isPool() && wouldStrandRequests()) {
-        Future<?> unused =
-            spec.shared().scheduler().at(System.nanoTime() + EMPTYING_NANOS, changed);
+      if (spec.isPool()) {
+        leavePool(tag);
       } else if (!quorum || !spec.hasLeft() || handover.isReadyToLeave()) {
         getChannel().basicCancel(tag);
         stopped();
@@ -281,11 +280,22 @@ final class QueueConsumer extends DefaultConsumer {
     }
   }
 
-  /** A pool's queue goes with its last pod, which therefore first takes what is in it. */
-  private boolean wouldStrandRequests() throws IOException {
+  /**
+   * A pool's queue goes with its last pod, which therefore first takes what is in it. The broker would
+   * delete it only a moment after the pod has left, and lose the calls that were made in between.
+   */
+  private void leavePool(String tag) throws IOException {
     AMQP.Queue.DeclareOk state = getChannel().queueDeclarePassive(spec.name());
-    int taken = quirks.countsTakenMessages() ? queue.taken().count() : 0;
-    return state.getConsumerCount() <= 1 && state.getMessageCount() > taken;
+    boolean isLast = state.getConsumerCount() <= 1;
+    if (isLast && state.getMessageCount() > (quirks.countsTakenMessages() ? queue.taken().count() : 0)) {
+      Future<?> unused = spec.shared().scheduler().at(System.nanoTime() + EMPTYING_NANOS, changed);
+      return;
+    }
+    getChannel().basicCancel(tag);
+    if (isLast) {
+      connection.attempt(spare -> spare.queueDelete(spec.name(), true, false));
+    }
+    stopped();
   }
 
   private void stopped() {
