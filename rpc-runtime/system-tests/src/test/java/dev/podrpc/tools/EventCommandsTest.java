@@ -215,8 +215,9 @@ class EventCommandsTest {
   void aReplayToAFullQueueLosesNothing() throws IOException {
     assumeTrue(Rig.isRabbitMq());
     fillFailed(Map.of(), List.of("1", "2"));
+    // A quorum queue takes a few messages beyond its limit.
     channel.queueDeclare(
-        queue, true, false, false, Map.of("x-max-length", 1, "x-overflow", "reject-publish"));
+        queue, true, false, false, Map.of("x-queue-type", "classic", "x-max-length", 1, "x-overflow", "reject-publish"));
 
     Cli result = run("replay", queue);
 
