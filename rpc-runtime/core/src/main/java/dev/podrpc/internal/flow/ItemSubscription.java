@@ -144,6 +144,9 @@ public final class ItemSubscription<T> implements Flow.Subscription {
       to.onNext(item);
       return true;
     }
+    if (subscriber == null) {
+      return false; // It has cancelled meanwhile, which may be all that ended the source.
+    }
     cancel();
     if (error == null) {
       to.onComplete();
