@@ -19,6 +19,7 @@ class DelayOnAClusterTest extends DelayFaults {
   private static RabbitCluster cluster;
 
   @BeforeAll
+  @Timeout(value = 6, unit = TimeUnit.MINUTES) // The chaos run's other cluster shares the cores.
   static void start(@TempDir Path directory) {
     cluster = new RabbitCluster(directory, 3);
   }
