@@ -14,6 +14,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** In a fixture, a comment that opens with a caret is an error that is due on the line above. */
@@ -103,6 +104,24 @@ class CompileErrorsTest {
     Build build = new Build(folder).source("Api.java", "import dev.podrpc.annotation.*;" + source);
 
     assertThat(build.javac()).isNotEmpty().allMatch(message -> message.startsWith("Api.java:1:"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "io.smallrye.mutiny, Uni, CompletableFuture<T> or CompletionStage<T>",
+    "kotlinx.coroutines.flow, Flow, Stream<T> or Flow.Publisher<T>"
+  })
+  void anotherLibrarysAsynchronousTypeIsRefusedWithThoseThatWork(
+      String home, String type, String advice) throws IOException {
+    Build build =
+        new Build(folder)
+            .source(type + ".java", "package %s; public interface %s<T> {}".formatted(home, type))
+            .source(
+                "Api.java",
+                "@dev.podrpc.annotation.RpcService(queue = \"q\") interface Api { %s.%s<String> get(); }"
+                    .formatted(home, type));
+
+    assertThat(build.javac()).singleElement().asString().contains("[podrpc:type-not-json]", advice);
   }
 
   @Test

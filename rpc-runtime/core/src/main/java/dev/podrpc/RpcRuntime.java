@@ -290,13 +290,26 @@ public final class RpcRuntime implements AutoCloseable {
    *     cooling down
    */
   public List<String> pods(Class<?> contract) {
+    return describe(contract).stream()
+        .map(RpcPod::hostId)
+        .filter(id -> !id.isEmpty())
+        .distinct()
+        .toList();
+  }
+
+  /**
+   * The state, the load and the recent latency of each live pod that serves a contract, in the
+   * order of their host ids. It asks them as {@link #pods} does, and also finds those with no host
+   * id.
+   *
+   * @throws RpcException as {@link #pods} does
+   */
+  public List<RpcPod> describe(Class<?> contract) {
     Invocation<List<PodReport>> search =
         BuiltInCalls.findPods(sharedQueue(contract), Duration.ofMillis(Defaults.TIMEOUT_MILLIS));
     return client.caller().call(search).stream()
         .filter(pod -> pod.contracts().contains(contract.getSimpleName()))
-        .map(PodReport::hostId)
-        .filter(id -> !id.isEmpty())
-        .distinct()
+        .map(RpcPod::new)
         .toList();
   }
 

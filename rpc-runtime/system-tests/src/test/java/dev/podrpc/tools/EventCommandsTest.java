@@ -217,7 +217,11 @@ class EventCommandsTest {
     fillFailed(Map.of(), List.of("1", "2"));
     // A quorum queue takes a few messages beyond its limit.
     channel.queueDeclare(
-        queue, true, false, false, Map.of("x-queue-type", "classic", "x-max-length", 1, "x-overflow", "reject-publish"));
+        queue,
+        true,
+        false,
+        false,
+        Map.of("x-queue-type", "classic", "x-max-length", 1, "x-overflow", "reject-publish"));
 
     Cli result = run("replay", queue);
 

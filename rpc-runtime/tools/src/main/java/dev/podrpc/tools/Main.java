@@ -16,6 +16,7 @@ import picocli.CommandLine.Option;
       SchemaCommand.class,
       CheckCommand.class,
       PodsCommand.class,
+      TopCommand.class,
       CallCommand.class,
       PublishCommand.class,
       WatchCommand.class,

@@ -26,12 +26,17 @@ final class BuiltInRoutes {
   }
 
   /** {@code stuck} is whether the handlers of the queue that was asked are all stuck. */
-  byte[] answer(Router.BuiltIn route, Encoding encoding, boolean stuck) {
-    return route == Router.BuiltIn.PING ? pong(encoding) : health(encoding, stuck);
+  byte[] answer(Router.BuiltIn route, Encoding encoding, boolean stuck, boolean draining) {
+    return route == Router.BuiltIn.PING ? pong(encoding) : health(encoding, stuck, draining);
   }
 
   /** What a server that has these methods says of itself when pods are looked for. */
-  byte[] report(List<BoundMethod> methods, ServerKeys keys, boolean draining, boolean stuck) {
+  byte[] report(
+      List<BoundMethod> methods,
+      ServerKeys keys,
+      PodReport.Load load,
+      boolean draining,
+      boolean stuck) {
     List<MethodDescriptor> served = methods.stream().map(BoundMethod::descriptor).toList();
     PodReport report =
         new PodReport(
@@ -51,7 +56,8 @@ final class BuiltInRoutes {
                 .toList(),
             keys.keyCount(),
             keys.firstKeys(),
-            keys.poolNames());
+            keys.poolNames(),
+            load);
     try {
       return format.reply(200, json -> json.writePOJO(report));
     } catch (IllegalArgumentException tooLarge) {
@@ -67,7 +73,8 @@ final class BuiltInRoutes {
                       List.of(),
                       report.keyCount(),
                       List.of(),
-                      List.of())));
+                      List.of(),
+                      load)));
     }
   }
 
@@ -76,7 +83,7 @@ final class BuiltInRoutes {
     return format.in(encoding).reply(200, json -> json.writePOJO(pong));
   }
 
-  private byte[] health(Encoding encoding, boolean stuck) {
+  private byte[] health(Encoding encoding, boolean stuck, boolean draining) {
     Map<String, Boolean> results = new LinkedHashMap<>(checks.get());
     if (stuck) {
       results.put("podrpc handlers", false);
@@ -88,6 +95,8 @@ final class BuiltInRoutes {
             healthy ? "healthy" : "degraded",
             "host_id",
             Objects.toString(options.hostId(), ""),
+            "draining",
+            draining,
             "checks",
             results);
     return format.in(encoding).reply(healthy ? 200 : 503, json -> json.writePOJO(report));

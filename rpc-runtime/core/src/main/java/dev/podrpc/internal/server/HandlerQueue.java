@@ -27,6 +27,7 @@ final class HandlerQueue {
   private final BoundedExecutor<Start> threads;
   private final Executor streamThreads;
   private final StuckWatch stuck;
+  private final RecentActivity activity;
   private final AtomicBoolean checking = new AtomicBoolean();
 
   /** The calls that have not ended, apart from streams that have had an item. */
@@ -39,6 +40,7 @@ final class HandlerQueue {
     options = shared.calls().options();
     scheduler = shared.calls().scheduler();
     isShared = !queue.isPerPod();
+    activity = new RecentActivity(scheduler);
     streamThreads = shared.calls().streamThreads();
     int maxUnfinished = options.maxUnfinished(queue.isPerPod());
     places =
@@ -102,6 +104,10 @@ final class HandlerQueue {
       spillway.relieve(now);
     }
     startChecking();
+  }
+
+  RecentActivity activity() {
+    return activity;
   }
 
   HandlerPlaces places() {
@@ -255,6 +261,9 @@ final class HandlerQueue {
   private void refuse(ServerCall call, ErrorReason reason, String message) {
     if (call.refuse(reason, message)) {
       stuck.requestRefused();
+      if (reason == ErrorReason.OVERLOADED) {
+        activity.onRefused(scheduler.now());
+      }
     }
   }
 
@@ -270,9 +279,12 @@ final class HandlerQueue {
     @Override
     public void run() {
       hasThread = true;
-      if (shedIfLate(call, false, scheduler.now())) {
+      long now = scheduler.now();
+      if (shedIfLate(call, false, now)) {
         return;
       }
+      activity.onStarted(now);
+      call.hold(Holds.Until.RESULT_IS_READY, () -> activity.onResult(now, scheduler.now()));
       if (call.method().descriptor().takesStream()) {
         // It may block on its input for as long as the stream lasts.
         streamThreads.execute(() -> stuck.run(call));

@@ -28,6 +28,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +56,7 @@ final class ServedQueue implements Acceptor {
   private final Spillway spillway;
   private final @Nullable EventFeed feed;
   private final Function<ServedQueue, Demand> demand;
+  private final BooleanSupplier isDraining;
   private final ServerCall.Replier replier = this::reply;
 
   /** The calls that still hold something. */
@@ -63,7 +65,12 @@ final class ServedQueue implements Acceptor {
   private volatile @Nullable Warning lastUnreadable;
 
   ServedQueue(
-      Shared shared, Router router, Executor threads, Function<ServedQueue, Demand> demand) {
+      Shared shared,
+      Router router,
+      Executor threads,
+      Function<ServedQueue, Demand> demand,
+      BooleanSupplier isDraining) {
+    this.isDraining = isDraining;
     this.shared = shared;
     this.router = router;
     this.demand = demand;
@@ -165,6 +172,10 @@ final class ServedQueue implements Acceptor {
     return router.methods();
   }
 
+  RecentActivity activity() {
+    return handlers.activity();
+  }
+
   HandlerQueue handlerQueue() {
     return handlers;
   }
@@ -212,7 +223,11 @@ final class ServedQueue implements Acceptor {
           200,
           shared
               .builtIn()
-              .answer((Router.BuiltIn) match.value(), exchange.encoding(), stuck() != null),
+              .answer(
+                  (Router.BuiltIn) match.value(),
+                  exchange.encoding(),
+                  stuck() != null,
+                  isDraining.getAsBoolean()),
           null);
     }
     start(exchange, from, method, request, match);

@@ -93,19 +93,14 @@ public final class Server {
     Executor threads = Objects.requireNonNullElse(options.handlerExecutor(), handlerThreads);
     queues =
         routers.stream()
-            .map(router -> new ServedQueue(shared, router, threads, this::demandOf))
-            .toList();
-    removeGauges =
-        queues.stream()
             .map(
-                queue ->
-                    answers
-                        .metrics()
-                        .watchHandlers(
-                            queue.address().queue(),
-                            queue.handlerQueue().places()::activeHandlers,
-                            options.handlers()))
+                router ->
+                    new ServedQueue(shared, router, threads, this::demandOf, this::isDraining))
             .toList();
+    List<QueueLoad> loads =
+        queues.stream().map(queue -> new QueueLoad(queue, shared.calls())).toList();
+    removeGauges =
+        loads.stream().map(load -> answers.metrics().watch(load, options.handlers())).toList();
     // A contract that has only per-pod methods is still looked for under its shared queue's name.
     Set<String> names = new LinkedHashSet<>(queues());
     methods.stream()
@@ -129,6 +124,7 @@ public final class Server {
                     .report(
                         methods,
                         keys,
+                        QueueLoad.report(loads),
                         isDraining(),
                         queues.stream().anyMatch(queue -> queue.stuck() != null)),
             shared.calls().memory());

@@ -53,7 +53,7 @@ final class ServerKeys {
     for (OwnedKeys each : keys) {
       each.open(
           transport,
-          shared.builtIn().answer(Router.BuiltIn.PING, Encoding.JSON, false),
+          shared.builtIn().answer(Router.BuiltIn.PING, Encoding.JSON, false, false),
           isDraining,
           () -> metrics.count("podrpc.server.keys.lost", each.queue()));
       removeGauges.add(metrics.watch("podrpc.server.keys", each.queue(), each::count));

@@ -62,6 +62,13 @@ record ServerMethod(
         && !createsKeys();
   }
 
+  /** How near it is to its {@code maxConcurrency} or to {@code maxKeys}, from 0 to 1. */
+  double shareOfLimits() {
+    return Math.max(
+        maxConcurrency == 0 ? 0 : 1 - (double) places.availablePermits() / maxConcurrency,
+        placement == null ? 0 : (double) placement.keys().count() / placement.keys().limit());
+  }
+
   /** False while it would create a key, and the pod has all the keys that it may. */
   boolean hasRoomForKey() {
     return placement == null || placement.hasRoom();

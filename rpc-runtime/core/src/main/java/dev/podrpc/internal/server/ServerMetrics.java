@@ -56,11 +56,17 @@ final class ServerMetrics {
     };
   }
 
-  /** Registers the gauges of one queue's handlers, and returns what removes them. */
-  Runnable watchHandlers(String queue, Supplier<Number> active, int limit) {
+  /** Registers the gauges of one queue, and returns what removes them. */
+  Runnable watch(QueueLoad load, int limit) {
+    String queue = load.queue().address().queue();
     List<Runnable> removals =
         List.of(
-            watch("podrpc.server.handlers.active", queue, active),
+            watch("podrpc.server.load", queue, load::load),
+            watch("podrpc.server.streams.active", queue, load::streams),
+            watch(
+                "podrpc.server.handlers.active",
+                queue,
+                load.queue().handlerQueue().places()::activeHandlers),
             watch("podrpc.server.handlers.limit", queue, () -> limit));
     return () -> removals.forEach(Runnable::run);
   }

@@ -103,7 +103,8 @@ public final class FuzzedServer {
               new Semaphore(1)),
           router(),
           Runnable::run,
-          queue -> Acceptor.Demand.TAKING);
+          queue -> Acceptor.Demand.TAKING,
+          () -> false);
 
   private FuzzedServer() {}
 

@@ -281,13 +281,15 @@ final class QueueConsumer extends DefaultConsumer {
   }
 
   /**
-   * A pool's queue goes with its last pod, which therefore first takes what is in it. The broker would
-   * delete it only a moment after the pod has left, and lose the calls that were made in between.
+   * A pool's queue goes with its last pod, which therefore first takes what is in it. The broker
+   * would delete it only a moment after the pod has left, and lose the calls that were made in
+   * between.
    */
   private void leavePool(String tag) throws IOException {
     AMQP.Queue.DeclareOk state = getChannel().queueDeclarePassive(spec.name());
     boolean isLast = state.getConsumerCount() <= 1;
-    if (isLast && state.getMessageCount() > (quirks.countsTakenMessages() ? queue.taken().count() : 0)) {
+    if (isLast
+        && state.getMessageCount() > (quirks.countsTakenMessages() ? queue.taken().count() : 0)) {
       Future<?> unused = spec.shared().scheduler().at(System.nanoTime() + EMPTYING_NANOS, changed);
       return;
     }
