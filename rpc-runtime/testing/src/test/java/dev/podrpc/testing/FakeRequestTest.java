@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 class FakeRequestTest {
   @Test
   void aHandlerSeesItsRequestExpire() {
+    // snippet:expire
     FakeRequest request = FakeRequest.withTimeLeft(Duration.ofSeconds(1));
     AtomicBoolean stopped = new AtomicBoolean();
     request.context().run(() -> RpcContext.current().onCancel(() -> stopped.set(true)));
@@ -20,6 +21,7 @@ class FakeRequestTest {
 
     request.advance(Duration.ofMillis(1));
     assertThat(stopped).isTrue();
+    // end:expire
   }
 
   @Test
