@@ -3,6 +3,7 @@ package dev.podrpc.system;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.podrpc.BrokerUnavailableException;
 import dev.podrpc.RpcStatusException;
@@ -187,6 +188,8 @@ class KeyTest extends RoomFixture {
 
     link.cut();
     eventually().until(() -> !a.runtime.health().ready());
+    // A call that the broker routes to the pod's queue before it has deleted that is lost with it.
+    eventually().until(() -> catchThrowable(() -> rig.peer().inspect(Rooms.QUEUE + ".a")) != null);
     a.keys.release("left");
     List<CompletableFuture<String>> waiting =
         many(10, i -> inBackground(() -> client.join("lobby", "x")));

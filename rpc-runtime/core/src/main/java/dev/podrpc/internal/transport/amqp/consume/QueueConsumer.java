@@ -31,6 +31,7 @@ final class QueueConsumer extends DefaultConsumer {
 
   private static final long POLL_NANOS = MILLISECONDS.toNanos(400);
   private static final long EMPTYING_NANOS = MILLISECONDS.toNanos(20);
+  private static final long SETTLING_NANOS = SECONDS.toNanos(5);
 
   /** The broker does not report that an exchange was deleted, and its bindings with it. */
   private static final long REBIND_NANOS = SECONDS.toNanos(10);
@@ -60,6 +61,7 @@ final class QueueConsumer extends DefaultConsumer {
   private volatile boolean followsFault;
 
   private long polledAt = System.nanoTime();
+  private long startedAt;
   private long boundAt = System.nanoTime();
   private volatile QueueType type = QueueType.DEFAULT;
 
@@ -112,7 +114,7 @@ final class QueueConsumer extends DefaultConsumer {
       getChannel().rpc(new AMQP.Basic.Cancel.Builder().consumerTag(old).build());
       revivable.remove();
     }
-    if (isConsuming() && quirks.hidesDeletedQueues() && System.nanoTime() - polledAt > POLL_NANOS) {
+    if (isConsuming() && mayVanishSilently() && System.nanoTime() - polledAt > POLL_NANOS) {
       polledAt = System.nanoTime();
       if (declare() == 0) {
         handleCancel("");
@@ -246,6 +248,15 @@ final class QueueConsumer extends DefaultConsumer {
     return answer.getConsumerCount();
   }
 
+  /**
+   * RabbitMQ removes an auto-deleted queue by its name, a moment after the last consumer has gone.
+   * That can hit a new queue of the same name, whose consumer is then told nothing.
+   */
+  private boolean mayVanishSilently() {
+    return quirks.hidesDeletedQueues()
+        || (spec.isTemporary() && System.nanoTime() - startedAt < SETTLING_NANOS);
+  }
+
   private void bindEvents() throws IOException {
     boundAt = System.nanoTime();
     EventFeed feed = spec.acceptor().feed();
@@ -264,6 +275,7 @@ final class QueueConsumer extends DefaultConsumer {
     // after the broker's answer, must see that there is a consumer.
     String next = queue.nextConsumerTag();
     consumerTag = next;
+    startedAt = System.nanoTime();
     if (spec.isWanted()) {
       if (checkLater) {
         handover.watch(next);
