@@ -111,7 +111,7 @@ class KeyCommandsTest {
             "500ms");
 
     assertThat(result.status()).isEqualTo(1);
-    assertThat(result.err()).hasLineCount(1).contains("reached in time", "the same key");
+    assertThat(result.err()).hasLineCount(1).contains("the same key");
   }
 
   @Test

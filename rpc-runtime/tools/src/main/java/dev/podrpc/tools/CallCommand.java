@@ -1,6 +1,7 @@
 package dev.podrpc.tools;
 
 import dev.podrpc.RpcStatusException;
+import dev.podrpc.RpcTimeoutException;
 import dev.podrpc.TargetUnavailableException;
 import dev.podrpc.annotation.Encoding;
 import dev.podrpc.internal.client.InterceptingCaller;
@@ -100,7 +101,7 @@ final class CallCommand implements Runnable {
       }
     } catch (RpcStatusException e) {
       throw new IllegalStateException(explain(e), e);
-    } catch (TargetUnavailableException e) {
+    } catch (TargetUnavailableException | RpcTimeoutException e) {
       // A pod goes by the argument, and turns away a call whose --key is another.
       String hint = routing.key == null ? "" : " (--key and the request must hold the same key)";
       throw new IllegalStateException(e.getMessage() + hint, e);
