@@ -115,8 +115,9 @@ final class HeldKeys implements AutoCloseable {
       slowest = Math.max(slowest, NANOSECONDS.toMillis(System.nanoTime() - start));
     }
 
-    // How soon after the lease depends on the broker's share of the cores, so it is only reported.
-    assertThat(created.join()).as("the time until the keys were created").isGreaterThan(LEASE);
+    assertThat(created.join())
+        .as("the time until the keys were created")
+        .isBetween(LEASE, LEASE.plusSeconds(2));
     assertThat(slowest).as("the slowest call for another key, in ms").isLessThan(1000);
     return "a killed pod's keys were created again after %,d ms; the slowest call for another key took %,d ms; rivals had been refused %,d times"
         .formatted(created.join().toMillis(), slowest, refusals.get());
