@@ -43,7 +43,7 @@ class ArchitectureTest {
             "CallChannel.write",
             "Reader.ackAndWrite",
             "CallChannel.writeSignal",
-            "ControlChannel.open",
+            "PodExchange.prepare",
             "ControlChannel.publish",
             "ControlQueue.announce",
             "DelayChannel.publish",

@@ -25,8 +25,7 @@ enum Situation {
     return switch (this) {
       case FULL_POD, OVERLOAD -> false;
       case ROLLING_RESTART, HUNG_POD -> kind.isForOnePod();
-      case LOST_CONNECTION -> kind.isForOnePod() || (!idempotent && !kind.isStored());
-      case LOST_NODE -> kind == Kind.POOL || LOST_CONNECTION.mayFail(kind, idempotent);
+      case LOST_CONNECTION, LOST_NODE -> kind.isForOnePod() || (!idempotent && !kind.isStored());
       case KILLED_POD -> kind.isForOnePod() || kind.isStream() || (!idempotent && !kind.isStored());
       case ALARM, SMALL_HEAP_ON_A_SLOW_LINK -> true;
     };

@@ -2,12 +2,15 @@ package dev.podrpc.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.podrpc.BreakerPolicy;
 import dev.podrpc.CircuitOpenException;
 import dev.podrpc.RpcServer;
 import dev.podrpc.RpcStatusException;
 import dev.podrpc.TargetUnavailableException;
+import dev.podrpc.rig.Rig;
 import dev.podrpc.testing.BrokerLink;
 import java.time.Duration;
 import java.util.List;
@@ -92,6 +95,84 @@ class PoolTest extends RoomFixture {
         .allSatisfy(
             call -> assertThat(failureOf(call)).isInstanceOf(TargetUnavailableException.class));
     assertThat(a.runs).hasSize(2);
+  }
+
+  @Test
+  void lastPodsThatLeaveTogetherLeaveNoCallerWaiting() {
+    assumeTrue(Rig.isRabbitMq(), "the embedded broker can only count consumers");
+    List<RoomService> pods = many(3, i -> rooms("pod" + i, o -> o.handlers(1).prefetch(1)));
+    pods.forEach(pod -> pod.pools.join("whisper"));
+    RoomsClient client = roomsClient().withTimeout(LONG.multipliedBy(4));
+    List<CompletableFuture<String>> calls = many(30, i -> client.scoreLater("whisper", "hold"));
+    gate.awaitArrivals(3);
+
+    List<CompletableFuture<Void>> leaving =
+        many(
+            3,
+            i -> CompletableFuture.runAsync(() -> pods.get(i).pools.leave("whisper"), NEW_THREAD));
+    eventually().until(() -> pods.stream().allMatch(pod -> pod.pools.joined().isEmpty()));
+    gate.close();
+    leaving.forEach(CompletableFuture::join);
+
+    eventually().until(() -> calls.stream().allMatch(Future::isDone));
+    assertThat(calls)
+        .filteredOn(CompletableFuture::isCompletedExceptionally)
+        .hasSize(27)
+        .allSatisfy(
+            call -> assertThat(failureOf(call)).isInstanceOf(TargetUnavailableException.class));
+  }
+
+  @Test
+  void noCallIsLostWhilePodsJoinAndLeave() {
+    assumeTrue(Rig.isRabbitMq(), "the embedded broker can only count consumers");
+    List<RoomService> pods = many(2, i -> rooms("pod" + i));
+    RoomsClient client = roomsClient();
+    CompletableFuture<?> churn =
+        CompletableFuture.allOf(
+            pods.stream()
+                .map(
+                    pod ->
+                        CompletableFuture.runAsync(
+                            () -> {
+                              for (int i = 0; i < 25; i++) {
+                                pod.pools.join("whisper");
+                                assertThat(client.score("whisper", "x")).startsWith("pod");
+                                pod.pools.leave("whisper");
+                              }
+                            },
+                            NEW_THREAD))
+                .toArray(CompletableFuture[]::new));
+
+    while (!churn.isDone()) {
+      assertThat(catchThrowable(() -> client.score("whisper", "x")))
+          .matches(thrown -> thrown == null || thrown instanceof TargetUnavailableException);
+    }
+    churn.join();
+  }
+
+  @Test
+  void requestsThatHaveNotStartedOutlastThePoolsLastPod() {
+    assumeTrue(Rig.isRabbitMq(), "the embedded broker can only count consumers");
+    BrokerLink link = rig.link();
+    rooms("a", options -> options.handlers(1).prefetch(1).uri(link.uri())).pools.join("whisper");
+    RoomService b = rooms("b");
+    RoomsClient client = roomsClient().withTimeout(LONG.multipliedBy(2));
+    CompletableFuture<String> unused = client.scoreLater("whisper", "hold");
+    gate.awaitArrivals(1);
+    List<CompletableFuture<String>> waiting = many(5, i -> client.scoreLater("whisper", "x"));
+    b.pools.join("other");
+    assertThat(client.score("other", "x")).isEqualTo("b"); // The broker has the five calls by now.
+
+    link.cut();
+    eventually()
+        .untilAsserted(
+            () ->
+                assertThatThrownBy(
+                        () -> client.withTimeout(Duration.ofMillis(200)).score("whisper", "x"))
+                    .isInstanceOf(TargetUnavailableException.class));
+    b.pools.join("whisper");
+
+    assertThat(waiting).map(CompletableFuture::join).containsOnly("b");
   }
 
   @Test

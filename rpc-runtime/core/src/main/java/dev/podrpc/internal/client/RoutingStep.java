@@ -26,11 +26,6 @@ final class RoutingStep implements CallStep {
   private static final long FIRST_PAUSE_NANOS = MILLISECONDS.toNanos(5);
   private static final long MAX_PAUSE_NANOS = MILLISECONDS.toNanos(200);
 
-  /**
-   * A request that reaches a pool's queue just as its last pod leaves is lost, so that gets time.
-   */
-  private static final long LEAVING_NANOS = MILLISECONDS.toNanos(100);
-
   private record Session(String queue, String key) {}
 
   private final RequestSender sender;
@@ -172,7 +167,6 @@ final class RoutingStep implements CallStep {
                 && failed.failure() instanceof Failure.TargetUnavailable) {
               onNoPod("no pod is in the pool " + Text.quote(route.key()));
             } else {
-              pause = Math.max(pause, LEAVING_NANOS);
               endOrRouteAgain(outcome, isNotHere(outcome));
             }
           });
@@ -195,7 +189,8 @@ final class RoutingStep implements CallStep {
       long now = shared.scheduler().now();
       if (!isElsewhere) {
         end(outcome);
-      } else if (call.deadline() - now <= pause + FIRST_PAUSE_NANOS) {
+      } else if (call.deadline() - now <= 2 * pause + FIRST_PAUSE_NANOS) {
+        // A last try with hardly any time would only leave the outcome unknown.
         failUnreached(
             "no pod that has the key " + Text.quote(route.key()) + " was reached in time");
       } else if (pause == 0) {

@@ -26,7 +26,7 @@ record Placement(KeyKind kind, OwnedKeys keys, JoinedPools pools, boolean isOnSh
                   && keys.claimForCall(key, call.givesUpAt()) == OwnedKeys.Result.OWNED))
           && keys.enter(key, call);
     }
-    // A pool that is left may have no other pod, and a one-way request would then be lost.
+    // A pool that is left may have no other pod, and nobody could send a one-way request again.
     return pools.contains(key)
         || (call.spillway().queue().isPool()
             ? !call.exchange().wantsReply()

@@ -56,7 +56,7 @@ final class PoolQueue implements Acceptor {
     return hasLeft ? Demand.LEFT : shared.demand();
   }
 
-  /** The last pod empties the queue before that is deleted, so that no caller waits in vain. */
+  /** The last pod empties the queue before it leaves, so that no caller waits in vain. */
   @Override
   public void accept(ServerExchange exchange) {
     if (demand() != Demand.TAKING && mayBeTurnedAway(exchange)) {

@@ -140,8 +140,8 @@ final class Spillway {
   }
 
   /**
-   * Gets rid of a waiting call, because the pod is leaving its queue. A pool's queue may go with
-   * this pod, so its calls go back to their callers, or else stay.
+   * Gets rid of a waiting call, because the pod is leaving its queue. A pool may have no other pod,
+   * so its calls go back to their callers, or else stay.
    */
   void giveBackWaiting(ServerCall call, long now) {
     if (queue.isPool()) {

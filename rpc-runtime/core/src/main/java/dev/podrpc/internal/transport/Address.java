@@ -13,7 +13,7 @@ public record Address(String queue, Kind kind, String home) {
     SHARED,
     /** The one pod that owns it. */
     POD,
-    /** Any one of the pods that share it. It exists only while there is one. */
+    /** Any one of the pods that share it. It can be reached only while there is one. */
     POOL,
     /** It is not a queue, but a name in a {@link KeyLease}, whose holder answers. */
     KEY,

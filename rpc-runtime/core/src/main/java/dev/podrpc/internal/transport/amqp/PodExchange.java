@@ -4,6 +4,7 @@ import com.rabbitmq.client.BuiltinExchangeType;
 import com.rabbitmq.client.Channel;
 import dev.podrpc.internal.transport.BrokerProblem;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The exchange through which a caller reaches all the pods of a queue. Each server binds a control
@@ -48,6 +49,22 @@ public final class PodExchange {
 
   public static void declare(Channel channel) throws IOException {
     channel.exchangeDeclare(NAME, BuiltinExchangeType.DIRECT, true);
+  }
+
+  /** Declares the exchange. Returns why this connection cannot publish to it, or null. */
+  public static @Nullable BrokerProblem prepare(AmqpConnection connection) throws IOException {
+    BrokerProblem refusal =
+        connection.attempt(
+            spare -> {
+              declare(spare);
+              // It reaches nobody, and tests the permission to write.
+              spare.basicPublish(NAME, "", null, new byte[0]);
+              spare.basicQos(0);
+            });
+    if (refusal != null) {
+      warn(connection, refusal);
+    }
+    return refusal;
   }
 
   public static void warn(AmqpConnection connection, BrokerProblem refusal) {

@@ -19,6 +19,7 @@ import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns the messages of one served queue, and of its side queues, into requests for its acceptor.
@@ -43,6 +44,7 @@ final class Intake {
   private final ConsumerTimeout consumerTimeout;
   private final Requeuer requeuer;
   private final ClaimLog claims;
+  private final @Nullable PoolMembership pool;
   private int reportedRestarts;
 
   Intake(QueueSpec spec) {
@@ -55,6 +57,12 @@ final class Intake {
     scheduler = spec.shared().scheduler();
     requeuer = new Requeuer(spec, scheduler, wake, this);
     claims = new ClaimLog(spec);
+    pool = spec.isPool() ? new PoolMembership(spec.name()) : null;
+  }
+
+  /** Null unless the served queue is a pool's. */
+  @Nullable PoolMembership pool() {
+    return pool;
   }
 
   QueueSpec spec() {

@@ -30,7 +30,6 @@ final class QueueConsumer extends DefaultConsumer {
   private static final Logger log = LoggerFactory.getLogger(QueueConsumer.class);
 
   private static final long POLL_NANOS = MILLISECONDS.toNanos(400);
-  private static final long EMPTYING_NANOS = MILLISECONDS.toNanos(20);
   private static final long SETTLING_NANOS = SECONDS.toNanos(5);
 
   /** The broker does not report that an exchange was deleted, and its bindings with it. */
@@ -46,6 +45,7 @@ final class QueueConsumer extends DefaultConsumer {
   private final Deliveries deliveries;
   private final QuorumHandover handover;
   private final TemporaryQueue temporary;
+  private final @Nullable PoolMembership pool;
 
   /**
    * The consumers that a quorum queue has cancelled. After a timeout, RabbitMQ 4.3 revives such a
@@ -78,6 +78,7 @@ final class QueueConsumer extends DefaultConsumer {
     acks = new AckBatcher(channel, spec.ackBatch());
     ReplyWriter replies = new ReplyWriter(link, channel, acks, spec.acceptor()::replyRefused);
     deliveries = new Deliveries(queue, link, channel, replies);
+    pool = intake.pool();
     temporary = new TemporaryQueue(spec, connection, channel);
     handover = new QuorumHandover(acks, spec.prefetch());
     // A request that was already on its way may arrive after its consumer is cancelled.
@@ -120,10 +121,8 @@ final class QueueConsumer extends DefaultConsumer {
         handleCancel("");
       }
     }
-    if (spec.isPool() && !spec.isWanted()) {
-      declared = true; // With no consumer, its queue would take calls that nobody answers.
-    } else if (!declared || (spec.isWanted() && consumerTag == null)) {
-      if (spec.isTemporary() && !temporary.isCleared()) {
+    if (!declared || (spec.isWanted() && consumerTag == null)) {
+      if (spec.isPerPod() && !temporary.isCleared()) {
         return;
       }
       discoverType();
@@ -132,18 +131,21 @@ final class QueueConsumer extends DefaultConsumer {
     }
     boolean quorum = type.isQuorum();
     String tag = consumerTag;
-    if (tag == null) {
+    if (tag == null && pool != null && !spec.isWanted()) {
+      pool.leave(connection); // Its consumer may have ended with the channel, or been cancelled.
+    } else if (tag == null) {
       // Each new consumer gets a full prefetch. A stuck pod would pile those up without end.
       // A temporary queue must have its consumer, or it would expire.
-      if (spec.isTemporary() || queue.taken().count() <= spec.prefetch()) {
+      if (spec.isPerPod() || queue.taken().count() <= spec.prefetch()) {
         confirmed = false;
         start(quorum);
       }
     } else if (!spec.isWanted()) {
-      if (spec.isPool()) {
-        leavePool(tag);
-      } else if (!quorum || !spec.hasLeft() || handover.isReadyToLeave()) {
+      if (!mustStayInPool() && (!quorum || !spec.hasLeft() || handover.isReadyToLeave())) {
         getChannel().basicCancel(tag);
+        if (pool != null) {
+          pool.stopped(connection);
+        }
         stopped();
       }
     } else if (handover.needsCheck(tag) && seemsDead(tag)) {
@@ -154,11 +156,9 @@ final class QueueConsumer extends DefaultConsumer {
     if (System.nanoTime() - boundAt > REBIND_NANOS && !spec.hasLeft()) {
       bindEvents();
     }
-    if (!spec.isPool() || consumerTag != null) {
-      queue
-          .backlog()
-          .refresh(getChannel(), spec.name(), quirks.countsTakenMessages() ? spec.prefetch() : 0);
-    }
+    queue
+        .backlog()
+        .refresh(getChannel(), spec.name(), quirks.countsTakenMessages() ? spec.prefetch() : 0);
   }
 
   /** Whether closing the channel would give no request back to the broker. */
@@ -167,7 +167,6 @@ final class QueueConsumer extends DefaultConsumer {
   }
 
   void close() throws IOException {
-    temporary.close();
     getChannel().abort();
   }
 
@@ -207,14 +206,14 @@ final class QueueConsumer extends DefaultConsumer {
 
   /** An existing queue is used with the type that it has, since it may hold requests. */
   private void discoverType() throws IOException {
-    if (spec.isTemporary()) {
+    if (spec.isPerPod()) {
       return;
     }
     boolean wantsQuorum =
         spec.isSide() ? intake.main().type().isQuorum() : spec.options().quorumQueues();
     type =
         (wantsQuorum ? QueueType.QUORUM : QueueType.DEFAULT)
-            .discover(connection, spec.name(), Map.of());
+            .discover(connection, spec.name(), spec.arguments(connection));
     String subject = "the type of queue \"" + spec.name() + "\"";
     if (wantsQuorum && !type.isQuorum() && !spec.isSide()) {
       connection
@@ -230,9 +229,9 @@ final class QueueConsumer extends DefaultConsumer {
   /** Declares the queue, and returns how many consumers it has. */
   private int declare() throws IOException {
     AMQP.Queue.DeclareOk answer =
-        spec.isTemporary()
+        spec.isPerPod()
             ? temporary.declare()
-            : type.declare(getChannel(), spec.name(), Map.of());
+            : type.declare(getChannel(), spec.name(), spec.arguments(connection));
     if (spec.options().delayExchange() != null
         && !spec.isSide()
         && !spec.isPool()
@@ -254,7 +253,7 @@ final class QueueConsumer extends DefaultConsumer {
    */
   private boolean mayVanishSilently() {
     return quirks.hidesDeletedQueues()
-        || (spec.isTemporary() && System.nanoTime() - startedAt < SETTLING_NANOS);
+        || (spec.isPerPod() && System.nanoTime() - startedAt < SETTLING_NANOS);
   }
 
   private void bindEvents() throws IOException {
@@ -286,30 +285,29 @@ final class QueueConsumer extends DefaultConsumer {
               ? Map.of("x-consumer-timeout", spec.options().consumerTimeout().toMillis())
               : Map.of();
       getChannel().basicConsume(spec.name(), false, next, false, spec.isPerPod(), arguments, this);
+      if (pool != null && !spec.isSide()) {
+        pool.join(connection, getChannel());
+      }
       confirmed = true;
     } else {
       consumerTag = null;
     }
   }
 
-  /**
-   * A pool's queue goes with its last pod, which therefore first takes what is in it. The broker
-   * would delete it only a moment after the pod has left, and lose the calls that were made in
-   * between.
-   */
-  private void leavePool(String tag) throws IOException {
-    AMQP.Queue.DeclareOk state = getChannel().queueDeclarePassive(spec.name());
-    boolean isLast = state.getConsumerCount() <= 1;
-    if (isLast
-        && state.getMessageCount() > (quirks.countsTakenMessages() ? queue.taken().count() : 0)) {
-      Future<?> unused = spec.shared().scheduler().at(System.nanoTime() + EMPTYING_NANOS, changed);
-      return;
+  /** The last pod of a pool first takes what is in the queue, so that no caller waits in vain. */
+  private boolean mustStayInPool() throws IOException {
+    boolean stays =
+        pool != null && (!pool.leave(connection) || (hasBacklog() && pool.isEmpty(connection)));
+    if (stays) {
+      Future<?> unused =
+          spec.shared().scheduler().at(System.nanoTime() + PoolMembership.SETTLING_NANOS, changed);
     }
-    getChannel().basicCancel(tag);
-    if (isLast) {
-      connection.attempt(spare -> spare.queueDelete(spec.name(), true, false));
-    }
-    stopped();
+    return stays;
+  }
+
+  private boolean hasBacklog() throws IOException {
+    return getChannel().queueDeclarePassive(spec.name()).getMessageCount()
+        > (quirks.countsTakenMessages() ? queue.taken().count() : 0);
   }
 
   private void stopped() {

@@ -3,8 +3,10 @@ package dev.podrpc.internal.transport.amqp.consume;
 import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.transport.Acceptor;
 import dev.podrpc.internal.transport.PodMemory;
+import dev.podrpc.internal.transport.amqp.AmqpConnection;
 import dev.podrpc.internal.transport.amqp.BrokerOptions;
 import dev.podrpc.internal.wire.WireFormat;
+import java.util.Map;
 
 /**
  * A queue to consume, with all that its consumers need and that outlives a connection. It is an
@@ -40,9 +42,9 @@ record QueueSpec(Shared shared, Acceptor acceptor, String name, int prefetch) {
     return acceptor.feed() != null;
   }
 
-  /** See {@link TemporaryQueue}. */
-  boolean isTemporary() {
-    return isPerPod() || isPool();
+  /** What the queue is declared with, unless it is a {@link TemporaryQueue}. */
+  Map<String, Object> arguments(AmqpConnection connection) {
+    return isPool() ? PoolMembership.queueArguments(connection) : Map.of();
   }
 
   boolean isWanted() {

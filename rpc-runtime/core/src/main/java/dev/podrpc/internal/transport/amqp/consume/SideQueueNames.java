@@ -41,7 +41,7 @@ final class SideQueueNames {
 
   SideQueueNames(Acceptor acceptor, long memory) {
     root = addLine(ServerExchange.GENERAL_LINE, rootOf(acceptor), acceptor.prefetch(), null);
-    int ofParent = acceptor.address().isPool() ? 1 : 0; // A pool's queues last only while consumed.
+    int ofParent = acceptor.address().isPool() ? 1 : 0; // A pool's queues expire unless consumed.
     Side methods = add(root.name() + ".method", ofParent, root);
     acceptor
         .lines()

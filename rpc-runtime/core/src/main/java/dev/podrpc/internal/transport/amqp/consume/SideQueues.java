@@ -111,11 +111,7 @@ final class SideQueues {
     for (Side side : List.copyOf(announced)) {
       announced.remove(side);
       if (!use(link, side) && !isRefused) {
-        if (spec.isPool()) {
-          announced.add(side); // Its consumer is still starting.
-        } else {
-          lookAgainLater();
-        }
+        lookAgainLater();
       }
     }
     for (Side side : List.copyOf(needed)) {
@@ -198,7 +194,7 @@ final class SideQueues {
       if (!sideSpec.hasLeft()) {
         subscription.maintain(link);
       }
-      if (spec.isTemporary() && !subscription.isConsuming()) {
+      if (spec.isPerPod() && !subscription.isConsuming()) {
         return false;
       }
     }
@@ -207,7 +203,7 @@ final class SideQueues {
   }
 
   private @Nullable BrokerProblem declare(ServerLink link, String name) throws IOException {
-    if (spec.isTemporary()) { // Its consumer declares it.
+    if (spec.isPerPod()) { // Its consumer declares it.
       QueueSubscription own = consumed.get(name);
       BrokerProblem failure = own == null ? null : own.failure();
       if (failure != null && failure.refused()) {
@@ -215,8 +211,9 @@ final class SideQueues {
       }
       return failure;
     }
-    QueueType type = intake.main().type().discover(link.connection, name, Map.of());
-    return link.connection.attempt(spare -> type.declare(spare, name, Map.of()));
+    Map<String, Object> arguments = spec.arguments(link.connection);
+    QueueType type = intake.main().type().discover(link.connection, name, arguments);
+    return link.connection.attempt(spare -> type.declare(spare, name, arguments));
   }
 
   /** A contract can have many methods, so the names are made only when one is needed. */

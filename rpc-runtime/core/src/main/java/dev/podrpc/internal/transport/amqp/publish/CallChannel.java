@@ -106,7 +106,7 @@ final class CallChannel implements RequestChannel, RequestPacker.Output {
     request.sentFrom(replyQueue);
     try {
       write(
-          content.queue(),
+          content,
           properties(request.id(), content.deadline(), content.amqpHeaders()),
           content.body());
     } catch (IllegalArgumentException e) {
@@ -115,8 +115,9 @@ final class CallChannel implements RequestChannel, RequestPacker.Output {
   }
 
   @Override
-  public void pack(String queue, String id, long deadline, byte[] pack) throws IOException {
-    write(queue, properties(id, deadline, new HashMap<>()).type(Pack.TYPE), pack);
+  public void pack(OutboundRequest first, String id, long deadline, byte[] pack)
+      throws IOException {
+    write(first, properties(id, deadline, new HashMap<>()).type(Pack.TYPE), pack);
   }
 
   /**
@@ -184,7 +185,7 @@ final class CallChannel implements RequestChannel, RequestPacker.Output {
         requests, body.length, channel -> channel.basicPublish("", queue, message, body));
   }
 
-  private void write(String queue, AMQP.BasicProperties.Builder builder, byte[] body)
+  private void write(OutboundRequest to, AMQP.BasicProperties.Builder builder, byte[] body)
       throws IOException {
     AMQP.BasicProperties properties = builder.contentType(WireHeaders.contentType(body)).build();
     connection
@@ -196,7 +197,7 @@ final class CallChannel implements RequestChannel, RequestPacker.Output {
               if (!channel.equals(requests)) {
                 channel.addReturnListener(this::returned);
               }
-              channel.basicPublish("", queue, true, properties, body);
+              channel.basicPublish(to.exchange(), to.queue(), true, properties, body);
             });
   }
 

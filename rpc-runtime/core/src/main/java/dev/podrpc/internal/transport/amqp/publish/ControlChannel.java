@@ -87,20 +87,8 @@ final class ControlChannel {
   }
 
   private void open() throws IOException {
-    refusal =
-        connection.attempt(
-            spare -> {
-              PodExchange.declare(spare);
-              spare.basicPublish(
-                  PodExchange.NAME,
-                  "",
-                  null,
-                  NO_BODY); // It reaches nobody, and tests the permission to write.
-              spare.basicQos(0);
-            });
-    if (refusal != null) {
-      PodExchange.warn(connection, refusal);
-    } else {
+    refusal = PodExchange.prepare(connection);
+    if (refusal == null) {
       channel = connection.openChannel();
       channel.addReturnListener(returned);
       confirmed = 0;

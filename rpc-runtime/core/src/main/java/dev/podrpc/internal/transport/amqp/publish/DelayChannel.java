@@ -9,6 +9,7 @@ import dev.podrpc.internal.transport.Ending;
 import dev.podrpc.internal.transport.amqp.AmqpConnection;
 import dev.podrpc.internal.transport.amqp.DelayChain;
 import dev.podrpc.internal.transport.amqp.EventExchanges;
+import dev.podrpc.internal.transport.amqp.PodExchange;
 import dev.podrpc.internal.transport.amqp.SafePublisher;
 import dev.podrpc.internal.transport.amqp.WireHeaders;
 import java.io.IOException;
@@ -74,7 +75,10 @@ final class DelayChannel implements RequestChannel {
     }
     Map<String, Object> headers = content.amqpHeaders();
     String key = isEvent ? "" : content.queue();
-    String exchange = isEvent ? content.queue() : isDelayed ? delay(content.delay(), headers) : "";
+    String exchange =
+        isEvent
+            ? content.queue()
+            : isDelayed ? delay(content.delay(), headers) : content.exchange();
     AMQP.BasicProperties properties =
         new AMQP.BasicProperties.Builder()
             .contentType(isEvent ? "text/plain" : WireHeaders.contentType(content.body()))
@@ -150,7 +154,7 @@ final class DelayChannel implements RequestChannel {
 
   private void returned(Return returned) {
     PendingRequest request = pending.find(returned.getProperties().getMessageId());
-    if (!returned.getExchange().isEmpty()) {
+    if (!returned.getExchange().isEmpty() && !returned.getExchange().equals(PodExchange.NAME)) {
       connection.abort(new BrokerProblem("a delay queue was deleted", false));
     } else if (request != null) {
       request.end(Ending.Plain.NO_QUEUE);

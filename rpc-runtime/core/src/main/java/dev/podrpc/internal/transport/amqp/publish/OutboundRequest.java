@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import dev.podrpc.internal.transport.Address;
 import dev.podrpc.internal.transport.Head;
 import dev.podrpc.internal.transport.StreamTerms;
+import dev.podrpc.internal.transport.amqp.PodExchange;
 import dev.podrpc.internal.transport.amqp.WireHeaders;
 import java.time.Duration;
 import java.util.HashMap;
@@ -21,6 +22,11 @@ record OutboundRequest(Address to, Head head, byte[] body) {
 
   String queue() {
     return to.queue();
+  }
+
+  /** What it is published to, unless it is an event or has a delay. */
+  String exchange() {
+    return to.isPool() ? PodExchange.NAME : "";
   }
 
   long deadline() {

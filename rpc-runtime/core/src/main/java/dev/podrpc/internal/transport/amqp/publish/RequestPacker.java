@@ -30,7 +30,8 @@ final class RequestPacker {
   interface Output {
     void single(PendingRequest request, OutboundRequest content) throws IOException;
 
-    void pack(String queue, String id, long deadline, byte[] pack) throws IOException;
+    /** The pack goes where its {@code first} request would. */
+    void pack(OutboundRequest first, String id, long deadline, byte[] pack) throws IOException;
   }
 
   private record Held(PendingRequest request, OutboundRequest content, Pack.Member member) {}
@@ -146,7 +147,7 @@ final class RequestPacker {
       deadline = held.content().deadline() - deadline > 0 ? held.content().deadline() : deadline;
     }
     try {
-      output.pack(queue, id, deadline, Pack.ofRequests(members));
+      output.pack(run.get(0).content(), id, deadline, Pack.ofRequests(members));
     } catch (IllegalArgumentException tooLargeForTheBroker) {
       refused(id);
     }

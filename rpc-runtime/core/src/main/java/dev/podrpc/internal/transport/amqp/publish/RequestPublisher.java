@@ -15,6 +15,7 @@ import dev.podrpc.internal.transport.PodMemory;
 import dev.podrpc.internal.transport.amqp.AmqpConnection;
 import dev.podrpc.internal.transport.amqp.BatchWriter;
 import dev.podrpc.internal.transport.amqp.BrokerOptions;
+import dev.podrpc.internal.transport.amqp.PodExchange;
 import dev.podrpc.internal.transport.amqp.ReconnectLoop;
 import java.io.IOException;
 import java.time.Duration;
@@ -196,6 +197,7 @@ final class RequestPublisher {
     private final Runnable reconnected;
     private @Nullable Channel channel;
     private @Nullable RequestChannel notListening;
+    private boolean mayCallPools;
     private boolean isNew;
 
     private @Nullable BatchWriter<Outgoing> writer;
@@ -219,6 +221,7 @@ final class RequestPublisher {
       if (!awaitsFirstConnection) {
         reconnected.run();
       }
+      mayCallPools = false;
       writer =
           new BatchWriter<>(
               connection,
@@ -227,7 +230,7 @@ final class RequestPublisher {
                 @Override
                 public int write(Outgoing item) throws IOException {
                   if (item instanceof PendingRequest request) {
-                    publish(opened, request);
+                    publish(connection, opened, request);
                     return request.bytes();
                   }
                   return opened.followUp(item);
@@ -289,19 +292,33 @@ final class RequestPublisher {
       }
     }
 
-    private void publish(RequestChannel requests, PendingRequest request) throws IOException {
+    private void publish(AmqpConnection connection, RequestChannel requests, PendingRequest request)
+        throws IOException {
       if (needsNewChannel && System.nanoTime() - renewedAt > MIN_NANOS_BETWEEN_RENEWALS) {
         needsNewChannel = false;
         renewedAt = System.nanoTime();
         requests.renew();
       }
       OutboundRequest content = request.takeContent();
+      if (content != null && content.to().isPool() && !mayCallPools) {
+        // The broker would close the channel that all calls share.
+        connection.betweenBatches(() -> preparePools(connection, request));
+      }
       try {
-        if (content != null) {
+        if (content != null && (mayCallPools || !content.to().isPool())) {
           requests.publish(request, content, quickMethods.mayPack(content));
         }
       } catch (IllegalArgumentException e) {
         request.end(new Ending.Unsendable(String.valueOf(e.getMessage())));
+      }
+    }
+
+    private void preparePools(AmqpConnection connection, PendingRequest request)
+        throws IOException {
+      BrokerProblem refusal = PodExchange.prepare(connection);
+      mayCallPools = refusal == null;
+      if (refusal != null) {
+        request.end(new Ending.NoBroker(refusal.text(), false));
       }
     }
   }
