@@ -31,6 +31,7 @@
     <module>rpc-runtime/tools</module>
     <module>rpc-runtime/kubernetes</module>
     <module>rpc-runtime/spring-boot</module>
+    <module>rpc-runtime/kotlin</module>
     <module>examples/spring-boot</module>
     <module>rpc-runtime/system-tests</module>
     <module>rpc-runtime/benchmarks</module>

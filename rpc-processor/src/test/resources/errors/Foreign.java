@@ -19,5 +19,5 @@ interface Foreign {
   // ^ [podrpc:jackson-2] Foreign.name() uses errors.Foreign.Kebab, which has Jackson 2's @JsonNaming. The runtime uses Jackson 3, and would ignore it. Add @tools.jackson.databind.annotation.JsonNaming.
   Both both();
   Object load(String id, kotlin.coroutines.Continuation<? super String> completion);
-  // ^ [podrpc:suspend-function] Foreign.load() is a Kotlin suspend function. Remove 'suspend' and return a CompletableFuture, which a coroutine can await().
+  // ^ [podrpc:kotlin-module-missing] Foreign.load() is a suspend function, or has a Kotlin Flow. Add the dependency dev.podrpc:rpc-kotlin.
 }

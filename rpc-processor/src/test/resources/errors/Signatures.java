@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
 @RpcService(queue = "q")
 interface Signatures {
   java.io.InputStream download();
-  // ^ [podrpc:type-not-json] Signatures.download() uses java.io.InputStream, which cannot be JSON: it is a stream, which is allowed only as a parameter or a result of type Stream<T> or Flow.Publisher<T>. Use a record, a list or a scalar.
+  // ^ [podrpc:type-not-json] Signatures.download() uses java.io.InputStream, which cannot be JSON: it is a stream, which is allowed only as a parameter or a result of type Stream<T>, Flow.Publisher<T>, Flux<T>, Multi<T> or Kotlin's Flow<T>. Use a record, a list or a scalar.
   void upload(List<java.io.FileReader> parts);
-  // ^ [podrpc:type-not-json] 'parts' of Signatures.upload() uses java.io.FileReader, which cannot be JSON: it is a stream, which is allowed only as a parameter or a result of type Stream<T> or Flow.Publisher<T>. Use a record, a list or a scalar.
+  // ^ [podrpc:type-not-json] 'parts' of Signatures.upload() uses java.io.FileReader, which cannot be JSON: it is a stream, which is allowed only as a parameter or a result of type Stream<T>, Flow.Publisher<T>, Flux<T>, Multi<T> or Kotlin's Flow<T>. Use a record, a list or a scalar.
   void each(java.util.function.Consumer<String> action);
   // ^ [podrpc:type-not-json] 'action' of Signatures.each() uses java.util.function.Consumer, which cannot be JSON: it is a function. Use a record, a list or a scalar.
   @ServeStale(maxAgeSeconds = 1) java.util.stream.Stream<String> stale();
@@ -18,11 +18,11 @@ interface Signatures {
   @Rpc(unwrap = "a") java.util.concurrent.Flow.Publisher<String> wrapped();
   // ^ [podrpc:stream-option] Signatures.wrapped() has unwrap, which applies to one result and not to a stream. Remove it.
   java.util.concurrent.Future<String> later();
-  // ^ [podrpc:type-not-json] Signatures.later() uses java.util.concurrent.Future, which cannot be JSON: it is a future, which is allowed only as a result of type CompletableFuture<T> or CompletionStage<T>. Use a record, a list or a scalar.
+  // ^ [podrpc:type-not-json] Signatures.later() uses java.util.concurrent.Future, which cannot be JSON: it is a future, which is allowed only as a result of type CompletableFuture<T>, CompletionStage<T>, Mono<T> or Uni<T>, or as a suspend function. Use a record, a list or a scalar.
   void await(java.util.concurrent.CompletableFuture<String> value);
-  // ^ [podrpc:type-not-json] 'value' of Signatures.await() uses java.util.concurrent.CompletableFuture, which cannot be JSON: it is a future, which is allowed only as a result of type CompletableFuture<T> or CompletionStage<T>. Use a record, a list or a scalar.
+  // ^ [podrpc:type-not-json] 'value' of Signatures.await() uses java.util.concurrent.CompletableFuture, which cannot be JSON: it is a future, which is allowed only as a result of type CompletableFuture<T>, CompletionStage<T>, Mono<T> or Uni<T>, or as a suspend function. Use a record, a list or a scalar.
   @SuppressWarnings("rawtypes") java.util.concurrent.CompletableFuture raw();
-  // ^ [podrpc:type-not-json] Signatures.raw() uses java.util.concurrent.CompletableFuture, which cannot be JSON: it is a future, which is allowed only as a result of type CompletableFuture<T> or CompletionStage<T>. Use a record, a list or a scalar.
+  // ^ [podrpc:type-not-json] Signatures.raw() uses java.util.concurrent.CompletableFuture, which cannot be JSON: it is a future, which is allowed only as a result of type CompletableFuture<T>, CompletionStage<T>, Mono<T> or Uni<T>, or as a suspend function. Use a record, a list or a scalar.
   void load(Class<?> type);
   // ^ [podrpc:type-not-json] 'type' of Signatures.load() uses java.lang.Class, which cannot be JSON: it is a part of this process. Use a record, a list or a scalar.
   Holder.Inner inner();

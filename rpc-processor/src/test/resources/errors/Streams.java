@@ -36,13 +36,13 @@ interface Streams {
   void nothing(Stream<Void> items);
   // ^ [podrpc:type-not-json] 'items' of Streams.nothing() uses java.lang.Void, which cannot be JSON: it is without a value. Use a record, a list or a scalar.
   void nested(Stream<Stream<String>> items);
-  // ^ [podrpc:type-not-json] 'items' of Streams.nested() uses java.util.stream.Stream, which cannot be JSON: it is a stream, which is allowed only as a parameter or a result of type Stream<T> or Flow.Publisher<T>. Use a record, a list or a scalar.
+  // ^ [podrpc:type-not-json] 'items' of Streams.nested() uses java.util.stream.Stream, which cannot be JSON: it is a stream, which is allowed only as a parameter or a result of type Stream<T>, Flow.Publisher<T>, Flux<T>, Multi<T> or Kotlin's Flow<T>. Use a record, a list or a scalar.
   void listed(List<Flow.Publisher<String>> items);
-  // ^ [podrpc:type-not-json] 'items' of Streams.listed() uses java.util.concurrent.Flow.Publisher, which cannot be JSON: it is a stream, which is allowed only as a parameter or a result of type Stream<T> or Flow.Publisher<T>. Use a record, a list or a scalar.
+  // ^ [podrpc:type-not-json] 'items' of Streams.listed() uses java.util.concurrent.Flow.Publisher, which cannot be JSON: it is a stream, which is allowed only as a parameter or a result of type Stream<T>, Flow.Publisher<T>, Flux<T>, Multi<T> or Kotlin's Flow<T>. Use a record, a list or a scalar.
   void array(Stream<String>[] items);
-  // ^ [podrpc:type-not-json] 'items' of Streams.array() uses java.util.stream.Stream, which cannot be JSON: it is a stream, which is allowed only as a parameter or a result of type Stream<T> or Flow.Publisher<T>. Use a record, a list or a scalar.
+  // ^ [podrpc:type-not-json] 'items' of Streams.array() uses java.util.stream.Stream, which cannot be JSON: it is a stream, which is allowed only as a parameter or a result of type Stream<T>, Flow.Publisher<T>, Flux<T>, Multi<T> or Kotlin's Flow<T>. Use a record, a list or a scalar.
   void ints(java.util.stream.IntStream items);
-  // ^ [podrpc:type-not-json] 'items' of Streams.ints() uses java.util.stream.IntStream, which cannot be JSON: it is a stream, which is allowed only as a parameter or a result of type Stream<T> or Flow.Publisher<T>. Use a record, a list or a scalar.
+  // ^ [podrpc:type-not-json] 'items' of Streams.ints() uses java.util.stream.IntStream, which cannot be JSON: it is a stream, which is allowed only as a parameter or a result of type Stream<T>, Flow.Publisher<T>, Flux<T>, Multi<T> or Kotlin's Flow<T>. Use a record, a list or a scalar.
   void subtype(java.util.concurrent.SubmissionPublisher<String> items);
-  // ^ [podrpc:type-not-json] 'items' of Streams.subtype() uses java.util.concurrent.SubmissionPublisher, which cannot be JSON: it is a stream, which is allowed only as a parameter or a result of type Stream<T> or Flow.Publisher<T>. Use a record, a list or a scalar.
+  // ^ [podrpc:type-not-json] 'items' of Streams.subtype() uses java.util.concurrent.SubmissionPublisher, which cannot be JSON: it is a stream, which is allowed only as a parameter or a result of type Stream<T>, Flow.Publisher<T>, Flux<T>, Multi<T> or Kotlin's Flow<T>. Use a record, a list or a scalar.
 }

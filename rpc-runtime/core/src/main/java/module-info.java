@@ -14,6 +14,11 @@ module dev.podrpc {
   requires tools.jackson.dataformat.cbor;
   requires static com.google.errorprone.annotations;
   requires static context.propagation;
+  requires static io.opentelemetry.api;
+  requires static io.opentelemetry.context;
+  requires static io.smallrye.mutiny;
+  requires static org.reactivestreams;
+  requires static reactor.core;
   // For the AMQP client, which is an automatic module and so cannot ask for them.
   requires java.security.sasl;
   requires java.sql;

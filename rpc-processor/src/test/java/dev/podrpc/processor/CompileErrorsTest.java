@@ -108,8 +108,9 @@ class CompileErrorsTest {
 
   @ParameterizedTest
   @CsvSource({
-    "io.smallrye.mutiny, Uni, CompletableFuture<T> or CompletionStage<T>",
-    "kotlinx.coroutines.flow, Flow, Stream<T> or Flow.Publisher<T>"
+    "io.vertx.core, Future, Mono<T> or Uni<T>",
+    "io.reactivex.rxjava3.core, ObservableSource, Multi<T> or Kotlin's Flow<T>",
+    "org.reactivestreams, Publisher, Flux<T>"
   })
   void anotherLibrarysAsynchronousTypeIsRefusedWithThoseThatWork(
       String home, String type, String advice) throws IOException {

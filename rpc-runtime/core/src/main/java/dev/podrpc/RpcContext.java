@@ -7,6 +7,7 @@ import dev.podrpc.internal.wire.Text;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -100,6 +101,14 @@ public final class RpcContext {
     } finally {
       leave.run();
     }
+  }
+
+  /**
+   * As {@link #call}, for a task that throws no checked exception. Use this one in Kotlin, which
+   * cannot infer the other's type of exception.
+   */
+  public <T extends @Nullable Object> T get(Supplier<T> task) {
+    return context.get(task);
   }
 
   /** Runs a task on this thread, in this context. */

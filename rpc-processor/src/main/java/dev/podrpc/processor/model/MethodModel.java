@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 /**
  * One remote method.
  *
+ * @param result for a suspend function, its continuation, which is nullable if its value is
  * @param route the verb and the path, without the query; or the type of an event
  */
 public record MethodModel(
@@ -31,34 +32,70 @@ public record MethodModel(
     return result.type().equals(new TypeRef.Primitive("void"));
   }
 
-  /** The type argument of the future that this method returns, if it returns one. */
-  public Optional<TypeRef> futureValue() {
-    TypeRef type = result.type();
-    boolean future =
-        type.is("java.util.concurrent.CompletableFuture")
-            || type.is("java.util.concurrent.CompletionStage");
-    return future ? ((TypeRef.Named) type).arguments().stream().findFirst() : Optional.empty();
+  /** The asynchronous type of the result, if it has one. */
+  public Optional<AsyncType> async() {
+    return AsyncType.of(result.type());
   }
 
-  public boolean isPublisher() {
-    return result.type().is("java.util.concurrent.Flow.Publisher");
+  public boolean isSuspend() {
+    return async().orElse(null) == AsyncType.CONTINUATION;
+  }
+
+  public boolean usesCoroutines() {
+    return types()
+        .flatMap(type -> AsyncType.of(type).flatMap(AsyncType::bridge).stream())
+        .anyMatch(AsyncType.Bridges.KOTLIN::equals);
+  }
+
+  /** The type of the value, if this method returns a future of any kind. */
+  public Optional<TypeRef> futureValue() {
+    return resultArgument(true)
+        .map(value -> isSuspend() && value instanceof TypeRef.Wildcard any ? any.bound() : value)
+        .map(value -> isSuspend() && value.is("kotlin.Unit") ? TypeRef.Named.VOID : value);
   }
 
   /** The type of each item, if this method streams. */
   public Optional<TypeRef> streamItem() {
-    return isPublisher() || result.type().is("java.util.stream.Stream")
-        ? ((TypeRef.Named) result.type()).arguments().stream().findFirst()
-        : Optional.empty();
+    return resultArgument(false);
+  }
+
+  /**
+   * Whether the value of its future can be null, although its type has no annotation. A {@code
+   * Mono} can always be empty, but a missing collection is still read as an empty one.
+   */
+  public boolean hasNullableValue() {
+    TypeRef value = futureValue().orElse(TypeRef.Named.VOID);
+    if (value.is("java.lang.Void")) {
+      return false;
+    }
+    if (isSuspend()) {
+      return result.nullable();
+    }
+    return async().orElse(null) == AsyncType.MONO
+        && (value instanceof TypeRef.Wildcard any ? any.bound() : value)
+            instanceof TypeRef.Named named
+        && (named.arguments().isEmpty() || !named.name().packageName().equals("java.util"));
   }
 
   /**
    * What follows "call" and "handle" in the names of the runtime's methods for this kind of result.
    */
   public String kind() {
-    if (streamItem().isPresent()) {
-      return isPublisher() ? "Publisher" : "Stream";
-    }
-    return isVoid() ? "Void" : futureValue().isPresent() ? "Async" : "";
+    return async()
+        .map(
+            type ->
+                switch (type.shape()) {
+                  case FUTURE -> "Async";
+                  case STREAM -> "Stream";
+                  case PUBLISHER -> "Publisher";
+                })
+        .orElse(isVoid() ? "Void" : "");
+  }
+
+  private Optional<TypeRef> resultArgument(boolean ofFuture) {
+    return async()
+        .filter(type -> type.isFuture() == ofFuture)
+        .flatMap(type -> ((TypeRef.Named) result.type()).arguments().stream().findFirst());
   }
 
   public boolean takesStream() {

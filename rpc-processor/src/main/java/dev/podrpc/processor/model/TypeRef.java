@@ -28,6 +28,8 @@ public sealed interface TypeRef {
   record Named(ClassRef name, List<TypeRef> arguments, @Nullable ClassRef nullable)
       implements TypeRef {
     public static final Named OBJECT = new Named(ClassRef.OBJECT, List.of(), null);
+    public static final Named VOID =
+        new Named(new ClassRef("java.lang", List.of("Void")), List.of(), null);
 
     @Override
     public Stream<TypeRef> flatten() {

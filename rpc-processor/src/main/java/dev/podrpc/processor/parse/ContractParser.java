@@ -5,6 +5,7 @@ import dev.podrpc.annotation.Rpc;
 import dev.podrpc.annotation.RpcEvents;
 import dev.podrpc.annotation.RpcService;
 import dev.podrpc.internal.rules.Defaults;
+import dev.podrpc.processor.model.AsyncType;
 import dev.podrpc.processor.model.ContractModel;
 import dev.podrpc.processor.model.MethodModel;
 import java.util.ArrayList;
@@ -66,7 +67,7 @@ public final class ContractParser {
     checkDeclaration(context);
     Hierarchy hierarchy = new Hierarchy(contract, env.getTypeUtils(), report);
     Map<String, List<Member>> members = hierarchy.members();
-    parseMethods(members);
+    parseMethods(members, context);
     AnnotationMirror mark = Mirrors.find(contract, events ? RpcEvents.class : RpcService.class);
     ContractModel model =
         new ContractModel(
@@ -110,13 +111,18 @@ public final class ContractParser {
     rules.checkAccess(contract, contract.asType());
   }
 
-  private void parseMethods(Map<String, List<Member>> members) {
+  private void parseMethods(Map<String, List<Member>> members, ContextReader context) {
     MethodParser parser = new MethodParser(contract, env, rules, report);
     members.forEach(
         (signature, declarations) -> {
           Member member = declarations.get(0);
           if (!NameClashes.isLocal(signature, member, report) && member.isAbstract()) {
-            parser.parse(member).ifPresent(method -> add(method, declarations, parser));
+            Optional<MethodModel> parsed = parser.parse(member);
+            parsed.ifPresent(method -> add(method, declarations, parser));
+            if (parsed.filter(MethodModel::usesCoroutines).isPresent()
+                && !context.sees(AsyncType.Bridges.KOTLIN.canonicalName())) {
+              report.add(Problem.KOTLIN_MODULE_MISSING, member.element());
+            }
           }
         });
     if (methods.size() > MAX_METHODS) {

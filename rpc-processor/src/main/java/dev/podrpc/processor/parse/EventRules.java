@@ -46,7 +46,7 @@ final class EventRules {
             flaw ->
                 report.addOn(
                     Problem.EVENT_TYPE_INVALID, method, Mirrors.find(method, Event.class), flaw));
-    TypeMirror result = member.type().getReturnType();
+    TypeMirror result = member.result();
     if (!TypeRules.isNothing(result) || Mirrors.rawName(result).equals("java.lang.Void")) {
       report.add(Problem.EVENT_RESULT, method);
     }

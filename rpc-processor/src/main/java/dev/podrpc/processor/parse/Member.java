@@ -1,12 +1,16 @@
 package dev.podrpc.processor.parse;
 
+import dev.podrpc.processor.model.AsyncType;
 import dev.podrpc.processor.model.TypeRef;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.ExecutableType;
+import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.Types;
 
 /**
@@ -24,6 +28,27 @@ record Member(
 
   TypeElement owner() {
     return (TypeElement) Mirrors.owner(element);
+  }
+
+  /**
+   * Whether it is a Kotlin suspend function, which Java sees with a last parameter for its result.
+   */
+  boolean isSuspend() {
+    List<? extends TypeMirror> all = type.getParameterTypes();
+    return !all.isEmpty()
+        && AsyncType.named(Mirrors.rawName(all.get(all.size() - 1))).orElse(null)
+            == AsyncType.CONTINUATION;
+  }
+
+  /** The parameters that its author wrote. */
+  List<? extends VariableElement> parameters() {
+    List<? extends VariableElement> all = element.getParameters();
+    return all.subList(0, all.size() - (isSuspend() ? 1 : 0));
+  }
+
+  /** The type of its result, or of a suspend function's continuation. */
+  TypeMirror result() {
+    return isSuspend() ? type.getParameterTypes().get(parameters().size()) : type.getReturnType();
   }
 
   boolean isAbstract() {

@@ -9,6 +9,7 @@ import dev.podrpc.internal.rules.Defaults;
 import dev.podrpc.processor.model.MethodModel;
 import dev.podrpc.processor.model.MethodModel.Options;
 import dev.podrpc.processor.model.ParameterModel;
+import dev.podrpc.processor.model.Slot;
 import java.util.List;
 import java.util.Optional;
 import javax.annotation.processing.ProcessingEnvironment;
@@ -83,17 +84,29 @@ final class MethodParser {
         method.getSimpleName().toString(),
         route,
         parameters,
-        TypeReader.slot(method, method.getReturnType(), member.arguments()),
+        result(member),
         options,
         method.isVarArgs(),
         elements.isDeprecated(method));
   }
 
+  private static Slot result(Member member) {
+    ExecutableElement method = member.element();
+    if (!member.isSuspend()) {
+      return TypeReader.slot(method, method.getReturnType(), member.arguments());
+    }
+    TypeMirror continuation = method.getParameters().get(member.parameters().size()).asType();
+    return new Slot(
+        TypeReader.read(continuation, member.arguments()),
+        KotlinMetadata.mayReturnNull(member),
+        null);
+  }
+
   private void checkSignature(Member member) {
     ExecutableElement method = member.element();
     OldJackson.check(member, report);
-    rules.checkResult(method, member.type().getReturnType());
-    rules.checkAccess(method, member.type().getReturnType());
+    rules.checkResult(method, member.result());
+    rules.checkAccess(method, member.result());
     for (TypeMirror thrown : member.type().getThrownTypes()) {
       if (List.of("java.lang.RuntimeException", "java.lang.Error").stream()
           .noneMatch(name -> types.isSubtype(thrown, elements.getTypeElement(name).asType()))) {
@@ -133,14 +146,14 @@ final class MethodParser {
       report.addOn(Problem.TIMEOUT_INVALID, method, rpc, timeout);
     }
     String unwrap = Mirrors.string(rpc, "unwrap", "");
-    if (!unwrap.isEmpty() && TypeRules.isNothing(member.type().getReturnType())) {
+    if (!unwrap.isEmpty() && TypeRules.isNothing(member.result())) {
       report.addOn(Problem.RESULT_MISSING, method, rpc, "unwrap");
     }
-    if (!unwrap.isEmpty() && TypeRules.isStream(member.type().getReturnType())) {
+    if (!unwrap.isEmpty() && TypeRules.isStream(member.result())) {
       report.addOn(Problem.STREAM_OPTION, method, rpc, "unwrap");
     }
     boolean silent = Mirrors.string(rpc, "mayStartSilent", "false").equals("true");
-    if (silent && !TypeRules.isStream(member.type().getReturnType())) {
+    if (silent && !TypeRules.isStream(member.result())) {
       report.addOn(Problem.STREAM_MISSING, method, rpc);
     }
     boolean marked = Mirrors.string(rpc, "idempotent", "false").equals("true");
@@ -165,13 +178,13 @@ final class MethodParser {
     if (!isPositiveInt(seconds)) {
       report.addOn(Problem.STALE_AGE_INVALID, method, stale, seconds);
     }
-    if (TypeRules.isStream(member.type().getReturnType())) {
+    if (TypeRules.isStream(member.result())) {
       report.addOn(Problem.STREAM_OPTION, method, stale, "@ServeStale");
     } else if (member.type().getParameterTypes().stream().anyMatch(TypeRules::isStream)) {
       report.addOn(Problem.STALE_WITH_STREAM, method, stale);
     } else if (!idempotent) {
       report.addOn(Problem.STALE_NOT_IDEMPOTENT, method, stale);
-    } else if (TypeRules.isNothing(member.type().getReturnType())) {
+    } else if (TypeRules.isNothing(member.result())) {
       report.addOn(Problem.RESULT_MISSING, method, stale, "@ServeStale");
     }
     return seconds;

@@ -55,9 +55,8 @@ final class ParameterParser {
     }
     checkOneBreakerKey();
     List<ParameterModel> parameters = new ArrayList<>();
-    for (int i = 0; i < method.getParameters().size(); i++) {
-      parameters.add(
-          parse(method.getParameters().get(i), member.type().getParameterTypes().get(i)));
+    for (int i = 0; i < member.parameters().size(); i++) {
+      parameters.add(parse(member.parameters().get(i), member.type().getParameterTypes().get(i)));
     }
     return List.copyOf(parameters);
   }
@@ -124,16 +123,14 @@ final class ParameterParser {
       if (slot.nullable()) {
         report.add(Problem.STREAM_NULLABLE, parameter);
       }
-    } else if (slot.type().is("kotlin.coroutines.Continuation")) {
-      report.add(Problem.SUSPEND_FUNCTION, method);
     } else {
       rules.checkJson(parameter, type);
     }
   }
 
   private void placeStreams() {
-    for (int i = 0; i < method.getParameters().size(); i++) {
-      VariableElement parameter = method.getParameters().get(i);
+    for (int i = 0; i < member.parameters().size(); i++) {
+      VariableElement parameter = member.parameters().get(i);
       if (TypeRules.isStream(member.type().getParameterTypes().get(i))
           && TypeReader.read(parameter.asType(), member.arguments())
               instanceof TypeRef.Named type) {
@@ -234,7 +231,7 @@ final class ParameterParser {
 
   /** A compiler calls the parameters of a class file arg0, arg1... where it kept no names. */
   private boolean lostItsNames() {
-    List<? extends VariableElement> all = method.getParameters();
+    List<? extends VariableElement> all = member.parameters();
     return !member.owner().equals(contract)
         && all.stream()
             .allMatch(parameter -> name(parameter).equals("arg" + all.indexOf(parameter)))
@@ -253,7 +250,7 @@ final class ParameterParser {
   }
 
   private List<Element> where(Predicate<Element> test) {
-    return method.getParameters().stream().map(Element.class::cast).filter(test).toList();
+    return member.parameters().stream().map(Element.class::cast).filter(test).toList();
   }
 
   private static String name(Element parameter) {

@@ -84,8 +84,8 @@ public enum Problem {
   JACKSON_UNSUPPORTED("%s has %s, which has no effect there. %s."),
 
   JACKSON_2("%s uses %s, which has %s. The runtime uses Jackson 3, and would ignore it. %s."),
-  SUSPEND_FUNCTION(
-      "%s is a Kotlin suspend function. Remove 'suspend' and return a CompletableFuture, which a coroutine can await()."),
+  KOTLIN_MODULE_MISSING(
+      "%s is a suspend function, or has a Kotlin Flow. Add the dependency dev.podrpc:rpc-kotlin."),
   TYPE_NOT_JSON("%s uses %s, which cannot be JSON: it is %s. Use a record, a list or a scalar."),
   TYPE_INACCESSIBLE("%s uses %s, which code generated in its package cannot see. Make it public."),
   TYPE_UNRESOLVED(

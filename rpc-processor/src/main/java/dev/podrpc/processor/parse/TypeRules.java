@@ -1,10 +1,12 @@
 package dev.podrpc.processor.parse;
 
+import dev.podrpc.processor.model.AsyncType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
@@ -37,17 +39,13 @@ final class TypeRules {
           "java.math.BigInteger");
   private static final Set<String> LISTS =
       Set.of("java.util.List", "java.util.Set", "java.util.Collection");
-  private static final Set<String> FUTURES =
-      Set.of("java.util.concurrent.CompletableFuture", "java.util.concurrent.CompletionStage");
-  private static final Set<String> STREAMS =
-      Set.of("java.util.stream.Stream", "java.util.concurrent.Flow.Publisher");
   private static final String STREAM =
-      "a stream, which is allowed only as a parameter or a result of type Stream<T> or"
-          + " Flow.Publisher<T>";
+      "a stream, which is allowed only as a parameter or a result of type Stream<T>,"
+          + " Flow.Publisher<T>, Flux<T>, Multi<T> or Kotlin's Flow<T>";
   private static final String LOCAL = "a part of this process";
   private static final String FUTURE =
-      "a future, which is allowed only as a result of type CompletableFuture<T> or"
-          + " CompletionStage<T>";
+      "a future, which is allowed only as a result of type CompletableFuture<T>,"
+          + " CompletionStage<T>, Mono<T> or Uni<T>, or as a suspend function";
 
   /** What each of these types, and any subtype, is instead of data. */
   private static final Map<String, String> NOT_DATA =
@@ -64,7 +62,16 @@ final class TypeRules {
           Map.entry("java.util.concurrent.Future", FUTURE),
           Map.entry("java.util.concurrent.CompletionStage", FUTURE),
           Map.entry("io.smallrye.mutiny.Uni", FUTURE),
+          Map.entry("reactor.core.publisher.Mono", FUTURE),
+          Map.entry("kotlin.coroutines.Continuation", FUTURE),
           Map.entry("io.vertx.core.Future", FUTURE),
+          Map.entry("io.vertx.core.streams.ReadStream", STREAM),
+          Map.entry("scala.concurrent.Future", FUTURE),
+          Map.entry("org.springframework.web.context.request.async.DeferredResult", FUTURE),
+          Map.entry("io.reactivex.SingleSource", FUTURE),
+          Map.entry("io.reactivex.MaybeSource", FUTURE),
+          Map.entry("io.reactivex.CompletableSource", FUTURE),
+          Map.entry("io.reactivex.ObservableSource", STREAM),
           Map.entry("io.reactivex.rxjava3.core.SingleSource", FUTURE),
           Map.entry("io.reactivex.rxjava3.core.MaybeSource", FUTURE),
           Map.entry("io.reactivex.rxjava3.core.CompletableSource", FUTURE),
@@ -115,11 +122,18 @@ final class TypeRules {
   /** Whether a result is {@code void}, {@code Void} or a future of {@code Void}. */
   static boolean isNothing(TypeMirror result) {
     TypeMirror value = withoutFuture(result);
-    return value.getKind() == TypeKind.VOID || Mirrors.rawName(value).equals("java.lang.Void");
+    return value.getKind() == TypeKind.VOID
+        || Mirrors.rawName(value).equals("java.lang.Void")
+        || (isAsync(result, AsyncType.CONTINUATION::equals)
+            && Mirrors.rawName(value).equals("kotlin.Unit"));
   }
 
   static boolean isStream(TypeMirror type) {
-    return STREAMS.contains(Mirrors.rawName(type));
+    return isAsync(type, found -> !found.isFuture());
+  }
+
+  private static boolean isAsync(TypeMirror type, Predicate<AsyncType> kind) {
+    return AsyncType.named(Mirrors.rawName(type)).filter(kind).isPresent();
   }
 
   void checkResult(Element method, TypeMirror result) {
@@ -189,7 +203,7 @@ final class TypeRules {
   }
 
   private static TypeMirror withoutFuture(TypeMirror result) {
-    return FUTURES.contains(Mirrors.rawName(result)) ? onlyArgument(result).orElse(result) : result;
+    return isAsync(result, AsyncType::isFuture) ? onlyArgument(result).orElse(result) : result;
   }
 
   private static Optional<TypeMirror> onlyArgument(TypeMirror type) {

@@ -116,7 +116,7 @@ final class DescriptorWriter {
         method
             .futureValue()
             .or(method::streamItem)
-            .map(TypeNames::describe)
+            .map(value -> TypeNames.describe(value, method.hasNullableValue()))
             .orElseGet(() -> TypeNames.describe(method.result()));
     steps.add(
         CodeBlock.of(method.streamItem().isPresent() ? "streams($L)" : "returns($L)", result));

@@ -5,15 +5,21 @@ import static javax.lang.model.element.Modifier.PRIVATE;
 import static javax.lang.model.element.Modifier.PUBLIC;
 import static javax.lang.model.element.Modifier.STATIC;
 
+import com.squareup.javapoet.ClassName;
 import com.squareup.javapoet.CodeBlock;
 import com.squareup.javapoet.MethodSpec;
+import com.squareup.javapoet.ParameterizedTypeName;
 import com.squareup.javapoet.TypeName;
 import com.squareup.javapoet.TypeSpec;
+import dev.podrpc.processor.model.AsyncType;
 import dev.podrpc.processor.model.ContractModel;
 import dev.podrpc.processor.model.MethodModel;
+import dev.podrpc.processor.model.ParameterModel;
+import dev.podrpc.processor.model.TypeRef;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.Flow;
 
 /**
  * Writes {@code XServer} or {@code XSubscriber}, whose {@code bind} ties each descriptor to a
@@ -63,18 +69,37 @@ final class ServerWriter {
   private static CodeBlock handler(MethodModel method, Names names, String target) {
     List<CodeBlock> arguments = new ArrayList<>();
     for (int i = 0; i < method.parameters().size(); i++) {
-      // Each argument has exactly its parameter's type, so that no other overload is chosen.
-      TypeName type = TypeNames.of(method.parameters().get(i).slot().type());
-      arguments.add(
-          CodeBlock.of(type.isPrimitive() ? "($T) args.get($L)" : "args.<$T>get($L)", type, i));
+      arguments.add(argument(method.parameters().get(i), i));
     }
-    String handle = "handle" + method.kind();
+    if (method.isSuspend()) {
+      arguments.add(CodeBlock.of("continuation"));
+    }
+    CodeBlock call =
+        CodeBlock.of("$N.$N($L)", target, method.name(), CodeBlock.join(arguments, ",$W"));
+    // A future of the JDK's may be shared between requests, so it is left to its handler to cancel.
+    boolean cancels =
+        method.async().filter(AsyncType::isFuture).flatMap(AsyncType::bridge).isPresent();
     return CodeBlock.of(
-        "$L($L,$Wargs -> $N.$N($L))",
-        handle,
+        "handle$L($L,$Wargs -> $L)",
+        cancels ? "Cancellable" : method.kind(),
         names.operation(method),
-        target,
-        method.name(),
-        CodeBlock.join(arguments, ",$W"));
+        method.isSuspend()
+            ? Conversions.launch(call)
+            : Conversions.toJdk(method.result().type(), call));
+  }
+
+  /** Each argument has exactly its parameter's type, so that no other overload is chosen. */
+  private static CodeBlock argument(ParameterModel parameter, int index) {
+    TypeRef declared = parameter.slot().type();
+    TypeName type =
+        parameter.place() instanceof ParameterModel.Items items && Conversions.isForeign(declared)
+            ? ParameterizedTypeName.get(
+                ClassName.get(Flow.Publisher.class),
+                TypeNames.of(
+                    items.item() instanceof TypeRef.Wildcard any ? any.bound() : items.item()))
+            : TypeNames.of(declared);
+    return Conversions.fromJdk(
+        declared,
+        CodeBlock.of(type.isPrimitive() ? "($T) args.get($L)" : "args.<$T>get($L)", type, index));
   }
 }

@@ -69,14 +69,17 @@ final class TypeNames {
   }
 
   static CodeBlock describe(TypeRef type) {
-    return type instanceof TypeRef.Wildcard wildcard
-        ? describe(wildcard.bound())
-        : describe(type, type.nullable() != null);
+    return describe(type, false);
   }
 
-  private static CodeBlock describe(TypeRef type, boolean nullable) {
+  static CodeBlock describe(TypeRef type, boolean nullable) {
+    if (type instanceof TypeRef.Wildcard wildcard) {
+      return describe(wildcard.bound(), nullable);
+    }
     CodeBlock present = describePresent(type);
-    return nullable ? CodeBlock.of("$T.nullable($L)", Api.OPERATION, present) : present;
+    return nullable || type.nullable() != null
+        ? CodeBlock.of("$T.nullable($L)", Api.OPERATION, present)
+        : present;
   }
 
   private static CodeBlock describePresent(TypeRef type) {

@@ -1,5 +1,7 @@
 package dev.podrpc.generated;
 
+import dev.podrpc.internal.context.CallContext;
+import dev.podrpc.internal.context.RequestLifetime;
 import dev.podrpc.internal.contract.BoundMethod;
 import dev.podrpc.internal.contract.ContractDescriptor;
 import java.util.ArrayList;
@@ -48,6 +50,22 @@ public final class Binding {
   public <R extends @Nullable Object> Binding handleAsync(
       Operation<R> operation, Function<Arguments, ? extends CompletionStage<? extends R>> method) {
     return add(operation, values -> method.apply(new Arguments(values)));
+  }
+
+  /**
+   * As {@link #handleAsync}, and cancels the future if its request is cancelled or runs out of
+   * time.
+   */
+  public <R extends @Nullable Object> Binding handleCancellable(
+      Operation<R> operation, Function<Arguments, CompletableFuture<? extends R>> method) {
+    return add(
+        operation,
+        values -> {
+          RequestLifetime request = CallContext.current().lifetime();
+          CompletableFuture<? extends R> result = method.apply(new Arguments(values));
+          Runnable unused = request.onCancel(() -> result.cancel(false));
+          return result;
+        });
   }
 
   /** Adds a method that returns a {@link Stream}. */

@@ -12,7 +12,7 @@ public final class ContextAccessor implements ThreadLocalAccessor<CallContext> {
 
   @Override
   public Object key() {
-    return "podrpc.context";
+    return LazyCall.KEY;
   }
 
   @Override

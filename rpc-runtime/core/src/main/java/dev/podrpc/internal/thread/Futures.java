@@ -2,6 +2,9 @@ package dev.podrpc.internal.thread;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the results out of futures without the wrappers that the JDK adds. */
@@ -24,6 +27,32 @@ public final class Futures {
     } else {
       future.completeExceptionally(unwrap(failure));
     }
+  }
+
+  /**
+   * Tells a listener how a future ends. Returns what cancels the future, after which the listener
+   * hears nothing.
+   */
+  public static <T extends @Nullable Object> Runnable forward(
+      CompletableFuture<T> future, Consumer<T> onValue, Consumer<Throwable> onFailure) {
+    AtomicBoolean isOver = new AtomicBoolean();
+    Future<?> unused =
+        future.whenComplete(
+            (value, failure) -> {
+              if (isOver.getAndSet(true)) {
+                return;
+              }
+              if (failure == null) {
+                onValue.accept(value);
+              } else {
+                onFailure.accept(unwrap(failure));
+              }
+            });
+    return () -> {
+      if (!isOver.getAndSet(true)) {
+        future.cancel(false);
+      }
+    };
   }
 
   /** Returns the exception inside a {@link CompletionException}, or any other as it is. */
