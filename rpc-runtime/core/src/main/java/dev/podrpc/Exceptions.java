@@ -1,6 +1,8 @@
 package dev.podrpc;
 
 import dev.podrpc.internal.client.Failure;
+import dev.podrpc.internal.transport.Responder;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -8,7 +10,16 @@ import tools.jackson.databind.json.JsonMapper;
  */
 record Exceptions(JsonMapper mapper) implements Failure.ExceptionFactory {
   @Override
-  public RpcException create(String method, String target, Failure failure) {
+  public RpcException create(
+      String method, String target, Failure failure, @Nullable Responder from) {
+    RpcException exception = create(method, target, failure);
+    if (from != null) {
+      exception.answeredBy(from.pod(), from.waitedMillis());
+    }
+    return exception;
+  }
+
+  RpcException create(String method, String target, Failure failure) {
     if (failure instanceof Failure.CircuitOpen open) {
       return new CircuitOpenException(method, target, open.rejection());
     }

@@ -1,11 +1,18 @@
 package dev.podrpc;
 
+import dev.podrpc.internal.wire.Text;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** A call did not give its result. The subclass says why. */
 public abstract class RpcException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   private final String method;
   private final String target;
+  private @Nullable String pod;
+  private long waitedMillis;
 
   RpcException(String method, String target, String detail) {
     this(method, target, detail, true);
@@ -29,9 +36,32 @@ public abstract class RpcException extends RuntimeException {
     return target;
   }
 
+  /**
+   * The pod that answered: its host id, or else its {@code HOSTNAME}. Empty if none answered, or if
+   * it is a pod that does not name itself, such as a Go service.
+   */
+  public final Optional<String> pod() {
+    return Optional.ofNullable(pod);
+  }
+
+  /** How long the request waited before {@link #pod} started or refused it. Empty if that is. */
+  public final Optional<Duration> waited() {
+    return pod().map(known -> Duration.ofMillis(waitedMillis));
+  }
+
   @Override
   public final String getMessage() {
-    return method.isEmpty() ? detail() : method + " on " + target + ": " + detail();
+    if (method.isEmpty()) {
+      return detail();
+    }
+    String from =
+        pod == null ? "" : " (pod " + Text.oneLine(pod) + ", waited " + waitedMillis + " ms)";
+    return method + " on " + target + ": " + detail() + from;
+  }
+
+  void answeredBy(String name, long afterMillis) {
+    pod = name;
+    waitedMillis = afterMillis;
   }
 
   String detail() {

@@ -102,7 +102,8 @@ public final class RpcRuntime implements AutoCloseable {
             options.maxMessageBytes);
     format.warmUp();
     Transport transport = transports.apply(format);
-    Telemetry telemetry = new Telemetry(options.meterRegistry, options.observationRegistry);
+    Telemetry telemetry =
+        new Telemetry(options.meterRegistry, options.observationRegistry, options.openTelemetry);
     breakerEvents = new BreakerEvents(options.breakerListeners, telemetry.meters());
     targets =
         new Targets(
@@ -391,6 +392,7 @@ public final class RpcRuntime implements AutoCloseable {
     private @Nullable MeterRegistry meterRegistry;
     private @Nullable ObservationRegistry observationRegistry;
 
+    private boolean openTelemetry;
     private BreakerPolicy breaker = BreakerPolicy.builder().build();
     private final List<Map.Entry<Glob, Rules>> breakersByPattern = new ArrayList<>();
     private final List<Consumer<BreakerTransition>> breakerListeners = new ArrayList<>();
@@ -607,6 +609,16 @@ public final class RpcRuntime implements AutoCloseable {
     /** Where calls are observed, for traces. Its handlers then make the call timers too. */
     public Builder observationRegistry(ObservationRegistry registry) {
       this.observationRegistry = requireNonNull(registry);
+      return this;
+    }
+
+    /**
+     * Whether calls and handlers are traced through the global OpenTelemetry, which its Java agent
+     * provides. It needs {@code opentelemetry-api} on the class path. An {@link
+     * #observationRegistry} replaces this, and should then have a tracer. The default is false.
+     */
+    public Builder openTelemetry(boolean enabled) {
+      this.openTelemetry = enabled;
       return this;
     }
 
@@ -903,6 +915,7 @@ public final class RpcRuntime implements AutoCloseable {
       return new BrokerOptions(
           addresses,
           clientName,
+          Objects.requireNonNullElse(hostId, System.getenv().getOrDefault("HOSTNAME", serviceName)),
           login,
           sslContext,
           heartbeat,

@@ -15,6 +15,7 @@ class AmqpTransportTest extends TransportSuite {
         new BrokerOptions(
             List.of(BrokerAddress.parse(rig.uri())),
             "suite",
+            "pod",
             null,
             null,
             Duration.ofSeconds(5),

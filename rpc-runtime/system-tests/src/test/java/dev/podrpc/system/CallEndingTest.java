@@ -29,7 +29,7 @@ class CallEndingTest extends LabTest {
 
     assertThatThrownBy(() -> lab.work("x"))
         .isInstanceOf(RpcTimeoutException.class)
-        .hasMessage("Lab.work on lab.request: no reply within 200 ms");
+        .hasMessageStartingWith("Lab.work on lab.request: no reply within 200 ms");
     assertThat(failureOf(lab.workLater("x"))).isInstanceOf(RpcTimeoutException.class);
   }
 

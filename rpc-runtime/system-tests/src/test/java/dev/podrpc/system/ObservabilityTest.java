@@ -15,9 +15,13 @@ import io.micrometer.tracing.handler.PropagatingSenderTracingObservationHandler;
 import io.micrometer.tracing.otel.bridge.OtelCurrentTraceContext;
 import io.micrometer.tracing.otel.bridge.OtelPropagator;
 import io.micrometer.tracing.otel.bridge.OtelTracer;
+import io.opentelemetry.api.GlobalOpenTelemetry;
+import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.Tracer;
 import io.opentelemetry.api.trace.propagation.W3CTraceContextPropagator;
+import io.opentelemetry.context.Scope;
 import io.opentelemetry.context.propagation.ContextPropagators;
+import io.opentelemetry.sdk.OpenTelemetrySdk;
 import io.opentelemetry.sdk.common.CompletableResultCode;
 import io.opentelemetry.sdk.trace.SdkTracerProvider;
 import io.opentelemetry.sdk.trace.data.SpanData;
@@ -54,6 +58,72 @@ class ObservabilityTest extends LabTest {
         .containsExactly(
             "CLIENT Lab.work", "SERVER Lab.work", "CLIENT Lab.session", "SERVER Lab.session");
     assertThat(spans).extracting(SpanData::getTraceId).containsOnly(spans.get(0).getTraceId());
+  }
+
+  @Test
+  void spansHaveTheAttributesOfTheRpcConventionsAndNameThePod() {
+    UnaryOperator<RpcRuntime.Builder> traced = options -> options.observationRegistry(tracing());
+    pod(
+        "a",
+        text -> {
+          throw new RpcStatusException(404, "NONE", "");
+        },
+        traced);
+
+    fails(1, RpcStatusException.class, () -> new LabClient(caller(traced)).work("x"));
+
+    Map<String, String> both =
+        Map.of("rpc.system.name", "podrpc", "rpc.method", "Lab/work", "rpc.status_code", "404");
+    assertThat(attributesOf(spans.get(0)))
+        .containsAllEntriesOf(both)
+        .doesNotContainKey("error.type");
+    assertThat(attributesOf(spans.get(1)))
+        .containsAllEntriesOf(both)
+        .containsEntry("error.type", "404")
+        .containsEntry("podrpc.pod", "a")
+        .containsKey("podrpc.waited_ms");
+  }
+
+  @Test
+  void theGlobalOpenTelemetryGetsOneTraceThroughCallbacksAndHandlers() {
+    OpenTelemetrySdk otel =
+        OpenTelemetrySdk.builder()
+            .setTracerProvider(provider())
+            .setPropagators(ContextPropagators.create(W3CTraceContextPropagator.getInstance()))
+            .buildAndRegisterGlobal();
+    rig.<AutoCloseable>own(GlobalOpenTelemetry::resetForTest);
+    UnaryOperator<RpcRuntime.Builder> traced = options -> options.openTelemetry(true);
+    LabClient lab = new LabClient(caller(traced)).withTimeout(LONG);
+    pod(
+        "a",
+        text -> text.equals("outer") ? lab.session("a", "inner") : gate.holdSome(text),
+        traced);
+
+    Span root = otel.getTracer("test").spanBuilder("root").startSpan();
+    CompletableFuture<String> done;
+    try (Scope unused = root.makeCurrent()) {
+      done = lab.echoLater("hold").thenCompose(first -> lab.workLater("outer"));
+    }
+    gate.close();
+    done.join();
+    root.end();
+
+    Map<String, String> names =
+        spans.stream()
+            .collect(
+                Collectors.toMap(
+                    SpanData::getSpanId, span -> span.getKind() + " " + span.getName()));
+    assertThat(spans)
+        .map(span -> names.get(span.getParentSpanId()) + " > " + names.get(span.getSpanId()))
+        .containsExactlyInAnyOrder(
+            "null > INTERNAL root",
+            "INTERNAL root > CLIENT Lab/echoLater",
+            "CLIENT Lab/echoLater > SERVER Lab/echoLater",
+            "INTERNAL root > CLIENT Lab/workLater",
+            "CLIENT Lab/workLater > SERVER Lab/workLater",
+            "SERVER Lab/workLater > CLIENT Lab/session",
+            "CLIENT Lab/session > SERVER Lab/session");
+    assertThat(meters.find("podrpc.client.calls").timers()).hasSize(3);
   }
 
   @Test
@@ -126,7 +196,13 @@ class ObservabilityTest extends LabTest {
             "podrpc_server_calls_seconds_count{error=\"none\",method=\"item\",outcome=\"client_error\",service=\"Lab\"} 1");
   }
 
-  private ObservationRegistry tracing() {
+  private static Map<String, String> attributesOf(SpanData span) {
+    return span.getAttributes().asMap().entrySet().stream()
+        .collect(
+            Collectors.toMap(each -> each.getKey().getKey(), each -> each.getValue().toString()));
+  }
+
+  private SdkTracerProvider provider() {
     SpanExporter exporter =
         new SpanExporter() {
           @Override
@@ -145,11 +221,13 @@ class ObservabilityTest extends LabTest {
             return flush();
           }
         };
-    Tracer otel =
-        SdkTracerProvider.builder()
-            .addSpanProcessor(SimpleSpanProcessor.create(exporter))
-            .build()
-            .get("test");
+    return SdkTracerProvider.builder()
+        .addSpanProcessor(SimpleSpanProcessor.create(exporter))
+        .build();
+  }
+
+  private ObservationRegistry tracing() {
+    Tracer otel = provider().get("test");
     OtelTracer tracer = new OtelTracer(otel, new OtelCurrentTraceContext(), event -> {});
     OtelPropagator propagator =
         new OtelPropagator(

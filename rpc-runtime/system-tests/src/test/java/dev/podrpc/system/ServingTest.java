@@ -115,7 +115,8 @@ class ServingTest extends LabTest {
                   "lab",
                   "Start it first.",
                   List.of(Map.of("id", 7))));
-      assertThat(error).hasMessageEndingWith(" on lab.request: 409 NOT_STARTED: Start it first.");
+      assertThat(error)
+          .hasMessageContaining(" on lab.request: 409 NOT_STARTED: Start it first. (pod ");
     }
   }
 
@@ -305,7 +306,7 @@ class ServingTest extends LabTest {
     assertThatThrownBy(() -> rig.runtime("nameless").serve(lab))
         .hasMessageContainingAll("hostId(...)", "POD_IP");
     assertThatThrownBy(() -> pod.serve(lab, ServingTest_RivalServer.bind(id -> {})))
-        .hasMessage(
+        .hasMessageStartingWith(
             "Lab.item and Rival.get both claim GET /v1/items/{id} on the queue lab.request");
     RpcServer first = rig.serve(pod, lab);
     assertThatThrownBy(() -> pod.serve(ServingTest_RivalServer.bind(id -> {})))

@@ -2,9 +2,9 @@ package dev.podrpc.internal.client;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.podrpc.internal.context.CallContext;
+import dev.podrpc.internal.telemetry.Trace;
 import dev.podrpc.internal.thread.CallbackPool;
 import dev.podrpc.internal.thread.Scheduler;
-import io.micrometer.observation.Observation;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.Future;
@@ -31,8 +31,7 @@ final class AsyncCallExecutor implements CallExecutor, Runnable {
    *
    * @param callback the call whose callback made this one, and may be waiting for it
    */
-  private record Origin(
-      CallContext context, Observation parent, @Nullable AsyncCallExecutor callback) {}
+  private record Origin(CallContext context, Trace parent, @Nullable AsyncCallExecutor callback) {}
 
   private final CallbackPool pool;
   private final Scheduler scheduler;
@@ -47,8 +46,7 @@ final class AsyncCallExecutor implements CallExecutor, Runnable {
   // It is changed only under the lock.
   private volatile boolean running;
 
-  AsyncCallExecutor(
-      CallbackPool pool, Scheduler scheduler, CallContext context, Observation parent) {
+  AsyncCallExecutor(CallbackPool pool, Scheduler scheduler, CallContext context, Trace parent) {
     this.pool = pool;
     this.scheduler = scheduler;
     AsyncCallExecutor current = RUNNING.get();
@@ -144,17 +142,17 @@ final class AsyncCallExecutor implements CallExecutor, Runnable {
     }
   }
 
-  private void runTasks(Observation parent) {
-    Observation.Scope scope = Observation.Scope.NOOP;
+  private void runTasks(Trace parent) {
+    Runnable leave = () -> {};
     try {
-      scope = parent.openScope();
+      leave = parent.enter();
     } catch (Throwable thrown) {
       log.warn("An observation handler failed, so a callback runs outside its trace", thrown);
     }
     for (Runnable task = next(); task != null; task = next()) {
       task.run();
     }
-    scope.close();
+    leave.run();
   }
 
   private void findThread() {

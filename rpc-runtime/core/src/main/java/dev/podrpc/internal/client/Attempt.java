@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.podrpc.internal.breaker.Permit;
 import dev.podrpc.internal.flow.ReceiveWindows;
 import dev.podrpc.internal.targets.Target;
-import dev.podrpc.internal.telemetry.Telemetry;
 import dev.podrpc.internal.thread.ByteBudget;
 import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.transport.Address;
@@ -92,7 +91,7 @@ final class Attempt<R extends @Nullable Object> implements CallStep.Running {
     this.permit = permit;
     this.done = done;
     startedAt = shared.scheduler().now();
-    classifier = new OutcomeClassifier<>(shared, call, to, target.name(), permit);
+    classifier = new OutcomeClassifier<>(shared, call, to, target.name(), permit, () -> exchange);
     response = call.invocation().result.response().apply(this);
     shared.permits().increment();
   }
@@ -242,7 +241,9 @@ final class Attempt<R extends @Nullable Object> implements CallStep.Running {
     Outcome<R> reported = outcome;
     try {
       settlePermit(outcome);
-      Telemetry.stop(observation, outcome.label(), outcome.thrown());
+      shared
+          .metrics()
+          .stopAttempt(observation, outcome, exchange == null ? null : exchange.responder());
     } catch (Throwable thrown) { // Observation handlers are the user's code too.
       reported = new Outcome.Aborted<>(thrown);
     }

@@ -2,9 +2,9 @@ package dev.podrpc.internal.client;
 
 import dev.podrpc.internal.context.CallContext;
 import dev.podrpc.internal.telemetry.Telemetry;
+import dev.podrpc.internal.telemetry.Trace;
 import dev.podrpc.internal.thread.CallbackPool;
 import dev.podrpc.internal.thread.Futures;
-import io.micrometer.observation.Observation;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
@@ -48,7 +48,7 @@ record CallLauncher(
 
   /** Runs tasks on the callback pool, in a context and in the trace that is current now. */
   Executor inCallbacks(CallContext context) {
-    Observation parent = telemetry.current();
-    return task -> callbacks.submit(() -> context.run(() -> parent.scoped(task)));
+    Trace parent = telemetry.current();
+    return task -> callbacks.submit(() -> context.run(() -> parent.run(task)));
   }
 }

@@ -12,11 +12,11 @@ import dev.podrpc.internal.contract.MethodDescriptor;
 import dev.podrpc.internal.contract.MethodRules;
 import dev.podrpc.internal.contract.QueueNames;
 import dev.podrpc.internal.flow.ItemSource;
+import dev.podrpc.internal.telemetry.Trace;
 import dev.podrpc.internal.telemetry.TypicalDuration;
 import dev.podrpc.internal.transport.Address;
 import dev.podrpc.internal.wire.Reply;
 import dev.podrpc.internal.wire.Slice;
-import io.micrometer.observation.Observation;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
@@ -183,11 +183,11 @@ public final class ClientMethod {
     }
     CallContext context = CallContext.current().forNewCall();
     Executor threadLocals = ThreadLocals.capture();
-    Observation trace = metrics.currentTrace();
+    Trace trace = metrics.currentTrace();
     return new Invocation.Input(
         source,
         (format, item) -> codec.inputData(item),
-        task -> threadLocals.execute(() -> context.run(() -> trace.scoped(task))));
+        task -> threadLocals.execute(() -> context.run(() -> trace.run(task))));
   }
 
   private <R extends @Nullable Object> Invocation.Fallback<R> counted(

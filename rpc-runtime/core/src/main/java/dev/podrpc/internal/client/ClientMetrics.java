@@ -2,12 +2,16 @@ package dev.podrpc.internal.client;
 
 import dev.podrpc.internal.contract.MethodName;
 import dev.podrpc.internal.telemetry.Telemetry;
+import dev.podrpc.internal.telemetry.Trace;
+import dev.podrpc.internal.transport.Responder;
+import dev.podrpc.internal.wire.Text;
 import io.micrometer.common.KeyValue;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.transport.Kind;
 import io.micrometer.observation.transport.SenderContext;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The meters and observations of the calling side, other than each breaker's own. */
 final class ClientMetrics {
@@ -35,7 +39,14 @@ final class ClientMetrics {
         });
   }
 
-  Observation currentTrace() {
+  void stopAttempt(Observation attempt, Outcome<?> outcome, @Nullable Responder from) {
+    if (from != null) {
+      telemetry.answeredBy(attempt, Text.oneLine(from.pod()), from.waitedMillis());
+    }
+    telemetry.stop(attempt, outcome.label(), outcome.statusCode(), outcome.thrown());
+  }
+
+  Trace currentTrace() {
     return telemetry.current();
   }
 

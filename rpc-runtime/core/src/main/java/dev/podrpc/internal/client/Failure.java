@@ -1,8 +1,10 @@
 package dev.podrpc.internal.client;
 
 import dev.podrpc.internal.breaker.Admission;
+import dev.podrpc.internal.transport.Responder;
 import dev.podrpc.internal.wire.ErrorBody;
 import dev.podrpc.internal.wire.ErrorReason;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Why a call gave no result. The public exceptions are in a package above this one, so the engine
@@ -20,7 +22,8 @@ public sealed interface Failure {
 
   /** Makes the public exception for a failure. */
   interface ExceptionFactory {
-    RuntimeException create(String method, String target, Failure failure);
+    RuntimeException create(
+        String method, String target, Failure failure, @Nullable Responder from);
   }
 
   /** The breaker gave no permit. */

@@ -17,6 +17,17 @@ sealed interface Outcome<R extends @Nullable Object> {
   /** The value of the {@code outcome} tag in metrics. */
   String label();
 
+  /** The status code of the reply, or 0 if there was none. */
+  default int statusCode() {
+    if (this instanceof Failed<R> failed) {
+      return failed.failure() instanceof Failure.ErrorReply reply ? reply.statusCode() : 0;
+    }
+    if (this instanceof Succeeded<R> succeeded && succeeded.reply() != null) {
+      return succeeded.reply().statusCode();
+    }
+    return this instanceof Aborted<R> ? 0 : 200;
+  }
+
   /** What the caller is thrown, or null if the call has a result. */
   @Nullable Throwable thrown();
 

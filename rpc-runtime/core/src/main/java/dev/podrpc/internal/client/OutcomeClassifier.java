@@ -8,7 +8,9 @@ import dev.podrpc.internal.breaker.Purpose;
 import dev.podrpc.internal.breaker.Verdict;
 import dev.podrpc.internal.context.RequestLifetime;
 import dev.podrpc.internal.telemetry.Telemetry;
+import dev.podrpc.internal.transport.ClientExchange;
 import dev.podrpc.internal.transport.Ending;
+import dev.podrpc.internal.transport.QueueState;
 import dev.podrpc.internal.wire.ErrorBody;
 import dev.podrpc.internal.wire.ErrorReason;
 import dev.podrpc.internal.wire.Framing;
@@ -16,6 +18,7 @@ import dev.podrpc.internal.wire.Reply;
 import dev.podrpc.internal.wire.WireException;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,13 +48,16 @@ final class OutcomeClassifier<R extends @Nullable Object> {
   private final Invocation.Destination to;
   private final String target;
   private final Permit permit;
+  private final Supplier<@Nullable ClientExchange> exchange;
 
   OutcomeClassifier(
       Attempt.Shared shared,
       ClientCall<R> call,
       Invocation.Destination to,
       String target,
-      Permit permit) {
+      Permit permit,
+      Supplier<@Nullable ClientExchange> exchange) {
+    this.exchange = exchange;
     this.to = to;
     this.shared = shared;
     this.invocation = call.invocation();
@@ -66,7 +72,7 @@ final class OutcomeClassifier<R extends @Nullable Object> {
       Failure.ExceptionFactory exceptions, Invocation<R> invocation, String target, Failure why) {
     return new Outcome.Failed<>(
         why,
-        exceptions.create(invocation.method.name().full(), target, why),
+        exceptions.create(invocation.method.name().full(), target, why, null),
         true,
         Verdict.IGNORED,
         "not_sent");
@@ -196,9 +202,25 @@ final class OutcomeClassifier<R extends @Nullable Object> {
             + (timeoutNanos < invocation.timeout.toNanos()
                 ? ", which was all that the handler had left"
                 : "")
+            + causeOfTimeout()
             + (sentCbor() && timeoutNanos > 0 && !permit.targetHasAnswered()
                 ? "; a pod that cannot read CBOR may not answer: " + CBOR_ADVICE
                 : ""));
+  }
+
+  private String causeOfTimeout() {
+    ClientExchange sent = exchange.get();
+    QueueState queue = sent == null ? null : sent.queueState();
+    if (queue == null) {
+      return "";
+    }
+    if (queue.consumers() == 0) {
+      return "; the queue had no consumer";
+    }
+    return queue.waiting() > 0
+        ? "; the queue had a backlog (waiting: %d, consumers: %d)"
+            .formatted(queue.waiting(), queue.consumers())
+        : "; the queue had a consumer and no backlog, so a pod was slow or was lost";
   }
 
   private boolean sentCbor() {
@@ -229,8 +251,15 @@ final class OutcomeClassifier<R extends @Nullable Object> {
 
   private Outcome<R> failed(
       Failure failure, boolean allowsFallback, Verdict verdict, String label) {
+    ClientExchange sent = exchange.get();
     RuntimeException exception =
-        shared.exceptions().create(invocation.method.name().full(), target, failure);
+        shared
+            .exceptions()
+            .create(
+                invocation.method.name().full(),
+                target,
+                failure,
+                sent == null ? null : sent.responder());
     return new Outcome.Failed<>(failure, exception, allowsFallback, verdict, label);
   }
 }

@@ -8,7 +8,6 @@ import dev.podrpc.internal.context.CallContext;
 import dev.podrpc.internal.context.RequestLifetime;
 import dev.podrpc.internal.flow.ItemSender;
 import dev.podrpc.internal.flow.ReceiveWindows;
-import dev.podrpc.internal.telemetry.Telemetry;
 import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.transport.Ending;
 import dev.podrpc.internal.transport.Exchange;
@@ -359,17 +358,16 @@ final class ServerCall implements Exchange.Listener {
       expireStream();
       return;
     }
-    lifetime.cancel();
-    withInput(ArgumentStream::cut);
     if (exchange.deadline().isEmpty()) {
       String why =
           "the handler did not finish within %s (giveUpAfter), and may still be running"
               .formatted(shared.options().giveUpAfter());
-      end(null, () -> answers.loggedRefusal(ErrorReason.GAVE_UP, why));
+      cancelAndEnd(null, () -> answers.loggedRefusal(ErrorReason.GAVE_UP, why));
     } else {
       // A call whose handler is on a thread goes on, so that the pod is sent less work.
-      end(State.AWAITING_RESULT, () -> Answer.DROPPED);
+      cancelAndEnd(State.AWAITING_RESULT, () -> Answer.DROPPED);
     }
+    withInput(ArgumentStream::cut);
   }
 
   /** Ends a stream whose context has been cancelled, unless it has ended. */
@@ -386,8 +384,7 @@ final class ServerCall implements Exchange.Listener {
 
   /** Ends the call, since another pod may be handling its key by now. */
   void onKeyLost() {
-    lifetime.cancel();
-    end(
+    cancelAndEnd(
         null,
         () ->
             answers.refusal(
@@ -449,15 +446,23 @@ final class ServerCall implements Exchange.Listener {
     try {
       answer = how.get();
       didNotRun = answer.didNotRun();
-      Telemetry.stop(
-          observation,
-          isCancelled() ? "cancelled" : Telemetry.outcomeOf(answer.statusCode()),
-          answer.cause());
+      shared.answers().metrics().stopHandler(observation, answer, isCancelled());
     } finally {
       release(hadStarted);
       send(isCancelled() ? Answer.DROPPED : answer);
     }
     return true;
+  }
+
+  /** The call ends first, so that what a cancelled handler throws cannot become its answer. */
+  private void cancelAndEnd(@Nullable State from, Supplier<Answer> how) {
+    end(
+        from,
+        () -> {
+          lifetime.cancel();
+          return how.get();
+        });
+    lifetime.cancel();
   }
 
   private void onResult(@Nullable Object value, @Nullable Throwable failure) {

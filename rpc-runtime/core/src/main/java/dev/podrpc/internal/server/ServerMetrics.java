@@ -40,6 +40,14 @@ final class ServerMetrics {
         });
   }
 
+  void stopHandler(Observation handler, Answer answer, boolean isCancelled) {
+    telemetry.stop(
+        handler,
+        isCancelled ? "cancelled" : Telemetry.outcomeOf(answer.statusCode()),
+        isCancelled ? 0 : answer.statusCode(),
+        answer.cause());
+  }
+
   /** Returns what records a method's waits, in nanoseconds. Its timer appears at the first call. */
   LongConsumer queuedTimer(MethodName name) {
     AtomicReference<@Nullable Timer> made = new AtomicReference<>();

@@ -5,8 +5,8 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import io.micrometer.core.instrument.observation.DefaultMeterObservationHandler;
 import io.micrometer.observation.Observation;
+import io.micrometer.observation.ObservationHandler;
 import io.micrometer.observation.ObservationRegistry;
-import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -14,17 +14,37 @@ import org.slf4j.LoggerFactory;
 
 /** The user's Micrometer registries, or ones that record nothing. */
 public final class Telemetry {
+  // The attributes of OpenTelemetry's conventions for RPC.
+  static final String SYSTEM = "rpc.system.name";
+  static final String METHOD = "rpc.method";
+  static final String STATUS_CODE = "rpc.status_code";
+  static final String ERROR_TYPE = "error.type";
+
   private static final Logger log = LoggerFactory.getLogger(Telemetry.class);
 
   private final MeterRegistry meters;
   private final ObservationRegistry observations;
 
-  public Telemetry(@Nullable MeterRegistry meters, @Nullable ObservationRegistry observations) {
+  private final boolean hasOwnSpans;
+
+  /** Whether a tracer may be listening. Timers alone have no use for a span's attributes. */
+  private final boolean mayTrace;
+
+  /** {@code usesOpenTelemetry} applies only if there is no registry of observations. */
+  public Telemetry(
+      @Nullable MeterRegistry meters,
+      @Nullable ObservationRegistry observations,
+      boolean usesOpenTelemetry) {
     this.meters = meters != null ? meters : new CompositeMeterRegistry();
-    this.observations =
-        observations != null
-            ? observations
-            : meters != null ? timersIn(meters) : ObservationRegistry.NOOP;
+    hasOwnSpans = usesOpenTelemetry && observations == null;
+    mayTrace = usesOpenTelemetry || observations != null;
+    this.observations = observations != null ? observations : ObservationRegistry.create();
+    if (observations == null && meters != null) {
+      this.observations.observationConfig().observationHandler(timersIn(meters));
+    }
+    if (hasOwnSpans) {
+      this.observations.observationConfig().observationHandler(spans());
+    }
   }
 
   public MeterRegistry meters() {
@@ -43,26 +63,55 @@ public final class Telemetry {
     }
   }
 
-  /** Returns the observation that is in scope on this thread, or one that does nothing. */
-  public Observation current() {
-    return Objects.requireNonNullElse(observations.getCurrentObservation(), Observation.NOOP);
+  /** The trace that is current on this thread. */
+  public Trace current() {
+    if (hasOwnSpans) {
+      return OpenTelemetrySpans.capture();
+    }
+    Observation parent = observations.getCurrentObservation();
+    return parent == null ? Trace.NONE : () -> parent.openScope()::close;
   }
 
   /** Starts to observe a call of a method. */
   public Observation start(String timer, MethodName name, Supplier<Observation.Context> context) {
-    return Observation.createNotStarted(timer, context, observations)
-        .contextualName(name.full())
-        .lowCardinalityKeyValue("service", name.contract())
-        .lowCardinalityKeyValue("method", name.method())
-        .start();
+    Observation call =
+        Observation.createNotStarted(timer, context, observations)
+            .contextualName(name.full())
+            .lowCardinalityKeyValue("service", name.contract())
+            .lowCardinalityKeyValue("method", name.method());
+    if (mayTrace) {
+      call.highCardinalityKeyValue(SYSTEM, "podrpc")
+          .highCardinalityKeyValue(METHOD, name.contract() + "/" + name.method());
+    }
+    return call.start();
   }
 
-  /** Ends an observation, with the value of its {@code outcome} tag. */
-  public static void stop(Observation observation, String outcome, @Nullable Throwable failure) {
-    if (failure != null) {
-      observation.error(failure);
+  /** Notes which pod answered a call, and how long the request had waited. */
+  public void answeredBy(Observation call, String pod, long waitedMillis) {
+    if (mayTrace) {
+      call.highCardinalityKeyValue("podrpc.pod", pod)
+          .highCardinalityKeyValue("podrpc.waited_ms", Long.toString(waitedMillis));
     }
-    observation.lowCardinalityKeyValue("outcome", outcome).stop();
+  }
+
+  /**
+   * Ends an observation.
+   *
+   * @param outcome the value of its {@code outcome} tag
+   * @param statusCode that of the reply, or 0 if there was none
+   */
+  public void stop(Observation call, String outcome, int statusCode, @Nullable Throwable failure) {
+    if (failure != null) {
+      call.error(failure);
+    }
+    if (mayTrace && statusCode != 0) {
+      call.highCardinalityKeyValue(STATUS_CODE, Integer.toString(statusCode));
+    }
+    if (mayTrace && (failure != null || statusCode >= 500)) {
+      call.highCardinalityKeyValue(
+          ERROR_TYPE, statusCode != 0 ? Integer.toString(statusCode) : outcome);
+    }
+    call.lowCardinalityKeyValue("outcome", outcome).stop();
   }
 
   /** The value of the {@code outcome} tag for a reply. */
@@ -72,13 +121,18 @@ public final class Telemetry {
 
   // The replacement for this constructor is newer than the Micrometer that Spring Boot 3.5 uses.
   @SuppressWarnings("deprecation")
-  private static ObservationRegistry timersIn(MeterRegistry meters) {
-    ObservationRegistry registry = ObservationRegistry.create();
-    registry
-        .observationConfig()
-        .observationHandler(
-            new DefaultMeterObservationHandler(
-                meters, DefaultMeterObservationHandler.IgnoredMeters.LONG_TASK_TIMER));
-    return registry;
+  private static ObservationHandler<?> timersIn(MeterRegistry meters) {
+    return new DefaultMeterObservationHandler(
+        meters, DefaultMeterObservationHandler.IgnoredMeters.LONG_TASK_TIMER);
+  }
+
+  private static ObservationHandler<?> spans() {
+    try {
+      OpenTelemetrySpans.capture();
+      return new OpenTelemetrySpans();
+    } catch (NoClassDefFoundError e) {
+      throw new IllegalStateException(
+          "openTelemetry is set, which needs the dependency io.opentelemetry:opentelemetry-api", e);
+    }
   }
 }

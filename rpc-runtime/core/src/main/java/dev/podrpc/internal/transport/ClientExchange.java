@@ -1,5 +1,7 @@
 package dev.podrpc.internal.transport;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * The caller's side of a call. Closing it before it has ended tells the pod that the answer is no
  * longer wanted.
@@ -7,6 +9,16 @@ package dev.podrpc.internal.transport;
 public interface ClientExchange extends Exchange, Exchange.ItemInlet, Exchange.ItemOutlet {
   /** What its reply is known by, if that comes after the exchange has ended. */
   String id();
+
+  /** The pod that has answered, or null if none has, or its reply does not name it. */
+  default @Nullable Responder responder() {
+    return null;
+  }
+
+  /** The state of the request's queue a moment ago, or null if that is not known. */
+  default @Nullable QueueState queueState() {
+    return null;
+  }
 
   /**
    * Ends the exchange because its deadline has come. The listener is told of a timeout, or else

@@ -67,7 +67,7 @@ public final class FuzzedServer {
 
   private static final WireFormat ENVELOPES =
       new EnvelopeFormat(Mappers.create(1 << 20, 500, builder -> {}), 1 << 20);
-  private static final ServerMetrics METRICS = new ServerMetrics(new Telemetry(null, null));
+  private static final ServerMetrics METRICS = new ServerMetrics(new Telemetry(null, null, false));
   private static final Scheduler SCHEDULER = new SystemScheduler();
   private static final ServerOptions OPTIONS =
       new ServerOptions(

@@ -189,6 +189,10 @@ public final class AmqpConnection {
     return current == null ? 0 : current.getFrameMax();
   }
 
+  public String podName() {
+    return options.podName();
+  }
+
   public BrokerQuirks quirks() {
     return BrokerQuirks.of(requireNonNull(connection));
   }

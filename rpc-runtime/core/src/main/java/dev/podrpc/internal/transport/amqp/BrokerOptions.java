@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * How to connect to the broker. The suppliers are asked for each new connection.
  *
  * @param clientName how this runtime's connections are named in the broker's lists
+ * @param podName how its replies name it
  * @param login replaces the user and password of the addresses, unless it is null
  * @param tls the keys and trust for {@code amqps}, or null for the JVM's defaults
  * @param packsReplies whether messages may share a pack at all
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public record BrokerOptions(
     List<BrokerAddress> addresses,
     String clientName,
+    String podName,
     @Nullable Supplier<Login> login,
     @Nullable Supplier<SSLContext> tls,
     Duration heartbeat,

@@ -1,5 +1,6 @@
 package dev.podrpc.internal.transport.amqp;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.rabbitmq.client.AMQP;
@@ -16,12 +17,13 @@ import java.util.concurrent.Future;
  */
 public final class LinkCheck {
   private static final long GIVE_UP_NANOS = SECONDS.toNanos(10);
+  private static final long PROMPT_NANOS = MILLISECONDS.toNanos(300);
 
   private final StallLog stalls = new StallLog();
   private volatile long roundTrip = Long.MAX_VALUE;
   private volatile boolean waiting;
   private volatile boolean afterTimeout;
-  private volatile long startedAt;
+  private volatile long startedAt = System.nanoTime() - PROMPT_NANOS;
   private volatile long lastProgress;
 
   /**
@@ -48,6 +50,11 @@ public final class LinkCheck {
     if (waiting) {
       lastProgress = System.nanoTime();
     }
+  }
+
+  /** Whether the last check was both started and answered within the last moment. */
+  public boolean wasPromptJustNow() {
+    return !waiting && System.nanoTime() - startedAt < PROMPT_NANOS;
   }
 
   /** The nanoseconds since an instant during which answers took much longer than they can. */

@@ -91,6 +91,9 @@ public final class WireHeaders {
   /** Lets a question for a key's owner reach any pod's lease. */
   public static final String LOOKUP = "podrpc-lookup";
 
+  /** In a reply: how many milliseconds its request waited. It is left out for zero. */
+  public static final String WAITED = "podrpc-waited-ms";
+
   /** The size of the largest pack of replies that the caller reads. */
   public static final String PACK_BYTES = "podrpc-pack-bytes";
 

@@ -23,7 +23,7 @@ final class CallerPeer {
   private final @Nullable CallId id;
   private final Exchange.Listener listener;
   private final ReplyWriter ofRequest;
-  private volatile AMQP.BasicProperties replyAddress;
+  private volatile ReplyAddress replyAddress;
   private volatile boolean isResumable;
 
   /** {@code format} is that of the request, and {@code ofRequest} writes on its channel. */
@@ -38,7 +38,7 @@ final class CallerPeer {
     this.ofRequest = ofRequest;
     this.listener = listener;
     id = CallId.of(request);
-    replyAddress = request;
+    replyAddress = ReplyAddress.of(request, 0);
   }
 
   /** Starts to take the control messages about the request. */
@@ -91,9 +91,10 @@ final class CallerPeer {
     return isResumable;
   }
 
-  /** All runs in one server have the same lasting address, so only one of them may use it. */
-  void allowResuming() {
-    if (id != null && control.lastingAddress() != null) {
+  void beginStream(ReplyAddress address, boolean mayResume) {
+    replyAddress = address;
+    // All runs in one server have the same lasting address, so only one of them may use it.
+    if (mayResume && id != null && control.lastingAddress() != null) {
       control.exchanges().ifLatest(id, this, () -> isResumable = true);
     }
   }
@@ -115,8 +116,8 @@ final class CallerPeer {
 
   /** A caller that has reconnected has a new reply address. */
   private void heardFrom(AMQP.BasicProperties message) {
-    if (isResumable && !replyAddress.getReplyTo().equals(message.getReplyTo())) {
-      replyAddress = replyAddress.builder().replyTo(message.getReplyTo()).build();
+    if (isResumable && !replyAddress.queue().equals(message.getReplyTo())) {
+      replyAddress = replyAddress.movedTo(message.getReplyTo());
     }
   }
 

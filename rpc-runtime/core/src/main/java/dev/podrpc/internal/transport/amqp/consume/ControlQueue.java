@@ -154,7 +154,9 @@ final class ControlQueue {
           body,
           () ->
               writer.sendWhenWriting(
-                  () -> message, () -> List.of(report.get()), ReplyWriter.Substitute.THE_ERROR));
+                  () -> ReplyAddress.of(message, 0),
+                  () -> List.of(report.get()),
+                  ReplyWriter.Substitute.THE_ERROR));
     }
   }
 

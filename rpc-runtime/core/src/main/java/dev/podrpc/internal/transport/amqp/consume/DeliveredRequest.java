@@ -2,6 +2,7 @@ package dev.podrpc.internal.transport.amqp.consume;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Envelope;
@@ -43,6 +44,7 @@ final class DeliveredRequest implements ServerExchange {
   private final AtomicInteger ackWaitsFor = new AtomicInteger(1);
 
   private volatile boolean hasStarted;
+  private volatile long startedAt;
   private volatile boolean isClaimed;
   private volatile boolean mayRunAgain;
   private volatile @Nullable CallerPeer caller;
@@ -227,6 +229,7 @@ final class DeliveredRequest implements ServerExchange {
 
   @Override
   public void started() {
+    startedAt = System.nanoTime();
     hasStarted = true;
   }
 
@@ -275,13 +278,13 @@ final class DeliveredRequest implements ServerExchange {
   @Override
   public void reply(byte[] message, boolean isQuick) {
     if (wantsReply() && message.length <= Pack.MAX_MEMBER_BYTES) {
-      channel.replies.answer(properties, message, isQuick);
+      channel.replies.answer(replyAddress(), message, isQuick);
     } else if (wantsReply()) {
       ByteBudget unwritten = shared.memory().unwritten();
       unwritten.acquire(message.length);
       Runnable allowAck = delayAck();
       channel.replies.answerLarge(
-          properties,
+          replyAddress(),
           message,
           () -> {
             unwritten.release(message.length);
@@ -292,9 +295,7 @@ final class DeliveredRequest implements ServerExchange {
 
   @Override
   public void beginStream(boolean mayResume) {
-    if (mayResume) {
-      requireNonNull(caller).allowResuming();
-    }
+    requireNonNull(caller).beginStream(replyAddress(), mayResume);
     release();
   }
 
@@ -358,6 +359,11 @@ final class DeliveredRequest implements ServerExchange {
     return ackWaitsFor.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0
         ? this::ackIfLast
         : () -> {};
+  }
+
+  private ReplyAddress replyAddress() {
+    long waited = (hasStarted ? startedAt : System.nanoTime()) - sentAt;
+    return ReplyAddress.of(properties, NANOSECONDS.toMillis(Math.max(0, waited)));
   }
 
   private void handBack(String queue, Runnable ifKept) {

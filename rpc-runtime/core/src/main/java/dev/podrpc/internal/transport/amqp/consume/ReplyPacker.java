@@ -1,6 +1,7 @@
 package dev.podrpc.internal.transport.amqp.consume;
 
-import com.rabbitmq.client.AMQP;
+import static java.util.Objects.requireNonNull;
+
 import dev.podrpc.internal.transport.amqp.pack.Pack;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -32,13 +33,11 @@ final class ReplyPacker {
         new Held(
             answer,
             new Pack.Member(
-                answer.request().getCorrelationId(),
-                answer.isQuick() ? QUICK : Map.of(),
-                answer.reply()));
+                requireNonNull(answer.request().id()), headersOf(answer), answer.reply()));
     if (held.member().isSmall()) {
       batch
           .computeIfAbsent(
-              new Destination(answer.writer(), answer.request().getReplyTo(), maxBytes),
+              new Destination(answer.writer(), answer.request().queue(), maxBytes),
               absent -> new ArrayList<>())
           .add(held);
     } else {
@@ -48,8 +47,8 @@ final class ReplyPacker {
   }
 
   /** Writes what it holds for the sender of a request. */
-  void flushFor(ReplyWriter writer, AMQP.BasicProperties request) throws IOException {
-    Destination to = new Destination(writer, request.getReplyTo(), writer.maxPackBytes(request));
+  void flushFor(ReplyWriter writer, ReplyAddress request) throws IOException {
+    Destination to = new Destination(writer, request.queue(), writer.maxPackBytes(request));
     List<Held> held = batch.remove(to);
     if (held != null) {
       write(to, held);
@@ -61,6 +60,16 @@ final class ReplyPacker {
       write(caller.getKey(), caller.getValue());
     }
     batch.clear();
+  }
+
+  private static Map<String, Object> headersOf(ReplyWriter.Answer answer) {
+    Map<String, Object> own = answer.request().headers();
+    if (!answer.isQuick() || own.isEmpty()) {
+      return answer.isQuick() ? QUICK : own;
+    }
+    Map<String, Object> both = new HashMap<>(own);
+    both.putAll(QUICK);
+    return both;
   }
 
   private static void write(Destination to, List<Held> held) throws IOException {
@@ -79,7 +88,7 @@ final class ReplyPacker {
     }
     try {
       to.writer().keepOrder(pack.length);
-      to.writer().publish(to.replyTo(), null, Pack.TYPE, pack);
+      to.writer().publish(new ReplyAddress(to.replyTo(), null, 0, 0), Pack.TYPE, pack);
       return true;
     } catch (IllegalArgumentException e) {
       return false;

@@ -5,6 +5,7 @@ import com.rabbitmq.client.AlreadyClosedException;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.ShutdownSignalException;
 import dev.podrpc.annotation.Encoding;
+import dev.podrpc.internal.rules.QueueNameRules;
 import dev.podrpc.internal.transport.amqp.AmqpConnection;
 import dev.podrpc.internal.transport.amqp.BatchWriter;
 import dev.podrpc.internal.transport.amqp.SafePublisher;
@@ -35,7 +36,7 @@ final class ReplyWriter {
 
   /** A small message for the sender of a request. */
   @SuppressWarnings("ArrayRecordComponent")
-  record Answer(ReplyWriter writer, AMQP.BasicProperties request, byte[] reply, boolean isQuick)
+  record Answer(ReplyWriter writer, ReplyAddress request, byte[] reply, boolean isQuick)
       implements Item {}
 
   /** Something that may be large, and that the others may pass. */
@@ -60,6 +61,7 @@ final class ReplyWriter {
   private final AckBatcher acks;
   private final BiFunction<Encoding, String, byte[]> errorForRefusal;
   private final ServerLink link;
+  private final @Nullable String podName;
 
   ReplyWriter(
       ServerLink link,
@@ -67,18 +69,20 @@ final class ReplyWriter {
       AckBatcher acks,
       BiFunction<Encoding, String, byte[]> errorForRefusal) {
     this.link = link;
+    String name = link.connection.podName();
+    podName = QueueNameRules.bytes(name) <= QueueNameRules.MAX_BYTES ? name : null;
     this.connection = link.connection;
     this.channel = channel;
     this.acks = acks;
     this.errorForRefusal = errorForRefusal;
   }
 
-  void answer(AMQP.BasicProperties request, byte[] reply, boolean isQuick) {
+  void answer(ReplyAddress request, byte[] reply, boolean isQuick) {
     link.write(new Answer(this, request, reply, isQuick));
   }
 
   /** As {@link #answer}. {@code done} runs when the reply has been written, or never will be. */
-  void answerLarge(AMQP.BasicProperties request, byte[] reply, Runnable done) {
+  void answerLarge(ReplyAddress request, byte[] reply, Runnable done) {
     Writing writing =
         packer -> {
           try {
@@ -93,14 +97,12 @@ final class ReplyWriter {
 
   /** Asks for replies once, when it can write them or knows that it never will. */
   void sendWhenWriting(
-      Supplier<AMQP.BasicProperties> request,
-      Supplier<List<byte[]>> replies,
-      Substitute substitute) {
+      Supplier<ReplyAddress> request, Supplier<List<byte[]>> replies, Substitute substitute) {
     Writing writing =
         packer -> {
           int bytes = 0;
           for (byte[] reply : replies.get()) {
-            AMQP.BasicProperties to = request.get();
+            ReplyAddress to = request.get();
             if (reply.length <= Pack.MAX_MEMBER_BYTES) {
               packer.add(new Answer(this, to, reply, false));
             } else {
@@ -143,30 +145,24 @@ final class ReplyWriter {
    * The size of the largest pack that the sender of a request may be sent. It is not positive if
    * that takes none.
    */
-  int maxPackBytes(AMQP.BasicProperties request) {
-    return request.getCorrelationId() == null
-        ? 0
-        : (int)
-            Math.min(
-                connection.maxPackBytes(),
-                WireHeaders.number(request.getHeaders(), WireHeaders.PACK_BYTES));
+  int maxPackBytes(ReplyAddress request) {
+    return (int) Math.min(connection.maxPackBytes(), request.packBytes());
   }
 
   /** Publishes one reply, or an error in its place if the broker refuses it. */
-  void write(AMQP.BasicProperties request, byte[] reply, @Nullable String type) throws IOException {
+  void write(ReplyAddress request, byte[] reply, @Nullable String type) throws IOException {
     write(request, reply, type, Substitute.THE_ERROR);
   }
 
   private void write(
-      AMQP.BasicProperties request, byte[] reply, @Nullable String type, Substitute substitute)
+      ReplyAddress request, byte[] reply, @Nullable String type, Substitute substitute)
       throws IOException {
     try {
-      publish(request.getReplyTo(), request.getCorrelationId(), type, reply);
+      publish(request, type, reply);
     } catch (IllegalArgumentException tooLarge) {
       try {
         publish(
-            request.getReplyTo(),
-            request.getCorrelationId(),
+            request,
             null,
             substitute.of(
                 reply,
@@ -185,15 +181,16 @@ final class ReplyWriter {
   }
 
   /** Throws {@link IllegalArgumentException} if the broker refuses the message. */
-  void publish(String replyTo, @Nullable String correlationId, @Nullable String type, byte[] reply)
-      throws IOException {
+  void publish(ReplyAddress to, @Nullable String type, byte[] reply) throws IOException {
     AMQP.BasicProperties properties =
         new AMQP.BasicProperties.Builder()
             .contentType(WireHeaders.contentType(reply))
-            .correlationId(correlationId)
+            .correlationId(to.id())
+            .appId(podName)
+            .headers(to.waitedMillis() == 0 ? null : to.headers())
             .type(type)
             .build();
-    SafePublisher.Message message = on -> on.basicPublish("", replyTo, properties, reply);
+    SafePublisher.Message message = on -> on.basicPublish("", to.queue(), properties, reply);
     try {
       connection.safePublisher().publish(channel, reply.length, message);
     } catch (AlreadyClosedException e) {

@@ -7,6 +7,7 @@ import dev.podrpc.internal.transport.Address;
 import dev.podrpc.internal.transport.BrokerProblem;
 import dev.podrpc.internal.transport.ClientTransport;
 import dev.podrpc.internal.transport.Ending;
+import dev.podrpc.internal.transport.Responder;
 import dev.podrpc.internal.transport.amqp.AmqpConnection;
 import dev.podrpc.internal.transport.amqp.BrokerQuirks;
 import dev.podrpc.internal.transport.amqp.PodExchange;
@@ -242,22 +243,39 @@ final class CallChannel implements RequestChannel, RequestPacker.Output {
           properties.getCorrelationId(),
           body,
           Pack.QUICK.equals(properties.getType()),
+          responder(properties, properties.getHeaders()),
           WireHeaders.unreadable(properties));
     } else {
       members.forEach(
           member ->
               receive(
-                  member.id(), member.message(), member.headers().containsKey(Pack.QUICK), null));
+                  member.id(),
+                  member.message(),
+                  member.headers().containsKey(Pack.QUICK),
+                  responder(properties, member.headers()),
+                  null));
     }
   }
 
+  private static @Nullable Responder responder(
+      AMQP.BasicProperties message, @Nullable Map<String, Object> headers) {
+    return message.getAppId() == null
+        ? null
+        : new Responder(
+            message.getAppId(), Math.max(0, WireHeaders.number(headers, WireHeaders.WAITED)));
+  }
+
   private void receive(
-      @Nullable String id, byte[] reply, boolean isQuick, @Nullable String unreadable) {
+      @Nullable String id,
+      byte[] reply,
+      boolean isQuick,
+      @Nullable Responder from,
+      @Nullable String unreadable) {
     PendingRequest request = pending.find(id);
     if (request != null && unreadable != null) {
       request.end(new Ending.Unreadable(unreadable));
     } else if (request != null) {
-      request.replied(reply, isQuick);
+      request.replied(reply, isQuick, from);
     } else if (!packer.refused(id)) {
       listener.onStrayReply(id, reply);
     }

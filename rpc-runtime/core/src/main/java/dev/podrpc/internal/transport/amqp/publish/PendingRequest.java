@@ -10,6 +10,8 @@ import dev.podrpc.internal.transport.ClientExchange;
 import dev.podrpc.internal.transport.Ending;
 import dev.podrpc.internal.transport.Frame;
 import dev.podrpc.internal.transport.Head;
+import dev.podrpc.internal.transport.QueueState;
+import dev.podrpc.internal.transport.Responder;
 import dev.podrpc.internal.transport.amqp.PodExchange;
 import dev.podrpc.internal.transport.amqp.WireHeaders;
 import dev.podrpc.internal.wire.Credit;
@@ -21,6 +23,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The caller's side of an exchange. Its request is written at most once, and it ends once. */
@@ -51,6 +54,7 @@ final class PendingRequest implements ClientExchange, Outgoing {
   private volatile String replyQueue = "";
 
   private volatile boolean isAnswered;
+  private volatile @Nullable Responder responder;
   private volatile @Nullable AtomicBoolean packTimedOut;
 
   PendingRequest(RequestPublisher publisher, WireFormat format, OutboundRequest content) {
@@ -76,6 +80,16 @@ final class PendingRequest implements ClientExchange, Outgoing {
   @Override
   public String id() {
     return id;
+  }
+
+  @Override
+  public @Nullable Responder responder() {
+    return responder;
+  }
+
+  @Override
+  public @Nullable QueueState queueState() {
+    return isAnswered ? null : publisher.queueWatch().stateOf(to.queue());
   }
 
   @Override
@@ -183,7 +197,10 @@ final class PendingRequest implements ClientExchange, Outgoing {
   }
 
   /** Takes a message that has this request's correlation id. */
-  void replied(byte[] message, boolean isQuick) {
+  void replied(byte[] message, boolean isQuick, @Nullable Responder from) {
+    if (!isAnswered) {
+      responder = from;
+    }
     isAnswered = true;
     StreamPart part = head.stream() == null ? null : format.readPart(message);
     if (part != null && part.pod() != null) {
@@ -204,6 +221,17 @@ final class PendingRequest implements ClientExchange, Outgoing {
   /** Whether it has used up a third of its time. */
   boolean isSlow(long now) {
     return !isAnswered && now - slowAt > 0;
+  }
+
+  /**
+   * Its queue, if its timeout is near and would be explained by that queue's state. A pod's own
+   * queue is left out: asking would keep a dead pod's from expiring.
+   */
+  Stream<String> queueToExplain(long now) {
+    boolean isShared = to.kind() == Address.Kind.SHARED || to.isPool();
+    return isShared && isSlow(now) && head.deadline() - now < QueueWatch.VALID_NANOS
+        ? Stream.of(to.queue())
+        : Stream.empty();
   }
 
   /** Ends the request because there is no usable connection. */

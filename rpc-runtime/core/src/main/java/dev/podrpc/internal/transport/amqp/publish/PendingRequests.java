@@ -8,6 +8,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The requests of one publisher that have not ended. The limit on calls in flight bounds them. */
@@ -40,6 +41,11 @@ final class PendingRequests {
   boolean anyIsSlow() {
     long now = System.nanoTime();
     return byId.values().stream().anyMatch(request -> request.isSlow(now));
+  }
+
+  Stream<String> queuesToExplain() {
+    long now = System.nanoTime();
+    return byId.values().stream().flatMap(request -> request.queueToExplain(now));
   }
 
   void releaseBytes(OutboundRequest content) {

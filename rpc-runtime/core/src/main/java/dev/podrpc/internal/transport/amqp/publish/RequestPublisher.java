@@ -39,6 +39,7 @@ final class RequestPublisher {
   private final ReconnectLoop loop;
   private final PendingRequests pending;
   private final QuickMethods quickMethods;
+  private final QueueWatch queueWatch = new QueueWatch();
   private final AtomicBoolean started = new AtomicBoolean();
   private volatile @Nullable OpenConnection open;
   private volatile boolean needsCheck;
@@ -88,6 +89,10 @@ final class RequestPublisher {
 
   PendingRequests pending() {
     return pending;
+  }
+
+  QueueWatch queueWatch() {
+    return queueWatch;
   }
 
   QuickMethods quickMethods() {
@@ -222,6 +227,7 @@ final class RequestPublisher {
         reconnected.run();
       }
       mayCallPools = false;
+      queueWatch.reconnected();
       writer =
           new BatchWriter<>(
               connection,
@@ -271,6 +277,7 @@ final class RequestPublisher {
       }
       if (needsCheck) {
         needsCheck = false;
+        queueWatch.ask(connection, pending.queuesToExplain());
         connection.linkCheck().start(requireNonNull(channel));
       }
     }
