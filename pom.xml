@@ -30,7 +30,10 @@
     <module>rpc-processor</module>
     <module>rpc-runtime/tools</module>
     <module>rpc-runtime/kubernetes</module>
+    <module>rpc-runtime/hosting</module>
     <module>rpc-runtime/spring-boot</module>
+    <module>rpc-runtime/quarkus/runtime</module>
+    <module>rpc-runtime/quarkus/deployment</module>
     <module>rpc-runtime/kotlin</module>
     <module>examples/spring-boot</module>
     <module>rpc-runtime/system-tests</module>
@@ -46,6 +49,7 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <amqp-client.version>5.38.0</amqp-client.version>
     <micrometer.version>1.18.0</micrometer.version>
+    <quarkus.version>3.33.2</quarkus.version>
     <slf4j.version>2.0.20</slf4j.version>
     <!-- Most tests wait or use one core, so two JVMs run them. -->
     <podrpc.forks>2</podrpc.forks>
@@ -198,6 +202,10 @@
           <version>3.8.1</version>
         </plugin>
         <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
         </plugin>
@@ -235,24 +243,6 @@
           <execution>
             <goals>
               <goal>jar-no-fork</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-javadoc-plugin</artifactId>
-        <version>3.12.0</version>
-        <configuration>
-          <doclint>all,-missing</doclint>
-          <failOnWarnings>true</failOnWarnings>
-          <detectOfflineLinks>false</detectOfflineLinks>
-          <notimestamp>true</notimestamp>
-          <quiet>true</quiet>
-        </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>jar</goal>
             </goals>
           </execution>
         </executions>
@@ -369,11 +359,35 @@
       </build>
     </profile>
     <profile>
+      <!-- Also checks the Javadoc, and makes its jars. -->
+      <id>javadoc</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <notimestamp>true</notimestamp>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <!-- The demo's output should be its story alone. -->
       <id>demo</id>
       <properties>
         <maven.test.skip>true</maven.test.skip>
-        <maven.javadoc.skip>true</maven.javadoc.skip>
         <maven.source.skip>true</maven.source.skip>
       </properties>
     </profile>

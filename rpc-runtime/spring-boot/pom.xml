@@ -26,6 +26,11 @@
       <artifactId>rpc-runtime</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.podrpc</groupId>
+      <artifactId>rpc-hosting</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter</artifactId>
       <version>${spring-boot.version}</version>
@@ -124,6 +129,12 @@
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-test</artifactId>
       <version>${spring-boot.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-api</artifactId>
+      <version>1.57.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -1,10 +1,8 @@
 package dev.podrpc.spring;
 
-import dev.podrpc.BreakerState;
 import dev.podrpc.RpcHealth;
 import dev.podrpc.RpcRuntime;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import dev.podrpc.internal.hosting.HealthDetails;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -31,7 +29,7 @@ final class Actuator {
     HealthIndicator indicator(RpcRuntime runtime) {
       return () -> {
         RpcHealth health = runtime.health();
-        return Health.status(status(health)).withDetails(details(health)).build();
+        return Health.status(status(health)).withDetails(HealthDetails.of(health)).build();
       };
     }
   }
@@ -45,7 +43,7 @@ final class Actuator {
       return () -> {
         RpcHealth health = runtime.health();
         return org.springframework.boot.actuate.health.Health.status(status(health))
-            .withDetails(details(health))
+            .withDetails(HealthDetails.of(health))
             .build();
       };
     }
@@ -62,19 +60,5 @@ final class Actuator {
 
   private static String status(RpcHealth health) {
     return health.ready() ? "UP" : "DOWN";
-  }
-
-  /** Breakers are only counted, as there may be tens of thousands. */
-  private static Map<String, Object> details(RpcHealth health) {
-    Map<String, Object> details = new LinkedHashMap<>();
-    details.put("problems", health.problems());
-    details.put("warnings", health.warnings());
-    details.put("connections", health.connections());
-    details.put("consumers", health.consumers());
-    details.put("checks", health.checks());
-    details.put(
-        "openBreakers",
-        health.breakers().values().stream().filter(BreakerState.OPEN::equals).count());
-    return details;
   }
 }

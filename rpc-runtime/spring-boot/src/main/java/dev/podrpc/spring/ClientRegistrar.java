@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.podrpc.RpcRuntime;
 import dev.podrpc.annotation.RpcEvents;
 import dev.podrpc.annotation.RpcService;
+import dev.podrpc.internal.hosting.ContractType;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.Set;

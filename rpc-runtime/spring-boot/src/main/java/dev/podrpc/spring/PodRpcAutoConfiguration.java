@@ -3,6 +3,8 @@ package dev.podrpc.spring;
 import dev.podrpc.RpcPools;
 import dev.podrpc.RpcRuntime;
 import dev.podrpc.RpcSessions;
+import dev.podrpc.internal.hosting.OwnContract;
+import java.lang.reflect.Method;
 import org.springframework.beans.factory.InjectionPoint;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.config.BeanDefinition;
@@ -61,19 +63,29 @@ public final class PodRpcAutoConfiguration {
   @Scope(BeanDefinition.SCOPE_PROTOTYPE)
   @ConditionalOnMissingBean
   RpcSessions podrpcSessions(RpcRuntime runtime, InjectionPoint point) {
-    return runtime.sessions(OwnContract.at(point, "sessions"));
+    return runtime.sessions(contractAt(point, "sessions"));
   }
 
   @Bean
   @Scope(BeanDefinition.SCOPE_PROTOTYPE)
   @ConditionalOnMissingBean
   RpcPools podrpcPools(RpcRuntime runtime, InjectionPoint point) {
-    return runtime.pools(OwnContract.at(point, "pools"));
+    return runtime.pools(contractAt(point, "pools"));
   }
 
   @Bean
   ServerLifecycle podrpcServerLifecycle(
       ApplicationContext context, RpcRuntime runtime, PodRpcProperties properties) {
     return new ServerLifecycle(context, runtime, properties);
+  }
+
+  /** For a parameter of a {@code @Bean} method, the bean is of the method's return type. */
+  private static Class<?> contractAt(InjectionPoint point, String lookup) {
+    return OwnContract.of(
+        point.getMember() instanceof Method method && method.getReturnType() != void.class
+            ? method.getReturnType()
+            : point.getMember().getDeclaringClass(),
+        "an injected " + point.getDeclaredType().getSimpleName(),
+        lookup + "(contract)");
   }
 }

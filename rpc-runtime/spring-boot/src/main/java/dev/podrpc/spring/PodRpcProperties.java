@@ -61,6 +61,8 @@ import org.springframework.util.unit.DataSize;
  * @param maxPools Number of pools that a pod may join for each queue. Defaults to 100.
  * @param eventRetryDelays Time that a failed event waits before each further try. Empty means that
  *     it is tried once. Defaults to 5s, 30s and 2m.
+ * @param openTelemetry Whether to trace through the global OpenTelemetry, such as that of its Java
+ *     agent. Defaults to false.
  * @param server How beans are served.
  */
 @ConfigurationProperties(prefix = "podrpc", ignoreUnknownFields = false)
@@ -103,6 +105,7 @@ record PodRpcProperties(
     @Nullable Integer maxKeys,
     @Nullable Integer maxPools,
     @Nullable List<Duration> eventRetryDelays,
+    @Nullable Boolean openTelemetry,
     @DefaultValue Server server) {
   /**
    * The policy of some methods.
@@ -147,13 +150,7 @@ record PodRpcProperties(
       @DefaultValue List<String> excludedBeans,
       @DefaultValue List<Class<?>> excludedContracts,
       @Nullable Duration gracePeriod,
-      @DefaultValue("true") boolean validation) {
-    Server {
-      if (gracePeriod != null && gracePeriod.isNegative()) {
-        throw new IllegalArgumentException("podrpc.server.grace-period is negative");
-      }
-    }
-  }
+      @DefaultValue("true") boolean validation) {}
 
   /** A URI holds a password. */
   @Override

@@ -1,14 +1,8 @@
 package dev.podrpc.spring;
 
-import static dev.podrpc.spring.Options.ifSet;
-import static dev.podrpc.spring.Options.required;
-
 import dev.podrpc.BreakerPolicy;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.IntPredicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +28,6 @@ record PolicyProperties(
     @Nullable Backoff backoff,
     @Nullable Integer probes,
     @Nullable Duration probeInterval) {
-  private static final Pattern STATUSES = Pattern.compile("([3-5]\\d\\d)(?:-([3-5]\\d\\d))?");
 
   /**
    * The rule of the failure rate.
@@ -67,60 +60,4 @@ record PolicyProperties(
    * @param max Longest cooldown.
    */
   record Backoff(@Nullable Double multiplier, @Nullable Duration max) {}
-
-  /** {@code path} is where these properties stand, for errors. */
-  BreakerPolicy toPolicy(String path) {
-    try {
-      return rules().build();
-    } catch (IllegalArgumentException e) {
-      throw new IllegalArgumentException(path + ": " + e.getMessage());
-    }
-  }
-
-  private BreakerPolicy.Builder rules() {
-    BreakerPolicy.Builder policy = BreakerPolicy.builder();
-    ifSet(consecutiveFailures, policy::consecutiveFailures);
-    ifSet(slowCall, policy::slowCall);
-    ifSet(cooldown, policy::cooldown);
-    ifSet(probes, policy::probes);
-    ifSet(probeInterval, policy::probeInterval);
-    if (failOnStatus != null) {
-      policy.failOnStatus(
-          failOnStatus.stream()
-              .map(PolicyProperties::statuses)
-              .reduce(any -> false, IntPredicate::or));
-    }
-    if (failureRate != null) {
-      policy.failureRate(
-          required(failureRate.rate(), "failure-rate.rate"),
-          required(failureRate.window(), "failure-rate.window"),
-          required(failureRate.minimumCalls(), "failure-rate.minimum-calls"));
-    }
-    if (latencyPercentile != null) {
-      policy.latencyPercentile(
-          required(latencyPercentile.percentile(), "latency-percentile.percentile"),
-          required(latencyPercentile.limit(), "latency-percentile.limit"),
-          required(latencyPercentile.window(), "latency-percentile.window"),
-          required(latencyPercentile.minimumCalls(), "latency-percentile.minimum-calls"));
-    }
-    if (backoff != null) {
-      policy.backoff(
-          required(backoff.multiplier(), "backoff.multiplier"),
-          required(backoff.max(), "backoff.max"));
-    }
-    return policy;
-  }
-
-  private static IntPredicate statuses(String text) {
-    Matcher range = STATUSES.matcher(text.strip());
-    if (range.matches()) {
-      int low = Integer.parseInt(range.group(1));
-      int high = range.group(2) == null ? low : Integer.parseInt(range.group(2));
-      if (low <= high) {
-        return status -> status >= low && status <= high;
-      }
-    }
-    throw new IllegalArgumentException(
-        "fail-on-status takes codes from 300 to 599, as 429 or 500-599, not \"" + text + "\"");
-  }
 }

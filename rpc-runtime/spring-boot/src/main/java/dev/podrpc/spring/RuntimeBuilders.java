@@ -3,6 +3,7 @@ package dev.podrpc.spring;
 import static dev.podrpc.spring.Options.required;
 
 import dev.podrpc.RpcRuntime;
+import dev.podrpc.internal.hosting.RuntimeSettings;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
 import org.springframework.beans.factory.ListableBeanFactory;
@@ -23,7 +24,7 @@ record RuntimeBuilders(
   RpcRuntime.Builder create() {
     RpcRuntime.Builder builder = RpcRuntime.builder(serviceName(properties, environment));
     BrokerChoice.apply(properties.uri(), RabbitSettings.in(environment), beans, builder);
-    RuntimeOptions.apply(properties, builder);
+    RuntimeSettings.apply(new BoundSettings("podrpc", properties), builder);
     InterceptorBeans.apply(beans, builder);
     if (environment.getProperty("spring.threads.virtual.enabled", Boolean.class, false)
         && Runtime.version().feature() >= 21) {

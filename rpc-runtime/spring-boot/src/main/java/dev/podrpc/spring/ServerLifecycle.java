@@ -4,16 +4,12 @@ import dev.podrpc.HealthCheck;
 import dev.podrpc.RpcInterceptor;
 import dev.podrpc.RpcRuntime;
 import dev.podrpc.RpcServer;
-import dev.podrpc.RpcSessions;
 import dev.podrpc.generated.Binding;
-import java.time.Duration;
-import java.util.ArrayList;
+import dev.podrpc.internal.hosting.ContractType;
+import dev.podrpc.internal.hosting.GracefulShutdown;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ApplicationEvent;
@@ -26,18 +22,13 @@ import org.springframework.context.event.SmartApplicationListener;
  * event on, and handlers may need them through the grace period.
  */
 final class ServerLifecycle implements SmartApplicationListener {
-  private static final Logger log = LoggerFactory.getLogger(ServerLifecycle.class);
-
-  private static final Duration WAIT_FOR_SESSIONS = Duration.ofSeconds(20);
-  private static final long POLL_MILLIS = 50;
-
   // Spring 7 pauses a test context while others run. Spring 6 does not have these events.
   private static final String PAUSED = "org.springframework.context.event.ContextPausedEvent";
   private static final String RESTARTED = "org.springframework.context.event.ContextRestartedEvent";
 
   private final ApplicationContext context;
   private Map<ContractType, Binding> bindings = Map.of();
-  private final List<DrainCondition> conditions = new ArrayList<>();
+  private final GracefulShutdown shutdown;
   private List<Runnable> drainActions = List.of();
   private final RpcRuntime runtime;
   private final PodRpcProperties.Server options;
@@ -49,6 +40,7 @@ final class ServerLifecycle implements SmartApplicationListener {
     this.context = context;
     this.runtime = runtime;
     this.options = properties.server();
+    this.shutdown = new GracefulShutdown(options.gracePeriod());
     this.subscribers = new SubscriberBeans(context, runtime, properties);
   }
 
@@ -86,26 +78,19 @@ final class ServerLifecycle implements SmartApplicationListener {
     context.getBeansOfType(HealthCheck.class).forEach(runtime::addHealthCheck);
     context.getBeansOfType(
         RpcInterceptor.class); // Even if beans are lazy, a broken one fails the start.
-    conditions.addAll(context.getBeansOfType(DrainCondition.class).values());
+    context
+        .getBeansOfType(DrainCondition.class)
+        .values()
+        .forEach(each -> shutdown.waitFor(each::isDrained));
     SessionMethods.addConditions(context, runtime);
     SessionMethods.addKeyListeners(context, runtime);
     drainActions = SessionMethods.drainActions(context);
     bindings = options.enabled() ? ServiceBeans.bind(context, options) : Map.of();
-    bindings.forEach(this::waitForKeys);
+    bindings.forEach((contract, binding) -> shutdown.waitForKeys(runtime, contract, binding));
     if (options.enabled()) {
       subscribers.find();
     }
     setServing(true);
-  }
-
-  /** A key that the pod owns is a session that it holds. */
-  private void waitForKeys(ContractType contract, Binding binding) {
-    if (binding.handlers().stream()
-        .map(each -> each.descriptor().key())
-        .anyMatch(key -> key != null && key.kind().isSession())) {
-      RpcSessions sessions = runtime.sessions(contract.type());
-      conditions.add(() -> sessions.keys().isEmpty());
-    }
   }
 
   private synchronized void setServing(boolean serving) {
@@ -137,35 +122,6 @@ final class ServerLifecycle implements SmartApplicationListener {
     }
     // They are added only now, since pausing a context closes its server, and would run them.
     drainActions.forEach(runtime::onDrain);
-    try (RpcServer draining = server) {
-      draining.drain();
-      Duration grace =
-          Objects.requireNonNullElse(
-              options.gracePeriod(), conditions.isEmpty() ? Duration.ZERO : WAIT_FOR_SESSIONS);
-      log.info(
-          "Left the shared queues. This pod's own queues stay open for at most {} ms",
-          grace.toMillis());
-      long end = System.nanoTime() + grace.toNanos();
-      while (end - System.nanoTime() > 0 && !holdsNoSessions(draining)) {
-        Thread.sleep(POLL_MILLIS);
-      }
-      if (!conditions.isEmpty() && !holdsNoSessions(draining)) {
-        log.warn("The grace period has ended, and this pod closes with sessions still open");
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
-  }
-
-  /** A request from a shared queue that is still running may yet start a session. */
-  private boolean holdsNoSessions(RpcServer draining) {
-    try {
-      return !conditions.isEmpty()
-          && draining.isDrained()
-          && conditions.stream().allMatch(DrainCondition::isDrained);
-    } catch (RuntimeException e) {
-      log.warn("A DrainCondition failed: {}", e.toString());
-      return false;
-    }
+    shutdown.drainAndClose(server);
   }
 }

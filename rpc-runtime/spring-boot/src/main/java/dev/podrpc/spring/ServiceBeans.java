@@ -2,6 +2,7 @@ package dev.podrpc.spring;
 
 import dev.podrpc.annotation.RpcService;
 import dev.podrpc.generated.Binding;
+import dev.podrpc.internal.hosting.ContractType;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,6 +1,7 @@
 package dev.podrpc.spring;
 
 import dev.podrpc.RpcRuntime;
+import dev.podrpc.internal.hosting.OwnContract;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;

@@ -3,6 +3,8 @@ package dev.podrpc.spring;
 import dev.podrpc.RpcRuntime;
 import dev.podrpc.RpcSubscription;
 import dev.podrpc.generated.Binding;
+import dev.podrpc.internal.hosting.ContractType;
+import dev.podrpc.internal.hosting.GracefulShutdown;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -99,26 +101,13 @@ final class SubscriberBeans {
    * both have ended, so that its caches are right for as long as a handler may read them.
    */
   void closeAround(Runnable stopServing) {
-    CompletableFuture<Void> leaving = close(openDurable);
+    CompletableFuture<Void> leaving = GracefulShutdown.close(openDurable);
     try {
       stopServing.run();
     } finally {
       leaving.join();
-      close(openEachPod).join();
+      GracefulShutdown.close(openEachPod).join();
     }
-  }
-
-  /** They close at the same time, since each may take the whole close timeout. */
-  private static CompletableFuture<Void> close(List<RpcSubscription> open) {
-    CompletableFuture<?>[] closing =
-        open.stream()
-            .map(
-                each ->
-                    CompletableFuture.runAsync(
-                        each::close, task -> new Thread(task, "podrpc-unsubscribe").start()))
-            .toArray(CompletableFuture<?>[]::new);
-    open.clear();
-    return CompletableFuture.allOf(closing);
   }
 
   private String queueOf(String named) {

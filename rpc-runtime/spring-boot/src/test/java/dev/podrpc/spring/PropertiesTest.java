@@ -66,7 +66,7 @@ class PropertiesTest extends BootFixture {
       queue-prefix=p. propagate-headers=a,b propagate-cancellation=true max-buffered-bytes=3GB
       methods.x.pattern=A.* methods.x.timeout=41s methods.x.attempts=42 methods.x.hedge-after=1s
       methods.x.max-concurrency=43
-      max-streams=16 max-deliveries=17 give-up-after=18s consumer-timeout=19m packing=all
+      max-streams=16 max-deliveries=17 give-up-after=18s consumer-timeout=19m packing=all open-telemetry=true
       stream-resume-timeout=20s key-lease=51s max-keys=52 max-pools=53
       event-retry-delays=54s,55m
       """;
@@ -157,6 +157,7 @@ class PropertiesTest extends BootFixture {
             .giveUpAfter(ofSeconds(18))
             .consumerTimeout(ofMinutes(19))
             .packing(Packing.ALL)
+            .openTelemetry(true)
             .keyLease(ofSeconds(51))
             .maxKeys(52)
             .maxPools(53)

@@ -1,25 +1,13 @@
-package dev.podrpc.spring;
+package dev.podrpc.internal.hosting;
 
-import java.lang.reflect.Method;
 import java.util.List;
-import org.springframework.beans.factory.InjectionPoint;
 
 /** Chooses the contract whose keys or pools a bean means: the one that it implements. */
-final class OwnContract {
+public final class OwnContract {
   private OwnContract() {}
 
-  /** For a parameter of a {@code @Bean} method, the bean is of the method's return type. */
-  static Class<?> at(InjectionPoint point, String lookup) {
-    return of(
-        point.getMember() instanceof Method method && method.getReturnType() != void.class
-            ? method.getReturnType()
-            : point.getMember().getDeclaringClass(),
-        "an injected " + point.getDeclaredType().getSimpleName(),
-        lookup + "(contract)");
-  }
-
   /** Contracts on one queue share their keys and pools, so any of them will do. */
-  static Class<?> of(Class<?> bean, String need, String alternative) {
+  public static Class<?> of(Class<?> bean, String need, String alternative) {
     List<ContractType> contracts =
         ContractType.implementedBy(bean).stream().filter(each -> !each.isEvents()).toList();
     List<String> queues = contracts.stream().map(ContractType::queue).distinct().sorted().toList();
