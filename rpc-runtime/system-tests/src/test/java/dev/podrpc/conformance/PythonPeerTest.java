@@ -41,7 +41,7 @@ class PythonPeerTest {
   private static final int CHUNKS = 600;
   private static final int CHUNK_BYTES = 640;
   private static final UUID KIOSK = new UUID(5, 6);
-  private static final String PYTHON = System.getProperty("podrpc.python", "/usr/bin/python3");
+  static final String PYTHON = System.getProperty("podrpc.python", "/usr/bin/python3");
 
   @RegisterExtension final Rig rig = new Rig();
   @TempDir Path folder;

@@ -294,9 +294,15 @@ class ReactiveTest extends LabTest {
       seen.add(text);
       return switch (text) {
         case "never" -> Mono.<String>never().doOnCancel(() -> seen.add("result cancelled"));
-        case "nested" -> Mono.delay(Duration.ofMillis(1)).flatMap(tick -> witness.tenant());
+        case "nested" -> askLater();
         default -> Mono.just(text).map(ReactiveTest::upper);
       };
+    }
+
+    private Mono<String> askLater() {
+      // snippet:nested
+      return Mono.delay(Duration.ofMillis(1)).flatMap(tick -> witness.tenant());
+      // end:nested
     }
 
     @Override
