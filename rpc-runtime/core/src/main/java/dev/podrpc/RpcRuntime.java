@@ -614,8 +614,8 @@ public final class RpcRuntime implements AutoCloseable {
 
     /**
      * Whether calls and handlers are traced through the global OpenTelemetry, which its Java agent
-     * provides. It needs {@code opentelemetry-api} on the class path. An {@link
-     * #observationRegistry} replaces this, and should then have a tracer. The default is false.
+     * provides. It needs {@code opentelemetry-api} on the class path. Leave it off if the {@link
+     * #observationRegistry} has a tracer, or each call gets two spans. The default is false.
      */
     public Builder openTelemetry(boolean enabled) {
       this.openTelemetry = enabled;

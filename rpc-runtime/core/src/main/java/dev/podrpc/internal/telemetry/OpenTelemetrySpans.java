@@ -32,19 +32,31 @@ final class OpenTelemetrySpans implements ObservationHandler<Observation.Context
 
   private static final ThreadLocal<Deque<Scope>> SCOPES = ThreadLocal.withInitial(ArrayDeque::new);
 
-  /** Returns what makes this thread's trace the current one, on the thread that calls it. */
-  static Trace capture() {
+  /** Adds this thread's OpenTelemetry context to a trace. */
+  static Trace around(Trace observed) {
     Context trace = Context.current();
-    return () -> trace.makeCurrent()::close;
+    return () -> {
+      Runnable leave = observed.enter();
+      Scope scope = trace.makeCurrent();
+      return () -> {
+        scope.close();
+        leave.run();
+      };
+    };
   }
 
+  /** The registry may be the application's, with observations of its own. */
   @Override
   public boolean supportsContext(Observation.Context call) {
-    return call instanceof SenderContext || call instanceof ReceiverContext;
+    return (call instanceof SenderContext || call instanceof ReceiverContext)
+        && String.valueOf(call.getName()).startsWith("podrpc.");
   }
 
   @Override
   public void onStart(Observation.Context call) {
+    if (call.containsKey(Context.class)) {
+      return; // Another runtime shares the registry, and has started the span.
+    }
     // It is looked up late, since asking for it before the application has set it would fix a
     // no-op.
     OpenTelemetry otel = GlobalOpenTelemetry.get();

@@ -30,13 +30,12 @@ public final class Telemetry {
   /** Whether a tracer may be listening. Timers alone have no use for a span's attributes. */
   private final boolean mayTrace;
 
-  /** {@code usesOpenTelemetry} applies only if there is no registry of observations. */
   public Telemetry(
       @Nullable MeterRegistry meters,
       @Nullable ObservationRegistry observations,
       boolean usesOpenTelemetry) {
     this.meters = meters != null ? meters : new CompositeMeterRegistry();
-    hasOwnSpans = usesOpenTelemetry && observations == null;
+    hasOwnSpans = usesOpenTelemetry;
     mayTrace = usesOpenTelemetry || observations != null;
     this.observations = observations != null ? observations : ObservationRegistry.create();
     if (observations == null && meters != null) {
@@ -65,11 +64,9 @@ public final class Telemetry {
 
   /** The trace that is current on this thread. */
   public Trace current() {
-    if (hasOwnSpans) {
-      return OpenTelemetrySpans.capture();
-    }
     Observation parent = observations.getCurrentObservation();
-    return parent == null ? Trace.NONE : () -> parent.openScope()::close;
+    Trace observed = parent == null ? Trace.NONE : () -> parent.openScope()::close;
+    return hasOwnSpans ? OpenTelemetrySpans.around(observed) : observed;
   }
 
   /** Starts to observe a call of a method. */
@@ -128,7 +125,7 @@ public final class Telemetry {
 
   private static ObservationHandler<?> spans() {
     try {
-      OpenTelemetrySpans.capture();
+      OpenTelemetrySpans.around(Trace.NONE);
       return new OpenTelemetrySpans();
     } catch (NoClassDefFoundError e) {
       throw new IllegalStateException(
