@@ -41,7 +41,7 @@ class DiagnosisTest extends LabTest {
     assertThat(waited.waited().orElseThrow()).isGreaterThan(ran.waited().orElseThrow());
     assertThat(waited)
         .hasMessage(
-            "Lab.workLater on lab.request: 409 NO (pod slow, waited %d ms)",
+            "Lab.workLater on lab.request: 409 NO: x (pod slow, waited %d ms)",
             waited.waited().orElseThrow().toMillis());
   }
 
@@ -114,6 +114,6 @@ class DiagnosisTest extends LabTest {
   }
 
   private static String refuse(String text) {
-    throw new RpcStatusException(409, "NO", "");
+    throw new RpcStatusException(409, "NO", text);
   }
 }

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Turns observations into spans of the global OpenTelemetry. Only this class names that library.
  */
-@SuppressWarnings("MustBeClosedChecker") // A scope is opened by one call, and closed by a later one.
+@SuppressWarnings(
+    "MustBeClosedChecker") // A scope is opened by one call, and closed by a later one.
 final class OpenTelemetrySpans implements ObservationHandler<Observation.Context> {
   /**
    * The Java agent traces the AMQP client too, and replaces a message's trace headers with those of
