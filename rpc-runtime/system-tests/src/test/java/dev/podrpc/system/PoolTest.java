@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
@@ -173,6 +174,38 @@ class PoolTest extends RoomFixture {
     b.pools.join("whisper");
 
     assertThat(waiting).map(CompletableFuture::join).containsOnly("b");
+  }
+
+  @Test
+  void aPodThatRecoversWhileItIsLeavingIsInItsPoolAgain() {
+    AtomicBoolean healthy = new AtomicBoolean(true);
+    RoomService a =
+        rooms(
+            "a", options -> options.handlers(1).prefetch(1).healthInterval(Duration.ofMillis(50)));
+    a.runtime.addHealthCheck("model", healthy::get);
+    eventually().until(() -> a.runtime.health().ready());
+    a.pools.join("whisper");
+    RoomsClient client = roomsClient().withTimeout(LONG);
+    // The backlog keeps the pod from finishing its leaving.
+    for (int i = 0; i < 3; i++) {
+      client.after(Duration.ZERO).score("whisper", "hold");
+    }
+    gate.awaitArrivals(1);
+
+    healthy.set(false);
+    eventually()
+        .untilAsserted(
+            () ->
+                assertThatThrownBy(() -> client.after(Duration.ZERO).score("whisper", "x"))
+                    .isInstanceOf(TargetUnavailableException.class));
+    healthy.set(true);
+    eventually().until(() -> a.runtime.health().ready());
+    gate.close();
+
+    eventually()
+        .ignoreException(TargetUnavailableException.class)
+        .until(() -> client.score("whisper", "x").equals("a"));
+    assertThat(a.runs).filteredOn("hold"::equals).hasSize(3);
   }
 
   @Test

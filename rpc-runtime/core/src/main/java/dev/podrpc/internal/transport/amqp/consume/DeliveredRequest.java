@@ -367,6 +367,10 @@ final class DeliveredRequest implements ServerExchange {
   }
 
   private void handBack(String queue, Runnable ifKept) {
+    if (channel.queue.spec().isPool() && !channel.queue.spec().isWanted()) {
+      ifKept.run(); // This may be the pool's last pod, and then nobody would take the copy.
+      return;
+    }
     stopListening(); // A cancellation that comes now is kept for the copy.
     channel.handBack(
         this,

@@ -57,7 +57,7 @@ final class Intake {
     scheduler = spec.shared().scheduler();
     requeuer = new Requeuer(spec, scheduler, wake, this);
     claims = new ClaimLog(spec);
-    pool = spec.isPool() ? new PoolMembership(spec.name()) : null;
+    pool = spec.isPool() ? new PoolMembership(spec) : null;
   }
 
   /** Null unless the served queue is a pool's. */

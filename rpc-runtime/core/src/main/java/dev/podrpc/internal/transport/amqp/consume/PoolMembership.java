@@ -3,16 +3,18 @@ package dev.podrpc.internal.transport.amqp.consume;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.DAYS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
+import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.BuiltinExchangeType;
 import com.rabbitmq.client.Channel;
 import dev.podrpc.internal.transport.amqp.AmqpConnection;
 import dev.podrpc.internal.transport.amqp.PodExchange;
 import java.io.IOException;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,25 +33,32 @@ import org.jspecify.annotations.Nullable;
  */
 final class PoolMembership {
   /** How long the broker gets to queue the requests that it routed just before a pod left. */
-  static final long SETTLING_NANOS = MILLISECONDS.toNanos(20);
+  private static final long SETTLING_NANOS = MILLISECONDS.toNanos(20);
+
+  /**
+   * Finding the door gone leaves an error in the broker's log, so that answer is kept this long.
+   */
+  private static final long EMPTY_NANOS = SECONDS.toNanos(5);
 
   private static final String PREFIX = PodExchange.NAME + ".pool.";
   private static final String QUEUES = PREFIX + "queues";
-  private static final int MAX_TOKENS = 16;
   private static final int MAX_TRIES = 5;
 
+  private final QueueSpec.Shared shared;
   private final String queue;
   private final String door;
 
-  /** A token on a node that was lost stays until it is deleted, so earlier ones are kept too. */
-  private final Deque<String> tokens = new ArrayDeque<>();
-
   private @Nullable Channel joinedOn;
+  private @Nullable String token;
+  private volatile @Nullable String cancelledToken;
   private boolean wasLast;
   private long leftAt = System.nanoTime();
+  private long emptyUntil = leftAt;
+  private long wakesAt = leftAt;
 
-  PoolMembership(String queue) {
-    this.queue = queue;
+  PoolMembership(QueueSpec spec) {
+    shared = spec.shared();
+    queue = spec.name();
     door = PREFIX + UUID.nameUUIDFromBytes(queue.getBytes(UTF_8));
   }
 
@@ -58,9 +67,14 @@ final class PoolMembership {
     return isDirect(connection) ? Map.of() : Map.of("x-expires", DAYS.toMillis(1));
   }
 
+  boolean isJoinedOn(Channel channel) {
+    return channel.equals(joinedOn) && (token == null || !token.equals(cancelledToken));
+  }
+
   /** Joins the pool, whose queue must exist, for as long as this channel is open. */
   void join(AmqpConnection connection, Channel channel) throws IOException {
     PodExchange.declare(channel);
+    emptyUntil = System.nanoTime();
     if (isDirect(connection)) {
       joinedOn = channel;
       channel.queueBind(queue, PodExchange.NAME, queue);
@@ -68,14 +82,13 @@ final class PoolMembership {
     }
     channel.exchangeDeclare(QUEUES, BuiltinExchangeType.DIRECT, true);
     channel.queueBind(queue, QUEUES, queue);
-    if (!channel.equals(joinedOn)) {
+    if (!isJoinedOn(channel)) {
+      deleteOldToken(connection);
+      String name = PREFIX + "member." + UUID.randomUUID();
+      token = name;
       joinedOn = channel;
-      if (tokens.size() == MAX_TOKENS) {
-        tokens.removeFirst();
-      }
-      tokens.addLast(PREFIX + "member." + UUID.randomUUID());
-      channel.queueDeclare(tokens.getLast(), true, false, true, TemporaryQueue.ARGUMENTS);
-      channel.basicConsume(tokens.getLast(), true, (tag, message) -> {}, tag -> {});
+      channel.queueDeclare(name, true, false, true, TemporaryQueue.ARGUMENTS);
+      channel.basicConsume(name, true, (tag, message) -> {}, tag -> cancelledToken = name);
     }
     // If the last member leaves just now, the door goes before the token is bound to it.
     for (int i = 1; i < MAX_TRIES; i++) {
@@ -86,22 +99,17 @@ final class PoolMembership {
     openDoor(channel);
   }
 
-  private void openDoor(Channel channel) throws IOException {
-    channel.exchangeDeclare(
-        door, BuiltinExchangeType.DIRECT, true, true, Map.of("alternate-exchange", QUEUES));
-    channel.queueBind(tokens.getLast(), door, "");
-    channel.exchangeBind(door, PodExchange.NAME, queue);
-  }
-
   /** Leaves the pool, and returns true once that has settled. */
   boolean leave(AmqpConnection connection) throws IOException {
-    if (isDirect(connection) && joinedOn != null) {
-      wasLast = unbindIfAtMost(connection, 1);
-    }
-    for (; !tokens.isEmpty(); tokens.removeLast()) {
-      connection.attempt(spare -> spare.queueDelete(tokens.getLast()));
-    }
-    if (joinedOn != null) {
+    Channel channel = joinedOn;
+    if (channel != null) {
+      if (isDirect(connection)) {
+        wasLast = unbindIfAtMost(connection, 1);
+      } else if (channel.isOpen() && isJoinedOn(channel)) {
+        connection.attempt(spare -> spare.queueDelete(token));
+        token = null;
+      }
+      deleteOldToken(connection);
       joinedOn = null;
       leftAt = System.nanoTime();
     }
@@ -110,15 +118,52 @@ final class PoolMembership {
 
   /** Whether no pod is in the pool, now that this one has left. */
   boolean isEmpty(AmqpConnection connection) throws IOException {
-    return isDirect(connection)
-        ? wasLast
-        : connection.attempt(spare -> spare.exchangeDeclarePassive(door)) != null;
+    if (isDirect(connection)) {
+      return wasLast;
+    }
+    long now = System.nanoTime();
+    if (emptyUntil - now <= 0
+        && connection.attempt(spare -> spare.exchangeDeclarePassive(door)) != null) {
+      emptyUntil = now + EMPTY_NANOS;
+    }
+    return emptyUntil - now > 0;
+  }
+
+  /** Has the pool's consumers looked at again. The longer their leaving takes, the less often. */
+  void checkAgainSoon() {
+    long now = System.nanoTime();
+    if (now - wakesAt >= 0) {
+      wakesAt = now + Math.max(SETTLING_NANOS, (now - leftAt) / 4);
+      Future<?> unused = shared.scheduler().at(wakesAt, shared.wake());
+    }
   }
 
   /** This pod no longer consumes one of the pool's queues. */
   void stopped(AmqpConnection connection) throws IOException {
     if (isDirect(connection)) {
       unbindIfAtMost(connection, 0);
+    }
+  }
+
+  private void openDoor(Channel channel) throws IOException {
+    channel.exchangeDeclare(
+        door, BuiltinExchangeType.DIRECT, true, true, Map.of("alternate-exchange", QUEUES));
+    channel.queueBind(token, door, "");
+    channel.exchangeBind(door, PodExchange.NAME, queue);
+  }
+
+  /**
+   * A token on a lost node stays until it is deleted. That node may be frozen, so this does not
+   * wait.
+   */
+  private void deleteOldToken(AmqpConnection connection) throws IOException {
+    if (token != null) {
+      Channel spare = connection.openChannel();
+      Future<?> unused =
+          spare
+              .asyncCompletableRpc(new AMQP.Queue.Delete.Builder().queue(token).build())
+              .thenRun(() -> shared.scheduler().inBackground(() -> close(spare)));
+      token = null;
     }
   }
 
@@ -132,6 +177,14 @@ final class PoolMembership {
           }
         });
     return count[0] <= consumers;
+  }
+
+  private static void close(Channel spare) {
+    try {
+      spare.abort();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static boolean isDirect(AmqpConnection connection) {

@@ -17,7 +17,6 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -148,6 +147,8 @@ final class QueueConsumer extends DefaultConsumer {
         }
         stopped();
       }
+    } else if (pool != null && !spec.isSide() && !pool.isJoinedOn(getChannel())) {
+      pool.join(connection, getChannel()); // It had begun to leave, or its token was deleted.
     } else if (handover.needsCheck(tag) && seemsDead(tag)) {
       // The queue counts as consumed throughout, so that readiness does not flicker.
       getChannel().basicCancel(tag);
@@ -296,13 +297,11 @@ final class QueueConsumer extends DefaultConsumer {
 
   /** The last pod of a pool first takes what is in the queue, so that no caller waits in vain. */
   private boolean mustStayInPool() throws IOException {
-    boolean stays =
-        pool != null && (!pool.leave(connection) || (hasBacklog() && pool.isEmpty(connection)));
-    if (stays) {
-      Future<?> unused =
-          spec.shared().scheduler().at(System.nanoTime() + PoolMembership.SETTLING_NANOS, changed);
+    if (pool == null || (pool.leave(connection) && !(hasBacklog() && pool.isEmpty(connection)))) {
+      return false;
     }
-    return stays;
+    pool.checkAgainSoon();
+    return true;
   }
 
   private boolean hasBacklog() throws IOException {
