@@ -21,6 +21,8 @@ interface Work {
 
   suspend fun hang(name: String): Int
 
+  suspend fun linger()
+
   suspend fun fail(): Int
 
   suspend fun tenant(): String
@@ -58,6 +60,14 @@ class WorkService(private val self: Work) : Work, News {
       } finally {
         seen += "$name cancelled"
       }
+
+  override suspend fun linger() {
+    try {
+      hang("linger")
+    } finally {
+      withContext(NonCancellable) { awaitSeen("may stop") }
+    }
+  }
 
   override suspend fun fail(): Int {
     yield()
@@ -148,6 +158,17 @@ suspend fun cancellingAndTheDeadlineCancelTheHandler(work: WorkClient) = corouti
   awaitSeen("second cancelled")
 }
 
+suspend fun aCancelledHandlerKeepsItsPlaceUntilItHasStopped(work: WorkClient) = coroutineScope {
+  val call = launch { work.linger() }
+  awaitSeen("linger")
+  call.cancel()
+  awaitSeen("linger cancelled")
+
+  failure<RpcException> { work.withTimeout(Duration.ofSeconds(1)).linger() }
+  same(seen.count { it == "linger" }, 1)
+  seen += "may stop"
+}
+
 suspend fun aFallbackAnswers(runtime: RpcRuntime) {
   val fallback =
       object : NowhereClient.Fallback {
@@ -162,7 +183,8 @@ interface Nowhere {
 }
 
 fun main() = runBlocking {
-  RpcRuntime.builder("kotlin").uri(System.getenv("AMQP_URI")).propagateHeaders("tenant").build().use { runtime ->
+  val options = RpcRuntime.builder("kotlin").uri(System.getenv("AMQP_URI")).propagateHeaders("tenant")
+  options.method("Work.linger", MethodPolicy.builder().maxConcurrency(1).build()).build().use { runtime ->
     val work = WorkClient(runtime).withTimeout(Duration.ofSeconds(60))
     val service = WorkService(work)
     runtime.serve(WorkServer.bind(service))
@@ -172,6 +194,7 @@ fun main() = runBlocking {
     aMissingListIsEmptyAndAMissingNullableIsNull(runtime)
     theContextFollowsACoroutine(work)
     cancellingAndTheDeadlineCancelTheHandler(work)
+    aCancelledHandlerKeepsItsPlaceUntilItHasStopped(work)
     aFallbackAnswers(runtime)
     NewsPublisher(runtime).happened("news")
     awaitSeen("news")

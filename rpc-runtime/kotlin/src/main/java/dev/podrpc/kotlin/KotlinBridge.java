@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.podrpc.internal.context.LazyCall;
 import dev.podrpc.internal.thread.Futures;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Flow.Publisher;
 import java.util.concurrent.Future;
@@ -11,7 +12,9 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import kotlin.Unit;
 import kotlin.coroutines.Continuation;
+import kotlinx.coroutines.BuildersKt;
 import kotlinx.coroutines.CoroutineStart;
+import kotlinx.coroutines.Deferred;
 import kotlinx.coroutines.GlobalScope;
 import kotlinx.coroutines.flow.Flow;
 import kotlinx.coroutines.future.FutureKt;
@@ -31,23 +34,43 @@ public final class KotlinBridge {
   /** As {@link #await}, for a function that has no result. */
   public static @Nullable Object awaitUnit(
       CompletableFuture<?> call, Continuation<? super Unit> caller) {
-    return await(map(call, nothing -> Unit.INSTANCE), caller);
+    // Unlike thenApply, this passes a cancellation back.
+    CompletableFuture<Unit> done = new CompletableFuture<>();
+    Runnable cancel =
+        Futures.forward(call, nothing -> done.complete(Unit.INSTANCE), done::completeExceptionally);
+    Future<?> unused = done.whenComplete((value, failure) -> cancel.run());
+    return await(done, caller);
   }
 
   /**
    * Runs a suspend function in the current context. It starts on this thread, and goes on in the
-   * default dispatcher. Cancelling the future cancels its coroutine.
+   * default dispatcher. Cancelling the future cancels its coroutine. The future ends only when that
+   * has stopped, so the pod's limits count it until then.
    */
   @SuppressWarnings({"unchecked", "NullAway"}) // The contract says that the result is a T.
   public static <T extends @Nullable Object> CompletableFuture<T> launch(
       Function<Continuation<? super Object>, @Nullable Object> function) {
-    CompletableFuture<Object> result =
-        FutureKt.<Object>future(
+    Deferred<Object> coroutine =
+        BuildersKt.<Object>async(
             GlobalScope.INSTANCE,
             new RpcCoroutineContext(),
             CoroutineStart.UNDISPATCHED,
             (scope, continuation) -> function.apply(continuation));
-    return map(result, value -> value instanceof Unit ? null : (T) value);
+    CompletableFuture<T> result =
+        new CompletableFuture<>() {
+          @Override
+          public boolean cancel(boolean mayInterrupt) {
+            coroutine.cancel((CancellationException) null);
+            return isCancelled();
+          }
+        };
+    coroutine.invokeOnCompletion(
+        failure -> {
+          Object value = failure == null ? coroutine.getCompleted() : null;
+          Futures.complete(result, value instanceof Unit ? null : (T) value, failure);
+          return Unit.INSTANCE;
+        });
+    return result;
   }
 
   /** Makes the call for each collector. */
@@ -60,15 +83,5 @@ public final class KotlinBridge {
   public static <T> Publisher<T> toPublisher(Flow<? extends T> items) {
     return ReactiveFlowKt.asPublisher(
         requireNonNull(items, "the Flow is null"), new RpcCoroutineContext());
-  }
-
-  /** Unlike {@code thenApply}, this passes a cancellation back. */
-  private static <A extends @Nullable Object, B extends @Nullable Object> CompletableFuture<B> map(
-      CompletableFuture<A> from, Function<A, B> change) {
-    CompletableFuture<B> to = new CompletableFuture<>();
-    Runnable cancel =
-        Futures.forward(from, value -> to.complete(change.apply(value)), to::completeExceptionally);
-    Future<?> unused = to.whenComplete((value, failure) -> cancel.run());
-    return to;
   }
 }

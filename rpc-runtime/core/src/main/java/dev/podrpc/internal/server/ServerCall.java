@@ -8,6 +8,7 @@ import dev.podrpc.internal.context.CallContext;
 import dev.podrpc.internal.context.RequestLifetime;
 import dev.podrpc.internal.flow.ItemSender;
 import dev.podrpc.internal.flow.ReceiveWindows;
+import dev.podrpc.internal.thread.Futures;
 import dev.podrpc.internal.thread.Scheduler;
 import dev.podrpc.internal.transport.Ending;
 import dev.podrpc.internal.transport.Exchange;
@@ -417,12 +418,7 @@ final class ServerCall implements Exchange.Listener {
 
   /** Ends the call with what the user's code threw. */
   void fail(Throwable thrown) {
-    if (!end(
-        null,
-        () ->
-            handler.isBadRequest(thrown)
-                ? answers.refusal(ErrorReason.BAD_REQUEST, String.valueOf(thrown.getMessage()))
-                : answers.failure(thrown, isCancelled()))) {
+    if (!end(null, () -> answerFor(thrown))) {
       answers.logLateFailure(thrown, isCancelled() || method.descriptor().hasStream());
     }
   }
@@ -452,6 +448,19 @@ final class ServerCall implements Exchange.Listener {
       send(isCancelled() ? Answer.DROPPED : answer);
     }
     return true;
+  }
+
+  private Answer answerFor(Throwable thrown) {
+    if (handler.isBadRequest(thrown)) {
+      return answers.refusal(ErrorReason.BAD_REQUEST, String.valueOf(thrown.getMessage()));
+    }
+    // A handler that stops because its time is up has not failed. Its caller has a timeout.
+    boolean hasExpired =
+        exchange.deadline().isPresent()
+            && lifetime.isCancelled()
+            && stream() == null
+            && Futures.unwrap(thrown) instanceof CancellationException;
+    return hasExpired ? Answer.DROPPED : answers.failure(thrown, isCancelled());
   }
 
   /** The call ends first, so that what a cancelled handler throws cannot become its answer. */

@@ -31,13 +31,13 @@ final class RequestScope {
     RequestScope scope = new RequestScope();
     return scope
         .get(call::proceed)
+        .thenApply(result -> scope.extendTo(result, call))
         .whenComplete(
             (result, failure) -> {
               if (!(result instanceof Stream<?> || result instanceof Flow.Publisher<?>)) {
                 scope.end();
               }
-            })
-        .thenApply(result -> scope.extendTo(result, call));
+            });
   }
 
   private @Nullable Object extendTo(@Nullable Object result, RpcCall call) {
@@ -120,7 +120,12 @@ final class RequestScope {
     @Override
     public void subscribe(Flow.Subscriber<? super Object> to) {
       isSubscribed = true;
-      run(() -> items.subscribe(new ScopedSubscriber(to)));
+      try {
+        run(() -> items.subscribe(new ScopedSubscriber(to)));
+      } catch (RuntimeException e) {
+        end();
+        throw e;
+      }
     }
   }
 

@@ -8,6 +8,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Command;
+import com.rabbitmq.client.ShutdownSignalException;
 import dev.podrpc.internal.transport.QueueState;
 import dev.podrpc.internal.transport.amqp.AmqpConnection;
 import java.io.IOException;
@@ -27,13 +28,16 @@ final class QueueWatch {
 
   private static final long PAUSE_NANOS = SECONDS.toNanos(1);
 
-  /** A refusal usually means a missing permission, and leaves an error in the broker's log. */
-  private static final long PAUSE_AFTER_REFUSAL_NANOS = MINUTES.toNanos(10);
+  // Each refusal leaves an error in the broker's log.
+  private static final long PAUSE_IF_FAILED_NANOS = SECONDS.toNanos(10);
+  private static final long PAUSE_IF_FORBIDDEN_NANOS = MINUTES.toNanos(10);
 
-  private record Answer(@Nullable QueueState state, long askedAt, long pause) {}
+  private record Answer(@Nullable QueueState state, long askedAt, long nextAt) {}
 
   private final Cache<String, Answer> answers =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(1000).build();
+
+  private volatile String asked = "";
 
   // Only the reconnect loop's thread uses these.
   private @Nullable Channel channel;
@@ -45,36 +49,47 @@ final class QueueWatch {
     return last != null && System.nanoTime() - last.askedAt() < VALID_NANOS ? last.state() : null;
   }
 
-  /** Asks about one of these queues, if the rules allow it. It does not wait for the answer. */
-  void ask(AmqpConnection connection, Stream<String> queues) throws IOException {
-    Channel open = channel != null && connection.isUsable(channel) ? channel : null;
-    if ((open != null && !question.isDone()) || !connection.linkCheck().wasPromptJustNow()) {
-      return;
+  /** The one of these queues to ask about now, or null if the rules allow none. */
+  @Nullable String choose(AmqpConnection connection, Stream<String> queues) {
+    boolean isAsking = channel != null && connection.isUsable(channel) && !question.isDone();
+    long now = System.nanoTime();
+    return isAsking || !connection.linkCheck().wasPromptJustNow()
+        ? null
+        : queues.filter(each -> isDue(each, now)).findAny().orElse(null);
+  }
+
+  /** It does not wait for the answer. */
+  void ask(AmqpConnection connection, String queue) throws IOException {
+    if (channel == null || !connection.isUsable(channel)) {
+      channel = connection.openChannel();
+      channel.addShutdownListener(this::closed);
     }
     long now = System.nanoTime();
-    String queue = queues.filter(each -> isDue(each, now)).findAny().orElse(null);
-    if (queue == null) {
-      return;
-    }
-    channel = open != null ? open : connection.openChannel();
     boolean countsWaiting = !connection.quirks().countsTakenMessages();
-    answers.put(queue, new Answer(stateOf(queue), now, PAUSE_AFTER_REFUSAL_NANOS));
+    asked = queue;
     question =
         channel
             .asyncCompletableRpc(new AMQP.Queue.Declare.Builder().queue(queue).passive().build())
             .thenAccept(
                 reply ->
-                    answers.put(queue, new Answer(read(reply, countsWaiting), now, PAUSE_NANOS)));
+                    answers.put(
+                        queue, new Answer(read(reply, countsWaiting), now, now + PAUSE_NANOS)));
   }
 
-  /** A question that was lost with its connection was not refused. */
-  void reconnected() {
-    answers.invalidateAll();
+  private void closed(ShutdownSignalException cause) {
+    long now = System.nanoTime();
+    boolean isForbidden =
+        cause.getReason() instanceof AMQP.Channel.Close close
+            && close.getReplyCode() == AMQP.ACCESS_REFUSED;
+    answers.put(
+        asked,
+        new Answer(
+            null, now, now + (isForbidden ? PAUSE_IF_FORBIDDEN_NANOS : PAUSE_IF_FAILED_NANOS)));
   }
 
   private boolean isDue(String queue, long now) {
     Answer last = answers.getIfPresent(queue);
-    return last == null || now - last.askedAt() > last.pause();
+    return last == null || now - last.nextAt() > 0;
   }
 
   private static @Nullable QueueState read(Command reply, boolean countsWaiting) {

@@ -227,7 +227,6 @@ final class RequestPublisher {
         reconnected.run();
       }
       mayCallPools = false;
-      queueWatch.reconnected();
       writer =
           new BatchWriter<>(
               connection,
@@ -277,8 +276,11 @@ final class RequestPublisher {
       }
       if (needsCheck) {
         needsCheck = false;
-        queueWatch.ask(connection, pending.queuesToExplain());
+        String queue = queueWatch.choose(connection, pending.queuesToExplain());
         connection.linkCheck().start(requireNonNull(channel));
+        if (queue != null) {
+          queueWatch.ask(connection, queue);
+        }
       }
     }
 
