@@ -55,7 +55,9 @@ public abstract class RpcException extends RuntimeException {
       return detail();
     }
     String from =
-        pod == null ? "" : " (pod " + Text.oneLine(pod) + ", waited " + waitedMillis + " ms)";
+        pod == null
+            ? ""
+            : " (pod " + Text.oneLine(pod) + ", where the request waited " + waitedMillis + " ms)";
     return method + " on " + target + ": " + detail() + from;
   }
 

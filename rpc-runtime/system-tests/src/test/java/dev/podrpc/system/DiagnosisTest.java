@@ -41,7 +41,7 @@ class DiagnosisTest extends LabTest {
     assertThat(waited.waited().orElseThrow()).isGreaterThan(ran.waited().orElseThrow());
     assertThat(waited)
         .hasMessage(
-            "Lab.workLater on lab.request: 409 NO: x (pod slow, waited %d ms)",
+            "Lab.workLater on lab.request: 409 NO: x (pod slow, where the request waited %d ms)",
             waited.waited().orElseThrow().toMillis());
   }
 

@@ -8,6 +8,7 @@ import dev.podrpc.internal.breaker.Purpose;
 import dev.podrpc.internal.breaker.Verdict;
 import dev.podrpc.internal.context.RequestLifetime;
 import dev.podrpc.internal.telemetry.Telemetry;
+import dev.podrpc.internal.transport.BrokerProblem;
 import dev.podrpc.internal.transport.ClientExchange;
 import dev.podrpc.internal.transport.Ending;
 import dev.podrpc.internal.transport.QueueState;
@@ -137,7 +138,12 @@ final class OutcomeClassifier<R extends @Nullable Object> {
   }
 
   Outcome<R> silent() {
-    return timeout("the pod of this stream has stopped responding");
+    ClientExchange sent = exchange.get();
+    BrokerProblem problem = sent == null ? null : sent.problem();
+    return problem == null
+        ? timeout("the pod of this stream has stopped responding")
+        : noBroker(
+            "the connection was not back within streamResumeTimeout: " + problem.text(), true);
   }
 
   private Outcome<R> ofError(Reply reply, Encoding encoding) {
@@ -202,25 +208,25 @@ final class OutcomeClassifier<R extends @Nullable Object> {
             + (timeoutNanos < invocation.timeout.toNanos()
                 ? ", which was all that the handler had left"
                 : "")
-            + causeOfTimeout()
-            + (sentCbor() && timeoutNanos > 0 && !permit.targetHasAnswered()
-                ? "; a pod that cannot read CBOR may not answer: " + CBOR_ADVICE
-                : ""));
+            + causeOfTimeout());
   }
 
   private String causeOfTimeout() {
     ClientExchange sent = exchange.get();
     QueueState queue = sent == null ? null : sent.queueState();
-    if (queue == null) {
-      return "";
-    }
-    if (queue.consumers() == 0) {
+    if (queue != null && queue.consumers() == 0) {
       return "; the queue had no consumer";
     }
-    return queue.waiting() > 0
-        ? "; the queue had a backlog (waiting: %d, consumers: %d)"
-            .formatted(queue.waiting(), queue.consumers())
-        : "; the queue had a consumer and no backlog, so a pod was slow or was lost";
+    if (queue != null && queue.waiting() > 0) {
+      return "; the queue had a backlog (waiting: %d, consumers: %d)"
+          .formatted(queue.waiting(), queue.consumers());
+    }
+    return (queue == null
+            ? ""
+            : "; the queue had a consumer and no backlog, so a pod was slow or was lost")
+        + (sentCbor() && timeoutNanos > 0 && !permit.targetHasAnswered()
+            ? "; a pod that cannot read CBOR may not answer: " + CBOR_ADVICE
+            : "");
   }
 
   private boolean sentCbor() {

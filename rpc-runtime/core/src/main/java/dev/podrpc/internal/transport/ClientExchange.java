@@ -15,6 +15,11 @@ public interface ClientExchange extends Exchange, Exchange.ItemInlet, Exchange.I
     return null;
   }
 
+  /** Why this side cannot hear from the pod now, or null if it can. */
+  default @Nullable BrokerProblem problem() {
+    return null;
+  }
+
   /** The state of the request's queue a moment ago, or null if that is not known. */
   default @Nullable QueueState queueState() {
     return null;

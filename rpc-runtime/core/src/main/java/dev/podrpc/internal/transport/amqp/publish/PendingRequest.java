@@ -88,6 +88,11 @@ final class PendingRequest implements ClientExchange, Outgoing {
   }
 
   @Override
+  public @Nullable BrokerProblem problem() {
+    return publisher.problem();
+  }
+
+  @Override
   public @Nullable QueueState queueState() {
     return isAnswered ? null : publisher.queueWatch().stateOf(to.queue());
   }
