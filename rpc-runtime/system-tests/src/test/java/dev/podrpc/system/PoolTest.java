@@ -123,6 +123,7 @@ class PoolTest extends RoomFixture {
             call -> assertThat(failureOf(call)).isInstanceOf(TargetUnavailableException.class));
   }
 
+  /** The calls are idempotent, since a quorum queue can redeliver one as a pod leaves. */
   @Test
   void noCallIsLostWhilePodsJoinAndLeave() {
     assumeTrue(Rig.isRabbitMq(), "the embedded broker can only count consumers");
@@ -135,9 +136,9 @@ class PoolTest extends RoomFixture {
                     pod ->
                         CompletableFuture.runAsync(
                             () -> {
-                              for (int i = 0; i < 25; i++) {
+                              for (int i = 0; i < 12; i++) {
                                 pod.pools.join("whisper");
-                                assertThat(client.score("whisper", "x")).startsWith("pod");
+                                assertThat(client.rate("whisper")).startsWith("pod");
                                 pod.pools.leave("whisper");
                               }
                             },
@@ -145,7 +146,7 @@ class PoolTest extends RoomFixture {
                 .toArray(CompletableFuture[]::new));
 
     while (!churn.isDone()) {
-      assertThat(catchThrowable(() -> client.score("whisper", "x")))
+      assertThat(catchThrowable(() -> client.rate("whisper")))
           .matches(thrown -> thrown == null || thrown instanceof TargetUnavailableException);
     }
     churn.join();

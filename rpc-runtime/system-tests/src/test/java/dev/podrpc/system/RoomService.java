@@ -76,6 +76,11 @@ public final class RoomService implements Rooms {
   }
 
   @Override
+  public String rate(String model) {
+    return runtime.hostId();
+  }
+
+  @Override
   public String load(String model) {
     pools.join(model);
     return runtime.hostId();

@@ -2,6 +2,7 @@ package dev.podrpc.system;
 
 import dev.podrpc.annotation.PerPod;
 import dev.podrpc.annotation.PoolKey;
+import dev.podrpc.annotation.Rpc;
 import dev.podrpc.annotation.RpcService;
 import dev.podrpc.annotation.SessionKey;
 import java.util.UUID;
@@ -34,6 +35,9 @@ public interface Rooms {
   String score(@PoolKey String model, String text);
 
   CompletableFuture<String> scoreLater(@PoolKey String model, String text);
+
+  @Rpc(idempotent = true)
+  String rate(@PoolKey String model);
 
   String load(@PoolKey(orAnyPod = true) String model);
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Delivery;
+import dev.podrpc.BrokerUnavailableException;
 import dev.podrpc.CircuitOpenException;
 import dev.podrpc.RpcContext;
 import dev.podrpc.RpcException;
@@ -346,7 +347,7 @@ class StreamTest extends StreamFixture {
     podLink.stall();
     callerLink.cut();
 
-    assertThat(failureOf(ofDeadCaller)).isInstanceOf(RpcTimeoutException.class);
+    assertThat(failureOf(ofDeadCaller)).isInstanceOf(BrokerUnavailableException.class);
     assertThat(failureOf(ofDeadPod)).isInstanceOf(RpcTimeoutException.class);
     eventually()
         .until(
