@@ -55,6 +55,7 @@ class ChaosTest {
         run(fleet, new NumberedClient(runtime), new NumberedEventsPublisher(runtime));
       }
       report.add(ledger.audit(fleet.filesOfRuns));
+      ledger.auditStored(fleet.filesOfRuns);
       report.add(ledger.auditEvents(fleet.filesOfRuns, fleet.takeFailedEvents()));
       report.add(fleet.auditKeys());
     } finally {

@@ -4,6 +4,7 @@ import static org.awaitility.Awaitility.await;
 
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
 
 /**
@@ -18,9 +19,11 @@ record Footprint(long threads, long pooled, long heapBytes) {
 
   static Footprint take() {
     System.gc();
+    // Both counts come from one list, since a pool can start a thread at any moment.
+    List<String> names = Thread.getAllStackTraces().keySet().stream().map(Thread::getName).toList();
     return new Footprint(
-        threadsNamed("(podrpc-|AMQP|RabbitMQ).*"),
-        threadsNamed("podrpc-(handler|callback|background).*"),
+        count(names, "(podrpc-|AMQP|RabbitMQ).*"),
+        count(names, "podrpc-(handler|callback|background).*"),
         ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
   }
 
@@ -43,9 +46,7 @@ record Footprint(long threads, long pooled, long heapBytes) {
     return "%d threads (%d in pools), %d KiB".formatted(threads, pooled, heapBytes >> 10);
   }
 
-  private static long threadsNamed(String pattern) {
-    return Thread.getAllStackTraces().keySet().stream()
-        .filter(thread -> thread.getName().matches(pattern))
-        .count();
+  private static long count(List<String> names, String pattern) {
+    return names.stream().filter(name -> name.matches(pattern)).count();
   }
 }

@@ -56,6 +56,15 @@ class LaggingMemberTest {
           .atMost(PATIENCE)
           .until(() -> peer.inspect(Numbered.QUEUE).getConsumerCount() == Fleet.SIZE);
       ledger.audit(fleet.filesOfRuns);
+
+      // Stored requests that were in the queue went with it. None may be lost from now on.
+      int first = ledger.size();
+      assertThat(ledger.store(Ledger.ONE_WAY, client.after(Duration.ZERO)::write)).isTrue();
+      assertThat(ledger.store(Ledger.DELAYED, client.after(Duration.ofMillis(500))::write))
+          .isTrue();
+      await("stored requests running")
+          .atMost(PATIENCE)
+          .until(() -> ledger.storedAndNotRun(first, fleet.filesOfRuns).isEmpty());
     }
   }
 

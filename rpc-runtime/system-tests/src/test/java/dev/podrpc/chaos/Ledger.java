@@ -132,6 +132,21 @@ final class Ledger {
     return latestGoodStart.getOrDefault(kind, instant) - instant > 0;
   }
 
+  /** The stored requests, from the number {@code first} on, that no pod has run. */
+  List<Integer> storedAndNotRun(int first, List<Path> files) throws IOException {
+    int[] runs = countRuns(files);
+    return IntStream.range(first, runs.length)
+        .filter(number -> calls[number] == STORED && runs[number] == 0)
+        .boxed()
+        .toList();
+  }
+
+  /** Checks that a long run's faults have dropped only a small part of its stored requests. */
+  void auditStored(List<Path> files) throws IOException {
+    long stored = IntStream.range(0, size()).filter(number -> calls[number] == STORED).count();
+    assertThat(storedAndNotRun(0, files)).hasSizeLessThan((int) (stored / 10));
+  }
+
   /** Checks the calls against the pods' files of runs, and returns the figures. */
   String audit(List<Path> files) throws IOException {
     int[] runs = countRuns(files);
@@ -151,7 +166,6 @@ final class Ledger {
     }
     assertThat(violations).isEmpty();
     assertThat(endings).containsKeys("whole streams", "whole two-way streams");
-    assertThat(dropped).as("stored requests that did not run").isLessThan(stored / 10);
     Duration overrun = Duration.ofNanos(worstOverrun.get());
     assertThat(overrun).as("the latest end past a deadline").isLessThan(Duration.ofSeconds(1));
     return "%,d calls: %s%n%d idempotent calls ran again; %d of %d stored requests did not run; the latest end was %d ms past its deadline"
