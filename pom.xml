@@ -49,7 +49,9 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <amqp-client.version>5.38.0</amqp-client.version>
     <micrometer.version>1.18.0</micrometer.version>
+    <mutiny.version>3.1.1</mutiny.version>
     <quarkus.version>3.33.2</quarkus.version>
+    <reactor.version>3.9.0</reactor.version>
     <slf4j.version>2.0.20</slf4j.version>
     <!-- Most tests wait or use one core, so two JVMs run them. -->
     <podrpc.forks>2</podrpc.forks>

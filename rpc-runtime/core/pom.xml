@@ -56,13 +56,13 @@
     <dependency>
       <groupId>io.projectreactor</groupId>
       <artifactId>reactor-core</artifactId>
-      <version>3.9.0</version>
+      <version>${reactor.version}</version>
       <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>io.smallrye.reactive</groupId>
       <artifactId>mutiny</artifactId>
-      <version>3.1.1</version>
+      <version>${mutiny.version}</version>
       <optional>true</optional>
     </dependency>
     <dependency>

@@ -81,13 +81,13 @@
     <dependency>
       <groupId>io.projectreactor</groupId>
       <artifactId>reactor-core</artifactId>
-      <version>3.9.0</version>
+      <version>${reactor.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.smallrye.reactive</groupId>
       <artifactId>mutiny</artifactId>
-      <version>3.1.1</version>
+      <version>${mutiny.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

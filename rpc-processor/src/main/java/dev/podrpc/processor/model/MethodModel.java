@@ -50,7 +50,7 @@ public record MethodModel(
   /** The type of the value, if this method returns a future of any kind. */
   public Optional<TypeRef> futureValue() {
     return resultArgument(true)
-        .map(value -> isSuspend() && value instanceof TypeRef.Wildcard any ? any.bound() : value)
+        .map(value -> isSuspend() ? value.withoutWildcard() : value)
         .map(value -> isSuspend() && value.is("kotlin.Unit") ? TypeRef.Named.VOID : value);
   }
 
@@ -72,8 +72,7 @@ public record MethodModel(
       return result.nullable();
     }
     return async().orElse(null) == AsyncType.MONO
-        && (value instanceof TypeRef.Wildcard any ? any.bound() : value)
-            instanceof TypeRef.Named named
+        && value.withoutWildcard() instanceof TypeRef.Named named
         && (named.arguments().isEmpty() || !named.name().packageName().equals("java.util"));
   }
 

@@ -16,6 +16,11 @@ public sealed interface TypeRef {
     return Stream.of(this);
   }
 
+  /** This type, or its bound if it is a wildcard. */
+  default TypeRef withoutWildcard() {
+    return this instanceof Wildcard wildcard ? wildcard.bound() : this;
+  }
+
   /** Whether this is the class of that canonical name, whatever its arguments. */
   default boolean is(String canonicalName) {
     return this instanceof Named named && named.name().canonicalName().equals(canonicalName);

@@ -94,9 +94,7 @@ final class ServerWriter {
     TypeName type =
         parameter.place() instanceof ParameterModel.Items items && Conversions.isForeign(declared)
             ? ParameterizedTypeName.get(
-                ClassName.get(Flow.Publisher.class),
-                TypeNames.of(
-                    items.item() instanceof TypeRef.Wildcard any ? any.bound() : items.item()))
+                ClassName.get(Flow.Publisher.class), TypeNames.of(items.item().withoutWildcard()))
             : TypeNames.of(declared);
     return Conversions.fromJdk(
         declared,

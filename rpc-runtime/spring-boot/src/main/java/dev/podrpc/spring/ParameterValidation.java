@@ -115,6 +115,7 @@ final class ParameterValidation {
         @Nullable Object[] original = arguments.clone();
         arguments[i] =
             StreamItems.checked(
+                method.getParameterTypes()[i],
                 argument,
                 () ->
                     refuse(

@@ -1,14 +1,19 @@
 package dev.podrpc.spring;
 
+import io.smallrye.mutiny.Multi;
 import jakarta.validation.Validator;
+import jakarta.validation.ValidatorContext;
 import jakarta.validation.ValidatorFactory;
 import jakarta.validation.valueextraction.ExtractedValue;
 import jakarta.validation.valueextraction.ValueExtractor;
 import java.util.Objects;
 import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.ClassUtils;
+import reactor.core.publisher.Flux;
 
 /**
  * Lets Bean Validation check the items of a stream parameter as the handler reads them. A validator
@@ -20,31 +25,48 @@ final class StreamItems {
 
   private static final ThreadLocal<Item> BEING_READ = new ThreadLocal<>();
 
+  private static final ClassLoader LOADER = StreamItems.class.getClassLoader();
+  private static final String FLUX = "reactor.core.publisher.Flux";
+  private static final String MULTI = "io.smallrye.mutiny.Multi";
+
   private StreamItems() {}
 
   static boolean isStream(Class<?> type) {
-    return type == Stream.class || type == Flow.Publisher.class;
+    return type == Stream.class
+        || Flow.Publisher.class.isAssignableFrom(type)
+        || type.getName().equals(FLUX);
   }
 
   /** A validator that takes constraints such as {@code Stream<@NotBlank String>}. */
   static Validator validatorOf(ValidatorFactory factory) {
-    return factory
-        .usingContext()
-        .addValueExtractor(new OfStream())
-        .addValueExtractor(new OfPublisher())
-        .getValidator();
+    ValidatorContext context =
+        factory
+            .usingContext()
+            .addValueExtractor(new OfStream())
+            .addValueExtractor(new OfPublisher());
+    if (ClassUtils.isPresent(FLUX, LOADER)) {
+      context.addValueExtractor(new OfFlux());
+    }
+    return context.getValidator();
   }
 
-  /** The same items, with {@code check} run before each. What it throws ends the stream. */
-  static Object checked(Object source, Runnable check) {
+  /**
+   * The same items in the same {@code type}, with {@code check} run before each. What it throws
+   * ends the stream.
+   */
+  static Object checked(Class<?> type, Object source, Runnable check) {
     AtomicLong count = new AtomicLong();
+    UnaryOperator<Object> passing = item -> pass(item, count, check);
     if (source instanceof Stream<?> stream) {
-      return stream.map(item -> pass(item, count, check));
+      return stream.map(passing);
     }
     Flow.Publisher<Object> checked =
-        subscriber ->
-            ((Flow.Publisher<?>) source).subscribe(new Checking(subscriber, count, check));
-    return checked;
+        subscriber -> ((Flow.Publisher<?>) source).subscribe(new Checking(subscriber, passing));
+    return switch (type.getName()) {
+      case FLUX -> ((Flux<?>) source).map(passing);
+      case MULTI -> ((Multi<?>) source).map(passing);
+      default -> checked;
+    };
   }
 
   private static Object pass(Object item, AtomicLong count, Runnable check) {
@@ -79,18 +101,24 @@ final class StreamItems {
     }
   }
 
+  /** A {@code Multi} needs no extractor of its own, since it is a {@code Flow.Publisher}. */
+  private static final class OfFlux implements ValueExtractor<Flux<@ExtractedValue ?>> {
+    @Override
+    public void extractValues(Flux<?> flux, ValueReceiver receiver) {
+      show(receiver);
+    }
+  }
+
   /** A publisher signals one thing at a time, so this needs no lock. */
   private static final class Checking implements Flow.Subscriber<Object> {
     private final Flow.Subscriber<Object> handler;
-    private final AtomicLong count;
-    private final Runnable check;
+    private final UnaryOperator<Object> passing;
     private Runnable cancel = () -> {};
     private boolean hasFailed;
 
-    Checking(Flow.Subscriber<Object> handler, AtomicLong count, Runnable check) {
+    Checking(Flow.Subscriber<Object> handler, UnaryOperator<Object> passing) {
       this.handler = Objects.requireNonNull(handler, "subscriber");
-      this.count = count;
-      this.check = check;
+      this.passing = passing;
     }
 
     @Override
@@ -105,7 +133,7 @@ final class StreamItems {
         return;
       }
       try {
-        pass(item, count, check);
+        Object unused = passing.apply(item);
       } catch (RuntimeException e) {
         hasFailed = true;
         cancel.run();

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.podrpc.RpcStatusException;
 import dev.podrpc.annotation.Encoding;
 import dev.podrpc.annotation.RpcService;
+import io.smallrye.mutiny.Multi;
 import jakarta.validation.Valid;
 import jakarta.validation.constraints.NotBlank;
 import jakarta.validation.constraints.NotNull;
@@ -20,6 +21,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.transaction.annotation.Transactional;
+import reactor.core.publisher.Flux;
 
 class StreamParameterTest extends BootFixture {
   record Line(@Positive int unitCount) {}
@@ -37,6 +39,12 @@ class StreamParameterTest extends BootFixture {
     int reorder(@Valid Stream<Line> lines);
 
     CompletableFuture<Integer> watch(Flow.Publisher<@Valid Line> lines);
+
+    Flux<Line> flux(Flux<@Valid Line> lines);
+
+    Flux<Line> wholeFlux(@Valid Flux<Line> lines);
+
+    Multi<String> multi(Multi<@NotBlank String> words);
   }
 
   @RpcClients(Uploads.class)
@@ -71,6 +79,21 @@ class StreamParameterTest extends BootFixture {
     public CompletableFuture<Integer> watch(Flow.Publisher<Line> lines) {
       return collect(lines).thenApply(all -> order(all.stream()));
     }
+
+    @Override
+    public Flux<Line> flux(Flux<Line> lines) {
+      return lines;
+    }
+
+    @Override
+    public Flux<Line> wholeFlux(Flux<Line> lines) {
+      return lines;
+    }
+
+    @Override
+    public Multi<String> multi(Multi<String> words) {
+      return words;
+    }
   }
 
   @Test
@@ -96,6 +119,30 @@ class StreamParameterTest extends BootFixture {
         .cause()
         .isInstanceOf(RpcStatusException.class)
         .hasMessageContaining("lines[1].unit_count");
+  }
+
+  @Test
+  void theItemsOfAFluxAndOfAMultiAreValidatedToo() {
+    Uploads client = run(Service.class).getBean(StreamParameterTest_UploadsClient.class);
+    Flux<Line> withBadLine = Flux.just(new Line(1), new Line(0));
+
+    assertThat(client.flux(Flux.just(new Line(1))).toIterable()).containsExactly(new Line(1));
+    assertThat(client.multi(Multi.createFrom().item("a")).subscribe().asStream().toList())
+        .containsExactly("a");
+
+    assertInvalid(() -> client.flux(withBadLine).blockLast(), "BAD_ITEM", "lines[1].unit_count");
+    assertInvalid(
+        () -> client.wholeFlux(withBadLine).blockLast(), "BAD_ITEM", "lines[1].unit_count");
+    assertInvalid(
+        () ->
+            client
+                .multi(Multi.createFrom().items("a", " "))
+                .collect()
+                .last()
+                .await()
+                .indefinitely(),
+        "BAD_ITEM",
+        "words[1] must not be blank");
   }
 
   private static void assertInvalid(Runnable call, String reason, String violation) {

@@ -219,7 +219,7 @@ final class MemoryServer implements Subscription {
     }
 
     @Override
-    public void started() {}
+    public void started(long at) {}
 
     @Override
     public int moves() {

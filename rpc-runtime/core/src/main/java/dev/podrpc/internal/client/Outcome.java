@@ -52,7 +52,7 @@ sealed interface Outcome<R extends @Nullable Object> {
 
     @Override
     public String label() {
-      return Telemetry.outcomeOf(reply == null ? 200 : reply.statusCode());
+      return Telemetry.outcomeOf(statusCode());
     }
 
     @Override
@@ -75,7 +75,7 @@ sealed interface Outcome<R extends @Nullable Object> {
 
     @Override
     public String label() {
-      return Telemetry.outcomeOf(200);
+      return Telemetry.outcomeOf(statusCode());
     }
 
     @Override

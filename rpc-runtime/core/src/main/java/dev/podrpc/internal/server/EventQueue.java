@@ -30,7 +30,9 @@ public final class EventQueue {
   /** Trying these again would not help. The second is the Spring Boot starter's. */
   private static final Set<String> FINAL =
       Set.of(
-          ErrorReason.BAD_REQUEST.name(), "INVALID_FIELDS", ErrorReason.TOO_MANY_DELIVERIES.name());
+          ErrorReason.BAD_REQUEST.name(),
+          ErrorReason.INVALID_FIELDS,
+          ErrorReason.TOO_MANY_DELIVERIES.name());
 
   private record Key(String exchange, String type) {}
 

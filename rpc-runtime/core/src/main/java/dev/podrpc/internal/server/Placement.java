@@ -1,6 +1,15 @@
 package dev.podrpc.internal.server;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podrpc.internal.contract.KeyKind;
+import dev.podrpc.internal.transport.ServerExchange;
+import dev.podrpc.internal.wire.ErrorReason;
+import dev.podrpc.internal.wire.Text;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
 
 /** Decides whether this pod is the right one for a request of a method that has a key. */
 record Placement(KeyKind kind, OwnedKeys keys, JoinedPools pools, boolean isOnSharedQueue) {
@@ -18,8 +27,36 @@ record Placement(KeyKind kind, OwnedKeys keys, JoinedPools pools, boolean isOnSh
     return !createsKeys() || keys.hasRoom();
   }
 
-  /** Whether a call's handler may start now. It may wait for the broker, to claim the key. */
-  boolean admits(ServerCall call, String key) {
+  /**
+   * Returns null if a call's handler may start now, and otherwise what takes the place of its
+   * result. It may wait for the broker, to claim the key.
+   */
+  @Nullable CompletionStage<?> admit(
+      ServerCall call, @Nullable Object[] arguments, Forwarder forwarder) {
+    var descriptor = call.method().descriptor();
+    String key;
+    try {
+      key = requireNonNull(descriptor.key()).in(arguments);
+    } catch (IllegalArgumentException e) {
+      return turnAway(call, ErrorReason.BAD_REQUEST, String.valueOf(e.getMessage()));
+    }
+    if (isHere(call, key)) {
+      return null;
+    }
+    ServerExchange exchange = call.exchange();
+    return exchange.wantsReply()
+        ? turnAway(
+            call, ErrorReason.KEY_NOT_HERE, "this pod does not have the key " + Text.quote(key))
+        : forwarder.forward(descriptor, key, exchange.request(), exchange.headers());
+  }
+
+  /** It ends the call first, so that no interceptor can change the answer. */
+  private static CompletionStage<?> turnAway(ServerCall call, ErrorReason reason, String message) {
+    call.end(null, () -> call.answers().refusal(reason, message));
+    return CompletableFuture.failedFuture(new CancellationException(message));
+  }
+
+  private boolean isHere(ServerCall call, String key) {
     if (kind.isSession()) {
       return (!createsKeys()
               || (!keys.isBeingLost(key)

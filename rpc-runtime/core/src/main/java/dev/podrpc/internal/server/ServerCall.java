@@ -20,7 +20,6 @@ import dev.podrpc.internal.wire.Credit;
 import dev.podrpc.internal.wire.ErrorReason;
 import dev.podrpc.internal.wire.Request;
 import dev.podrpc.internal.wire.RouteTable;
-import dev.podrpc.internal.wire.Text;
 import io.micrometer.observation.Observation;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -319,7 +318,7 @@ final class ServerCall implements Exchange.Listener {
       state = State.RUNNING;
     }
     try {
-      exchange.started();
+      exchange.started(startedAt);
       method.queued().accept(startedAt - exchange.sentAt());
       observation = shared.answers().metrics().startHandler(method.descriptor().name(), exchange);
       CallContext context = handler.newContext(exchange.headers(), lifetime);
@@ -514,30 +513,12 @@ final class ServerCall implements Exchange.Listener {
   /** Returns null if the handler is to run, and otherwise what takes the place of its result. */
   private @Nullable CompletionStage<?> beforeHandler(@Nullable Object[] arguments) {
     Placement placement = method.placement();
-    if (placement != null) {
-      String key;
-      try {
-        key = requireNonNull(method.descriptor().key()).in(arguments);
-      } catch (IllegalArgumentException e) {
-        return turnAway(ErrorReason.BAD_REQUEST, String.valueOf(e.getMessage()));
-      }
-      if (!placement.admits(this, key)) {
-        return exchange.wantsReply()
-            ? turnAway(
-                ErrorReason.KEY_NOT_HERE, "this pod does not have the key " + Text.quote(key))
-            : shared
-                .forwarder()
-                .forward(method.descriptor(), key, exchange.request(), exchange.headers());
-      }
+    CompletionStage<?> instead =
+        placement == null ? null : placement.admit(this, arguments, shared.forwarder());
+    if (instead == null) {
+      openInput();
     }
-    openInput();
-    return null;
-  }
-
-  /** It ends the call first, so that no interceptor can change the answer. */
-  private CompletionStage<?> turnAway(ErrorReason reason, String message) {
-    end(null, () -> answers.refusal(reason, message));
-    return CompletableFuture.failedFuture(new CancellationException(message));
+    return instead;
   }
 
   private void prepareInput() {

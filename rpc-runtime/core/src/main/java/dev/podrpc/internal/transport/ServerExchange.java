@@ -76,8 +76,8 @@ public interface ServerExchange extends Exchange, Exchange.ItemInlet, Exchange.I
    */
   void checkHistory(boolean mayRunAgain, Consumer<History> found);
 
-  /** Says that the handler is starting. Until then the transport never acknowledges the request. */
-  void started();
+  /** Says when the handler starts. Until then the transport never acknowledges the request. */
+  void started(long at);
 
   /** How many times a pod has given it back or moved it aside. */
   int moves();

@@ -25,7 +25,9 @@ public enum ErrorReason {
   GAVE_UP(504),
   RESULT_EXPIRED(504);
 
-  /** {@code INVALID_FIELDS} is the Spring Boot starter's. */
+  /** The reason with which the Spring Boot starter refuses arguments that break a constraint. */
+  public static final String INVALID_FIELDS = "INVALID_FIELDS";
+
   private static final Set<String> DID_NOT_RUN =
       Stream.concat(
               Stream.of(
@@ -38,7 +40,7 @@ public enum ErrorReason {
                       TYPE_NOT_SENDABLE,
                       REQUEST_EXPIRED)
                   .map(Enum::name),
-              Stream.of("INVALID_FIELDS"))
+              Stream.of(INVALID_FIELDS))
           .collect(Collectors.toUnmodifiableSet());
 
   private final int statusCode;

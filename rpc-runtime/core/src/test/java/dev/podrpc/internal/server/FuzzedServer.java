@@ -295,7 +295,7 @@ public final class FuzzedServer {
     }
 
     @Override
-    public void started() {}
+    public void started(long at) {}
 
     @Override
     public int moves() {

@@ -2,6 +2,7 @@ package dev.podrpc.internal.transport.amqp;
 
 import static java.util.Objects.requireNonNull;
 
+import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
@@ -15,6 +16,9 @@ import java.net.UnknownHostException;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +43,9 @@ public final class AmqpConnection {
   private volatile @Nullable String blockedBy;
 
   private volatile boolean closing;
+
+  /** The broker's limit on a connection's channels bounds this. */
+  private final Queue<Channel> spentChannels = new ConcurrentLinkedQueue<>();
 
   /** {@code changed} is called, on any thread, when the connection ends or an alarm does. */
   AmqpConnection(BrokerOptions options, Endpoints.Endpoint endpoint, Runnable changed) {
@@ -163,6 +170,22 @@ public final class AmqpConnection {
       return BrokerErrors.describe(closed);
     } finally {
       spare.abort();
+    }
+  }
+
+  /** Deletes a queue that may be on a frozen node, which would never answer. */
+  public void deleteQueueWithoutWaiting(String queue) throws IOException {
+    Channel spare = openChannel();
+    Future<?> unused =
+        spare
+            .asyncCompletableRpc(new AMQP.Queue.Delete.Builder().queue(queue).build())
+            .thenRun(() -> spentChannels.add(spare));
+  }
+
+  /** The thread that reads a channel's last answer cannot wait for that channel to close. */
+  void closeSpentChannels() throws IOException {
+    for (Channel spent = spentChannels.poll(); spent != null; spent = spentChannels.poll()) {
+      spent.abort();
     }
   }
 

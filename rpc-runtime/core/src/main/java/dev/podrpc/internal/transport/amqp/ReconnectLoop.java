@@ -199,6 +199,7 @@ public final class ReconnectLoop {
       if (current.blockedBy() == null) {
         current.renewLogin();
         listener.maintain(current);
+        current.closeSpentChannels();
       }
       if (wake.tryAcquire(TICK_MILLIS, MILLISECONDS)) {
         wake.drainPermits();

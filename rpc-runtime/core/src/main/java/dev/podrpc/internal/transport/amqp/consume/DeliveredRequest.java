@@ -228,8 +228,8 @@ final class DeliveredRequest implements ServerExchange {
   }
 
   @Override
-  public void started() {
-    startedAt = System.nanoTime();
+  public void started(long at) {
+    startedAt = at;
     hasStarted = true;
   }
 

@@ -140,7 +140,8 @@ final class QueueConsumer extends DefaultConsumer {
         start(quorum);
       }
     } else if (!spec.isWanted()) {
-      if (!mustStayInPool() && (!quorum || !spec.hasLeft() || handover.isReadyToLeave())) {
+      if ((pool == null || pool.isReadyToStop(connection, this::hasBacklog))
+          && (!quorum || !spec.hasLeft() || handover.isReadyToLeave())) {
         getChannel().basicCancel(tag);
         if (pool != null) {
           pool.stopped(connection);
@@ -293,15 +294,6 @@ final class QueueConsumer extends DefaultConsumer {
     } else {
       consumerTag = null;
     }
-  }
-
-  /** The last pod of a pool first takes what is in the queue, so that no caller waits in vain. */
-  private boolean mustStayInPool() throws IOException {
-    if (pool == null || (pool.leave(connection) && !(hasBacklog() && pool.isEmpty(connection)))) {
-      return false;
-    }
-    pool.checkAgainSoon();
-    return true;
   }
 
   private boolean hasBacklog() throws IOException {

@@ -44,7 +44,7 @@ record QueueSpec(Shared shared, Acceptor acceptor, String name, int prefetch) {
 
   /** What the queue is declared with, unless it is a {@link TemporaryQueue}. */
   Map<String, Object> arguments(AmqpConnection connection) {
-    return isPool() ? PoolMembership.queueArguments(connection) : Map.of();
+    return isPool() ? PoolRoute.queueArguments(connection) : Map.of();
   }
 
   boolean isWanted() {

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
@@ -182,12 +183,13 @@ final class ReplyWriter {
 
   /** Throws {@link IllegalArgumentException} if the broker refuses the message. */
   void publish(ReplyAddress to, @Nullable String type, byte[] reply) throws IOException {
+    Map<String, Object> headers = to.headers();
     AMQP.BasicProperties properties =
         new AMQP.BasicProperties.Builder()
             .contentType(WireHeaders.contentType(reply))
             .correlationId(to.id())
             .appId(podName)
-            .headers(to.waitedMillis() == 0 ? null : to.headers())
+            .headers(headers.isEmpty() ? null : headers)
             .type(type)
             .build();
     SafePublisher.Message message = on -> on.basicPublish("", to.queue(), properties, reply);

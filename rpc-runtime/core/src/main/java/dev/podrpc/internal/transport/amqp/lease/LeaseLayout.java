@@ -2,7 +2,6 @@ package dev.podrpc.internal.transport.amqp.lease;
 
 import static java.util.Objects.requireNonNull;
 
-import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.BuiltinExchangeType;
 import com.rabbitmq.client.Channel;
 import dev.podrpc.internal.transport.amqp.AmqpConnection;
@@ -14,8 +13,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
-import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,9 +43,6 @@ final class LeaseLayout {
   private int generation;
   private boolean isDirect;
   private @Nullable String queue;
-
-  /** The channel that is deleting an earlier queue, once it has finished. */
-  private final AtomicReference<@Nullable Channel> spent = new AtomicReference<>();
 
   LeaseLayout(Duration duration) {
     millis = duration.toMillis();
@@ -88,7 +82,7 @@ final class LeaseLayout {
       if (old == null) {
         declareExchanges(channel, next);
       } else {
-        deleteQueue(connection, old);
+        connection.deleteQueueWithoutWaiting(old);
       }
       channel.queueBind(next, UNREACHABLE, "");
     }
@@ -99,10 +93,6 @@ final class LeaseLayout {
   /** Fails unless the lease is alive. It then stays alive for its whole duration. */
   void renew(Channel channel) throws IOException {
     channel.queueDeclarePassive(requireNonNull(queue));
-    Channel done = spent.getAndSet(null);
-    if (done != null && done.isOpen() && done.getConnection().equals(channel.getConnection())) {
-      done.abort();
-    }
   }
 
   void bind(Channel channel, String name) throws IOException {
@@ -134,7 +124,7 @@ final class LeaseLayout {
       connection.attempt(spare -> spare.queueDelete(last));
     } else if (last != null) {
       connection.attempt(spare -> spare.exchangeDelete(gate));
-      deleteQueue(connection, last);
+      connection.deleteQueueWithoutWaiting(last);
     }
   }
 
@@ -149,15 +139,6 @@ final class LeaseLayout {
     match.put(WireHeaders.LOOKUP, true);
     match.put("x-match", "any");
     channel.exchangeBind(hub, gate, "", match);
-  }
-
-  /** It does not wait, since the queue may be on a node that is frozen. */
-  private void deleteQueue(AmqpConnection connection, String name) throws IOException {
-    Channel spare = connection.openChannel();
-    Future<?> unused =
-        spare
-            .asyncCompletableRpc(new AMQP.Queue.Delete.Builder().queue(name).build())
-            .thenRun(() -> spent.set(spare));
   }
 
   private static Map<String, Object> headersOf(long bits) {

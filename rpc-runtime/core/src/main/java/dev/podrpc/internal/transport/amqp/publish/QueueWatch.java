@@ -11,6 +11,7 @@ import com.rabbitmq.client.Command;
 import com.rabbitmq.client.ShutdownSignalException;
 import dev.podrpc.internal.transport.QueueState;
 import dev.podrpc.internal.transport.amqp.AmqpConnection;
+import dev.podrpc.internal.transport.amqp.BrokerErrors;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -78,9 +79,7 @@ final class QueueWatch {
 
   private void closed(ShutdownSignalException cause) {
     long now = System.nanoTime();
-    boolean isForbidden =
-        cause.getReason() instanceof AMQP.Channel.Close close
-            && close.getReplyCode() == AMQP.ACCESS_REFUSED;
+    boolean isForbidden = BrokerErrors.lacksPermission(BrokerErrors.describe(cause));
     answers.put(
         asked,
         new Answer(
