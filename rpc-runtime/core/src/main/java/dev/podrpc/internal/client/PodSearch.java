@@ -47,9 +47,7 @@ final class PodSearch implements Response {
       attempt.replied(message);
       return;
     }
-    discard();
-    Scheduler scheduler = attempt.shared().scheduler();
-    timer = scheduler.at(scheduler.now() + QUIET_NANOS, this::finish);
+    awaitQuiet();
   }
 
   /** If no pod is bound, or none answers, there are no live pods. */
@@ -66,6 +64,22 @@ final class PodSearch implements Response {
   public synchronized void discard() {
     if (timer != null) {
       timer.cancel(false);
+    }
+  }
+
+  private synchronized void awaitQuiet() {
+    discard();
+    Scheduler scheduler = attempt.shared().scheduler();
+    long since = scheduler.now();
+    timer = scheduler.at(since + QUIET_NANOS, () -> onQuiet(since));
+  }
+
+  /** After a pause of this process, reports may have arrived that have not been read yet. */
+  private void onQuiet(long since) {
+    if (attempt.shared().scheduler().pausedSince(since) > 0) {
+      awaitQuiet();
+    } else {
+      finish();
     }
   }
 
