@@ -40,7 +40,8 @@ class ActuatorTest extends BootFixture {
   void healthFollowsTheHealthCheckBeans() {
     ApplicationContext context =
         run(app(PipecatService.class, Gpu.class).properties("podrpc.health-interval=20ms"));
-    assertThat(health(context)).extracting("status.code").isEqualTo("UP");
+    await()
+        .untilAsserted(() -> assertThat(health(context)).extracting("status.code").isEqualTo("UP"));
 
     context.getBean(Gpu.class).works = false;
     await()

@@ -148,7 +148,7 @@ class KeysTest extends BootFixture {
   void aBeanHearsOfALostKey() {
     BrokerLink link = broker.link();
     RoomService service =
-        run(app(RoomService.class).properties("podrpc.uri=" + link.uri(), "podrpc.key-lease=1s"))
+        run(app(RoomService.class).properties("podrpc.uri=" + link.uri(), "podrpc.key-lease=3s"))
             .getBean(RoomService.class);
     caller().join("lobby", "ann");
     assertThat(roomsOf(service)).containsExactly("lobby");

@@ -2,8 +2,11 @@ package dev.podrpc.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.podrpc.RpcException;
 import dev.podrpc.RpcRuntime;
 import dev.podrpc.spring.app.Pipecat;
 import dev.podrpc.spring.app.PipecatClient;
@@ -43,8 +46,13 @@ class SessionMethodsTest extends BootFixture {
     PipecatClient caller = pod.getBean(PipecatClient.class);
 
     assertThat(caller.stop("pod-1")).isEqualTo("stopped on pod-1");
-    assertThatThrownBy(() -> caller.withTimeout(Duration.ofSeconds(1)).start())
-        .hasMessageContaining("OVERLOADED");
+    // The refusal comes in the call's last 100 ms, so a stall of that length turns it into a
+    // timeout.
+    PipecatClient hasty = caller.withTimeout(Duration.ofSeconds(1));
+    await()
+        .until(
+            () ->
+                assertThrows(RpcException.class, hasty::start).getMessage().contains("OVERLOADED"));
     pod.getBean(Room.class).free.set(true);
 
     assertThat(caller.start()).isEqualTo("started");

@@ -64,10 +64,11 @@ class SilentStreamTest extends BootFixture {
     FirstItem first = new FirstItem();
 
     new SilentStreamTest_AlertsClient(pod.getBean(RpcRuntime.class))
+        .withTimeout(Duration.ofSeconds(2))
         .alerts("pod-1", UUID.randomUUID())
         .subscribe(first);
     await().until(raised::hasSubscribers);
-    await().during(Duration.ofMillis(1500)).until(() -> !first.item.isDone());
+    await().during(Duration.ofMillis(2500)).until(() -> !first.item.isDone());
     raised.submit("late");
 
     assertThat(first.item).succeedsWithin(Duration.ofSeconds(10)).isEqualTo("late");

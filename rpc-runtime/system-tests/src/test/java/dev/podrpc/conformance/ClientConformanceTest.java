@@ -2,6 +2,7 @@ package dev.podrpc.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.rabbitmq.client.Delivery;
@@ -61,6 +62,8 @@ class ClientConformanceTest {
   }
 
   private static Object ping(Exchange exchange, RpcRuntime runtime) {
+    // A ping has only a second, which is not meant to cover the first connection too.
+    await().pollDelay(Duration.ZERO).until(() -> runtime.health().ready());
     new CallServices_PipecatV1Client(runtime).ping(exchange.hostId());
     return null;
   }

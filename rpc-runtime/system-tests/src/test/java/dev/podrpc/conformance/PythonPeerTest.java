@@ -15,6 +15,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -108,7 +109,7 @@ class PythonPeerTest {
     assertThatThrownBy(() -> books.find("2"))
         .isInstanceOfSatisfying(
             RpcStatusException.class, thrown -> assertThat(thrown.reason()).isEqualTo("NO_BOOK"));
-    kiosks.ping(KIOSK);
+    kiosks.withTimeout(Duration.ofSeconds(10)).ping(KIOSK);
     assertThat(kiosks.show(KIOSK, "hello")).isEqualTo(KIOSK + " shows hello");
   }
 

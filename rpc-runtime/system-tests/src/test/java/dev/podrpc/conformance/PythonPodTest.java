@@ -64,7 +64,7 @@ class PythonPodTest {
     payments.after(Duration.ZERO).pay(7, 0);
 
     Awaitility.await().until(() -> payments.total("a") == 12);
-    payments.ping("a");
+    payments.withTimeout(Duration.ofSeconds(10)).ping("a");
     assertThat(runtime.pods(Payments.class)).containsExactly("a");
   }
 

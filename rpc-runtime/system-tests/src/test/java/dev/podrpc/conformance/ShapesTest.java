@@ -8,6 +8,7 @@ import dev.podrpc.RpcRuntime;
 import dev.podrpc.conformance.Library.Book;
 import dev.podrpc.conformance.Library.Reader;
 import dev.podrpc.rig.Rig;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
@@ -110,7 +111,7 @@ class ShapesTest {
     rig.serve(runtime, Library_KioskServer.bind((kiosk, text) -> kiosk + " " + text));
     Library_KioskClient kiosks = new Library_KioskClient(runtime);
 
-    kiosks.ping(KIOSK);
+    kiosks.withTimeout(Duration.ofSeconds(10)).ping(KIOSK);
     assertThat(kiosks.show(KIOSK, "hello")).isEqualTo(KIOSK + " hello");
   }
 

@@ -42,6 +42,23 @@ class AdmissionTest {
   }
 
   @Test
+  void aBurstDoesNotAllPassOnOneAnswerOfAcceptWhile() {
+    World.Pod pod = world.pod();
+    List<String> started = pod.jobs().started;
+    pod.runtime().acceptWhile("Jobs.run", () -> started.size() < 3);
+
+    List<CompletableFuture<String>> calls =
+        Stream.of("a", "b", "c", "d", "e").map(client::run).toList();
+    clock.advance(2950);
+
+    assertThat(started).containsExactly("a", "b", "c");
+    assertThat(calls.subList(3, 5))
+        .map(World::failureOf)
+        .allSatisfy(
+            refusal -> assertThat(refusal).hasMessageContainingAll("OVERLOADED", "acceptWhile"));
+  }
+
+  @Test
   void urgentCallsPassAPatientBatchWhichKeepsThePodFull() {
     JobService jobs = world.pod().jobs();
     jobs.inHandler = name -> finishAfter(jobs, name, 500);

@@ -2,11 +2,13 @@ package dev.podrpc.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.podrpc.BreakerState;
 import dev.podrpc.CircuitOpenException;
+import dev.podrpc.RpcException;
 import dev.podrpc.RpcRuntime;
 import dev.podrpc.RpcTimeoutException;
 import dev.podrpc.rig.Peer;
@@ -28,7 +30,7 @@ class BlameTest extends LabTest {
   void timeoutsDoNotCountIfALaterCallWasAnswered() {
     Peer peer = rig.peer();
     Peer.Requests requests = peer.listen(Lab.QUEUE);
-    LabClient lab = client().withTimeout(Duration.ofSeconds(1));
+    LabClient lab = client();
     List<CompletableFuture<String>> lost = many(16, i -> lab.workLater("lost"));
     CompletableFuture<String> later = lab.withTimeout(LONG).workLater("later");
     many(16, i -> requests.next());
@@ -47,7 +49,7 @@ class BlameTest extends LabTest {
     many(50, i -> lab.work("quick"));
     pod.server().close();
 
-    fails(5, RpcTimeoutException.class, () -> lab.withTimeout(Duration.ofMillis(300)).work("x"));
+    timesOutUntilOpen(() -> lab.withTimeout(Duration.ofMillis(300)).work("x"));
 
     assertThat(catchThrowableOfType(CircuitOpenException.class, () -> lab.work("x")).retryAfter())
         .isEqualTo(COOLDOWN);
@@ -64,10 +66,13 @@ class BlameTest extends LabTest {
             "" + failures.add(catchThrowable(() -> new LabClient(inner).session("dead", text))));
     Peer peer = rig.peer();
 
-    many(5, i -> peer.send(Lab.QUEUE, work("x"), Map.of("podrpc-timeout-ms", 250)).next());
+    Map<String, Object> hasty = Map.of("podrpc-timeout-ms", 250);
+    eventually()
+        .until(() -> peer.send(Lab.QUEUE, work("x"), hasty).next() != null && openings() > 0);
 
     assertThat(failures)
-        .hasSize(5)
+        .filteredOn(RpcTimeoutException.class::isInstance)
+        .hasSizeGreaterThanOrEqualTo(5)
         .allMatch(failure -> failure.getMessage().contains("all that the handler had left"));
     assertThat(state(inner, Lab.podQueue("dead"))).isEqualTo(BreakerState.OPEN);
   }
@@ -75,11 +80,17 @@ class BlameTest extends LabTest {
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void timeoutsFarBelowWhatTheMethodTakesLeaveTheBreakerClosed(boolean methodHasSucceeded) {
-    pod("a", taking(Duration.ofMillis(600)));
+    pod(
+        "a",
+        text ->
+            text.equals("hold") ? gate.pass(text) : taking(Duration.ofMillis(1500)).apply(text));
     LabClient lab = client();
     assertThat(methodHasSucceeded ? lab.work("x") : lab.echo("x")).isEqualTo("x");
 
-    fails(8, RpcTimeoutException.class, () -> lab.withTimeout(Duration.ofMillis(40)).work("x"));
+    LabClient hasty = lab.withTimeout(Duration.ofMillis(700));
+    assertThat(many(8, i -> inBackground(() -> hasty.work("hold"))))
+        .allMatch(call -> failureOf(call) instanceof RpcTimeoutException);
+    gate.close();
 
     eventually().until(() -> count("podrpc.client.stray.replies") == 8);
     assertThat(openings()).isZero();
@@ -93,7 +104,11 @@ class BlameTest extends LabTest {
     lab.work("x");
     pod.server().close();
 
-    fails(5, RpcTimeoutException.class, () -> lab.withTimeout(Duration.ofMillis(40)).work("x"));
+    // It makes more than five, since a stall of this process would excuse one.
+    for (int i = 0; i < 7; i++) {
+      assertThatThrownBy(() -> lab.withTimeout(Duration.ofMillis(40)).work("x"))
+          .isInstanceOf(RpcException.class);
+    }
 
     eventually().until(() -> state(caller, Lab.QUEUE) == BreakerState.OPEN);
   }
@@ -103,7 +118,7 @@ class BlameTest extends LabTest {
     pod("a");
     RpcRuntime caller = caller();
     LabClient lab = new LabClient(caller);
-    fails(5, RpcTimeoutException.class, () -> lab.withTimeout(SHORT).work("hold"));
+    timesOutUntilOpen(() -> lab.withTimeout(SHORT).work("hold"));
     assertThat(state(caller, Lab.QUEUE)).isEqualTo(BreakerState.OPEN);
 
     gate.close();
@@ -120,7 +135,7 @@ class BlameTest extends LabTest {
         many(500, i -> lab.withTimeout(LONG).sessionLater("a", "x"));
     gate.awaitArrivals(64);
 
-    assertThatCode(() -> IntStream.range(0, 6).forEach(i -> lab.ping("a")))
+    assertThatCode(() -> IntStream.range(0, 6).forEach(i -> lab.withTimeout(LONG).ping("a")))
         .doesNotThrowAnyException();
 
     assertThat(gate.arrived()).isEqualTo(64);

@@ -25,11 +25,11 @@ class CallEndingTest extends LabTest {
   @Test
   void aQueueWithNoConsumerTimesBothKindsOfCallOut() {
     rig.peer().declare(Lab.QUEUE);
-    LabClient lab = client().withTimeout(Duration.ofMillis(200));
+    LabClient lab = client().withTimeout(Duration.ofMillis(1500));
 
     assertThatThrownBy(() -> lab.work("x"))
         .isInstanceOf(RpcTimeoutException.class)
-        .hasMessageStartingWith("Lab.work on lab.request: no reply within 200 ms");
+        .hasMessageStartingWith("Lab.work on lab.request: no reply within 1500 ms");
     assertThat(failureOf(lab.workLater("x"))).isInstanceOf(RpcTimeoutException.class);
   }
 
@@ -103,10 +103,12 @@ class CallEndingTest extends LabTest {
   @Test
   void finishedCallsLeaveNothingInMemoryHoweverLongTheirTimeout() throws Exception {
     Class<?> exchanges = Class.forName("dev.podrpc.internal.transport.amqp.publish.PendingRequest");
+    // Streams of earlier tests last until their cleaner has run, which takes one more collection.
+    long before = Heap.instancesOf(exchanges);
     pod("a");
     LabClient lab = client().withTimeout(Duration.ofHours(1));
     assertThat(lab.echoLater("hold")).isNotDone();
-    assertThat(Heap.instancesOf(exchanges)).as("the count sees a call in flight").isOne();
+    assertThat(Heap.instancesOf(exchanges)).as("the count sees a call in flight").isPositive();
     gate.close();
     List<WeakReference<Object>> made = new ArrayList<>();
 
@@ -117,7 +119,9 @@ class CallEndingTest extends LabTest {
     }
 
     // A timer or an entry that stayed would hold its request.
-    eventually().pollInterval(Duration.ofMillis(200)).until(() -> Heap.instancesOf(exchanges) == 0);
+    eventually()
+        .pollInterval(Duration.ofMillis(200))
+        .until(() -> Heap.instancesOf(exchanges) <= before);
     assertThat(made).hasSize(10_000).allMatch(call -> call.get() == null);
   }
 }

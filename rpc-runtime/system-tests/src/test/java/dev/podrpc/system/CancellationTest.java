@@ -60,10 +60,7 @@ class CancellationTest extends LabTest {
     pod("a", this::holdAndListen);
     client().work("answered");
 
-    fails(
-        1,
-        RpcTimeoutException.class,
-        () -> client().withTimeout(Duration.ofMillis(500)).work("hold"));
+    fails(1, RpcTimeoutException.class, () -> client().work("hold"));
 
     awaitCancelled("hold true");
   }

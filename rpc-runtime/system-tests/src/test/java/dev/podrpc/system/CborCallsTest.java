@@ -227,7 +227,7 @@ class CborCallsTest extends LabTest {
   void theTimeoutFromAPodThatNeverAnswersNamesCbor() {
     rig.peer().listen(Lab.QUEUE);
 
-    assertThatThrownBy(() -> lab().withTimeout(SHORT.multipliedBy(3)).work("x"))
+    assertThatThrownBy(() -> lab().work("x"))
         .isInstanceOf(RpcTimeoutException.class)
         .hasMessageContaining("a pod that cannot read CBOR may not answer");
   }

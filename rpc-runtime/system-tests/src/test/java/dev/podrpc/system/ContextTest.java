@@ -54,7 +54,7 @@ class ContextTest extends LabTest {
     List<String> seen = new CopyOnWriteArrayList<>();
     pod("a", text -> "" + seen.add(headers(text)));
 
-    ACME.run(() -> client().after(SHORT).echo("x"));
+    ACME.run(() -> client().withTimeout(LONG).after(SHORT).echo("x"));
 
     eventually().untilAsserted(() -> assertThat(seen).containsExactly("ac\nmé 📚 secret"));
   }
@@ -115,7 +115,7 @@ class ContextTest extends LabTest {
     RpcRuntime staging = caller(options -> options.queuePrefix("staging."));
     LabClient lab = new LabClient(staging);
 
-    lab.ping("a");
+    lab.withTimeout(LONG).ping("a");
     assertThat(List.of(lab.work("x"), lab.session("a", "x"), client().work("x")))
         .containsExactly("staging", "a:staging", "live");
     staging.targetControl("test").holdOpen(RpcTarget.pod(Lab.class, "a"), "gone");

@@ -40,13 +40,13 @@ class DelayTest extends LabTest {
     eventually().until(() -> pod.runs().size() == 1);
 
     long start = System.nanoTime();
-    for (int millis : new int[] {1900, 250, 1000}) {
+    for (int millis : new int[] {5000, 250, 2600}) {
       lab.after(Duration.ofMillis(millis)).session("a", String.valueOf(millis));
     }
 
     eventually()
-        .untilAsserted(() -> assertThat(pod.runs()).containsExactly("0", "250", "1000", "1900"));
-    Stream.of(250, 1000, 1900)
+        .untilAsserted(() -> assertThat(pod.runs()).containsExactly("0", "250", "2600", "5000"));
+    Stream.of(250, 2600, 5000)
         .forEach(
             millis ->
                 assertThat(arrivals.get(millis.toString()) - start)

@@ -1,5 +1,6 @@
 package dev.podrpc.system;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -9,6 +10,7 @@ import dev.podrpc.RpcRuntime;
 import dev.podrpc.RpcStatusException;
 import dev.podrpc.RpcTimeoutException;
 import dev.podrpc.annotation.RpcService;
+import dev.podrpc.rig.WireTap;
 import dev.podrpc.testing.BrokerLink;
 import java.io.IOException;
 import java.time.Duration;
@@ -101,6 +103,20 @@ class DiagnosisTest extends LabTest {
     List<CompletableFuture<String>> calls = many(3, i -> lab.workLater("x"));
     assertThat(failureOf(calls.get(0)))
         .hasMessageEndingWith("the queue had a backlog (waiting: 3, consumers: 1)");
+  }
+
+  @Test
+  void aFloodOfTimeoutsAsksTheBrokerAtMostOnceASecond() throws IOException {
+    rig.peer().declare(Lab.QUEUE);
+    WireTap tap = rig.own(new WireTap(rig.uri()));
+    LabClient lab = new LabClient(caller(options -> options.uri(tap.uri())));
+    long start = System.nanoTime();
+
+    List<CompletableFuture<String>> calls = many(200, i -> lab.workLater("x"));
+
+    assertThat(calls).allMatch(call -> failureOf(call) instanceof RpcTimeoutException);
+    assertThat(tap.declarationsOf(Lab.QUEUE))
+        .isBetween(1L, NANOSECONDS.toSeconds(System.nanoTime() - start));
   }
 
   @Test

@@ -154,8 +154,8 @@ class EventTest extends LabTest {
     assertThat(header(kept, "podrpc-exchange")).isEqualTo(CallEvents.EXCHANGE);
     assertThat(tries).hasSize(3);
     assertThat(NANOSECONDS.toMillis(tries.get(2) - tries.get(1))).isGreaterThanOrEqualTo(299);
-    assertThat(audit.seen).containsExactly("c1");
-    assertThat(count("podrpc.events.retried")).isEqualTo(2);
+    eventually().untilAsserted(() -> assertThat(audit.seen).containsExactly("c1"));
+    eventually().until(() -> count("podrpc.events.retried") == 2);
   }
 
   @Test
@@ -168,8 +168,10 @@ class EventTest extends LabTest {
               }
               return id;
             });
-    subscriber(BILLING, options -> options.handlers(2).eventRetryDelays(LONG.multipliedBy(2)))
-        .subscribe(BILLING, CallEventsSubscriber.bind(listener));
+    // The retries fall due after this test, so no other test may use its queue.
+    String queue = "patient.subscribe";
+    subscriber(queue, options -> options.handlers(2).eventRetryDelays(LONG.multipliedBy(2)))
+        .subscribe(queue, CallEventsSubscriber.bind(listener));
     CallEvents events = new CallEventsPublisher(caller());
 
     many(200, i -> events.callRinging("bad")).forEach(CompletableFuture::join);

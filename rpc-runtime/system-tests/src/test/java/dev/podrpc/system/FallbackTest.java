@@ -78,7 +78,7 @@ class FallbackTest extends LabTest {
     }
     LabClient lab =
         new LabClient(countingServerErrors())
-            .withTimeout(reply.equals("silence") ? SHORT : LONG)
+            .withTimeout(reply.equals("silence") ? Duration.ofSeconds(1) : LONG)
             .withFallback(FALLBACK);
 
     assertThat(endOf(() -> lab.echo("x"))).as(situation).isEqualTo(idempotent);

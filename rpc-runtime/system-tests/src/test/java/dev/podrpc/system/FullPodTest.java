@@ -28,10 +28,11 @@ class FullPodTest extends StreamFixture {
   void oneHastyCallDoesNotGetABatchRefused() {
     pod("a", taking(Duration.ofMillis(300)));
     LabClient batch = client().withTimeout(Duration.ofMinutes(1));
+    LabClient hasty = client().withTimeout(Duration.ofMillis(1400));
     List<CompletableFuture<List<String>>> workers =
         many(200, worker -> inBackground(() -> many(3, i -> batch.work("x"))));
 
-    assertThat(client().withTimeout(Duration.ofMillis(1400)).work("hasty")).isEqualTo("hasty");
+    assertThat(hasty.work("hasty")).isEqualTo("hasty");
 
     assertThat(workers).flatMap(CompletableFuture::join).hasSize(600);
   }
@@ -45,8 +46,8 @@ class FullPodTest extends StreamFixture {
         many(1200, i -> lab.withTimeout(Duration.ofMinutes(1)).workLater("batch"));
     eventually().until(() -> pod.runs().size() > 300);
 
-    assertThat(many(3, i -> lab.withTimeout(Duration.ofSeconds(1)).work("urgent")))
-        .containsOnly("urgent");
+    assertThat(many(3, i -> lab.work("urgent"))).containsOnly("urgent");
+    assertThat(pod.runs().lastIndexOf("urgent")).as("its place among 1,203").isLessThan(1100);
 
     assertThat(batch)
         .anyMatch(call -> !call.isDone())
@@ -115,14 +116,15 @@ class FullPodTest extends StreamFixture {
         i ->
             pod(
                 "pod" + i,
-                text -> text.equals("slow") ? taking(Duration.ofMillis(500)).apply(text) : text,
+                text -> text.equals("slow") ? taking(Duration.ofMillis(1000)).apply(text) : text,
                 options -> options.handlers(4)));
     LabClient lab = client();
     for (int round = 0; round < 20; round++) {
       many(100, i -> lab.withTimeout(LONG).echoLater("quick")).forEach(CompletableFuture::join);
     }
 
-    assertThat(many(128, i -> lab.echoLater("slow")))
+    // Shared out, they take 4 s. One pod would need 8 s for one pack.
+    assertThat(many(128, i -> lab.withTimeout(Duration.ofSeconds(7)).echoLater("slow")))
         .map(CompletableFuture::join)
         .containsOnly("slow");
   }

@@ -214,7 +214,7 @@ class InputStreamTest extends StreamFixture {
     gate.awaitArrivals(3);
 
     assertThat(talk.echo("free")).isEqualTo("free");
-    assertThatThrownBy(() -> talk.withTimeout(Duration.ofMillis(600)).upload("b", Stream.of("")))
+    assertThat(refusalOf(() -> talk.withTimeout(Duration.ofMillis(600)).upload("b", Stream.of(""))))
         .hasMessageContaining("maxStreams");
     gate.close();
     assertThat(uploads).map(CompletableFuture::join).containsOnly("a:firsthold");

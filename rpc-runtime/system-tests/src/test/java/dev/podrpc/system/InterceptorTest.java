@@ -43,7 +43,7 @@ class InterceptorTest extends LabTest {
                 options ->
                     options.clientInterceptor(noting("c1")).clientInterceptor(noting("c2"))));
 
-    lab.ping("a");
+    lab.withTimeout(LONG).ping("a");
     assertThat(lab.work("x")).isEqualTo("s");
 
     assertThat(events)
@@ -176,7 +176,7 @@ class InterceptorTest extends LabTest {
                 lab.workLater("x")
                     .thenApply(text -> text + " " + Thread.currentThread().getName()));
     gate.awaitArrivals(2);
-    lab.ping("a");
+    lab.withTimeout(LONG).ping("a");
     assertThat(gate.arrived()).isEqualTo(2);
     gate.close();
 

@@ -204,7 +204,7 @@ class KeyTest extends RoomFixture {
   }
 
   @Test
-  void aPodThatIsAwayTooLongIsToldBeforeAnotherTakesItsKeys() {
+  void aPodThatIsAwayTooLongGivesUpItsKeysBeforeAnotherTakesThem() {
     BrokerLink link = rig.link();
     RoomService a = rooms("a", options -> options.uri(link.uri()).keyLease(LEASE));
     RoomService b = rooms("b");
@@ -217,7 +217,8 @@ class KeyTest extends RoomFixture {
     link.cut();
     eventually().until(() -> b.keys.claim("lobby"));
 
-    assertThat(a.lost).containsExactly("lobby");
+    assertThat(a.keys.owns("lobby")).isFalse();
+    eventually().untilAsserted(() -> assertThat(a.lost).containsExactly("lobby"));
     assertThatThrownBy(() -> a.keys.claim("new")).isInstanceOf(BrokerUnavailableException.class);
     assertThat(client.say("lobby", "x")).isEqualTo("b");
     link.restore();
@@ -251,7 +252,7 @@ class KeyTest extends RoomFixture {
     servers.get("draining").drain();
     RoomsClient client = roomsClient();
 
-    assertThatThrownBy(() -> client.withTimeout(Duration.ofMillis(500)).join("new", "x"))
+    assertThat(refusalOf(() -> client.withTimeout(Duration.ofMillis(500)).join("new", "x")))
         .hasMessageContaining("OVERLOADED");
     assertThatThrownBy(() -> full.keys.claim("new")).hasMessageContaining("maxKeys");
     assertThatThrownBy(() -> draining.keys.claim("new")).hasMessageContaining("draining");

@@ -2,13 +2,18 @@ package dev.podrpc.system;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.Assertions.fail;
 import static org.awaitility.Awaitility.await;
 
+import dev.podrpc.BreakerPolicy;
 import dev.podrpc.BreakerState;
+import dev.podrpc.BrokerUnavailableException;
 import dev.podrpc.RpcRuntime;
 import dev.podrpc.RpcServer;
+import dev.podrpc.RpcTimeoutException;
 import dev.podrpc.rig.Rig;
 import dev.podrpc.testing.FakeClock;
 import io.micrometer.core.instrument.Counter;
@@ -101,6 +106,56 @@ abstract class LabTest {
     for (int i = 0; i < times; i++) {
       assertThatThrownBy(call::run).isInstanceOf(type);
     }
+  }
+
+  /**
+   * Makes a call until it has timed out. A short timeout can pass before the request is written,
+   * and that is reported as the broker's fault, so such a call is made again.
+   */
+  static void timesOut(Runnable call) {
+    eventually()
+        .ignoreExceptionsMatching(
+            e -> e instanceof BrokerUnavailableException down && !down.mayHaveRun())
+        .until(
+            () -> {
+              try {
+                call.run();
+              } catch (RpcTimeoutException expected) {
+                return true;
+              }
+              return fail("the call did not time out");
+            });
+  }
+
+  /**
+   * Has a call time out until a breaker opens, and checks that this took at least five timeouts. It
+   * takes more if this process stalls, since a timeout is then rightly not counted.
+   */
+  void timesOutUntilOpen(Runnable call) {
+    int timeouts = 0;
+    for (; openings() == 0 && timeouts < 10; timeouts++) {
+      timesOut(call);
+    }
+    assertThat(openings()).isOne();
+    assertThat(timeouts).isGreaterThanOrEqualTo(5);
+  }
+
+  /**
+   * What a call throws that a full pod refuses. A pod holds such a call until its last 100 ms, so a
+   * stall of that length turns the refusal into a timeout. The call is then made again.
+   */
+  static Throwable refusalOf(Runnable call) {
+    Throwable thrown = catchThrowable(call::run);
+    for (int i = 0; i < 2 && thrown instanceof RpcTimeoutException; i++) {
+      thrown = catchThrowable(call::run);
+    }
+    return thrown;
+  }
+
+  /** A caller for tests that poll a dead target, and so must not open its breaker. */
+  RpcRuntime pollingCaller() {
+    return caller(
+        options -> options.breaker(BreakerPolicy.builder().consecutiveFailures(1000).build()));
   }
 
   static Throwable failureOf(CompletableFuture<?> future) {

@@ -16,10 +16,16 @@ import tools.jackson.databind.JsonNode;
 class LoadTest extends StreamFixture {
   @Test
   void theLoadFollowsTheHandlersAndKeepsRisingWithWhatIsRefused() {
-    pod("a", gate::pass, options -> options.handlers(4));
+    // A pod that knows how long a method takes refuses that long before the deadline.
+    pod(
+        "a",
+        text -> text.equals("slow") ? taking(Duration.ofMillis(1200)).apply(text) : gate.pass(text),
+        options -> options.handlers(4));
     RpcRuntime caller = caller();
     LabClient lab = new LabClient(caller);
     assertThat(gauge("podrpc.server.load", Lab.QUEUE)).isZero();
+    lab.withTimeout(LONG).workLater("slow").join();
+    eventually().until(() -> gauge("podrpc.server.load", Lab.QUEUE) == 0);
 
     List<CompletableFuture<String>> held =
         new ArrayList<>(many(2, i -> lab.withTimeout(LONG).workLater("x")));
@@ -29,13 +35,13 @@ class LoadTest extends StreamFixture {
     held.addAll(many(2, i -> lab.withTimeout(LONG).workLater("x")));
     gate.awaitArrivals(4);
     for (int i = 0; i < 3; i++) {
-      assertThat(failureOf(lab.withTimeout(Duration.ofMillis(500)).workLater("x")))
+      assertThat(failureOf(lab.withTimeout(Duration.ofMillis(2000)).workLater("x")))
           .hasMessageContaining("OVERLOADED");
     }
 
     RpcPod pod = caller.describe(Lab.class).get(0);
     assertThat(pod.refusals()).isEqualTo(3);
-    assertThat(pod.load()).isEqualTo(1.75);
+    assertThat(pod.load()).isEqualTo(1.6);
     assertThat(pod.handlers()).isEqualTo(4);
     assertThat(pod.longestRunning()).isGreaterThan(Duration.ofMillis(500));
     gate.close();

@@ -71,7 +71,7 @@ class ManagedBrokerTest extends PrivateNodeFixture {
   @EnabledIf(HAS_DEFAULT_TYPES)
   void aQueueThatIsQuorumByDefaultFailsNoCallInRollingRestarts() {
     setDefaultType("quorum");
-    Pod old = pod("p0");
+    Pod old = pod("p0", text -> text, options -> options.closeTimeout(LONG));
     LabClient lab = client().withTimeout(LONG);
     AtomicBoolean rolling = new AtomicBoolean(true);
     List<CompletableFuture<Boolean>> callers =
@@ -87,7 +87,7 @@ class ManagedBrokerTest extends PrivateNodeFixture {
                     }));
 
     for (int i = 1; i <= 8; i++) {
-      Pod next = pod("p" + i);
+      Pod next = pod("p" + i, text -> text, options -> options.closeTimeout(LONG));
       eventually().until(() -> next.runs().size() > 300);
       old.runtime().close();
       old = next;

@@ -51,21 +51,23 @@ class OverloadTest extends LabTest {
     Pod pod =
         pod(
             "a",
-            text -> taking(HALF_A_SECOND).apply(gate.holdSome(text)),
+            text ->
+                text.equals("first")
+                    ? taking(Duration.ofMillis(1500)).apply(text)
+                    : gate.holdSome(text),
             options -> options.handlers(1));
     LabClient lab = client();
-    lab.work("first");
+    lab.withTimeout(LONG).work("first");
     CompletableFuture<String> held = lab.withTimeout(LONG).workLater("hold");
     gate.awaitArrivals(1);
     LabClient orElse =
-        lab.withTimeout(Duration.ofSeconds(1))
-            .withFallback(
-                new LabClient.Fallback() {
-                  @Override
-                  public String work(RpcException failure, String text) {
-                    return ((RpcStatusException) failure).reason();
-                  }
-                });
+        lab.withFallback(
+            new LabClient.Fallback() {
+              @Override
+              public String work(RpcException failure, String text) {
+                return ((RpcStatusException) failure).reason();
+              }
+            });
 
     assertThat(orElse.work("late")).isEqualTo("OVERLOADED");
 

@@ -32,7 +32,11 @@ class PodsTest extends LabTest {
     // On a quorum queue each takes a second to leave, so they leave together.
     rig.own(() -> many(200, i -> leave(pods.get(i))).forEach(CompletableFuture::join));
 
-    assertThat(caller().pods(Lab.class)).containsExactlyInAnyOrderElementsOf(ids);
+    // A search ends after half a second of quiet, and 200 pods in one process can stall for longer.
+    RpcRuntime caller = caller();
+    eventually()
+        .untilAsserted(
+            () -> assertThat(caller.pods(Lab.class)).containsExactlyInAnyOrderElementsOf(ids));
   }
 
   private static CompletableFuture<Void> leave(Pod pod) {

@@ -158,7 +158,7 @@ class PoolTest extends RoomFixture {
     BrokerLink link = rig.link();
     rooms("a", options -> options.handlers(1).prefetch(1).uri(link.uri())).pools.join("whisper");
     RoomService b = rooms("b");
-    RoomsClient client = roomsClient().withTimeout(LONG.multipliedBy(2));
+    RoomsClient client = new RoomsClient(pollingCaller()).withTimeout(LONG.multipliedBy(2));
     CompletableFuture<String> unused = client.scoreLater("whisper", "hold");
     gate.awaitArrivals(1);
     List<CompletableFuture<String>> waiting = many(5, i -> client.scoreLater("whisper", "x"));

@@ -50,7 +50,7 @@ class PrivateNodeTest extends PrivateNodeFixture {
     gate.awaitArrivals(1);
     try (RpcRuntime leaving = rig.runtime("leaving")) {
       // Long enough to fall due only after the restart.
-      new LabClient(leaving).after(Duration.ofSeconds(15)).work("delayed");
+      new LabClient(leaving).withTimeout(LONG).after(Duration.ofSeconds(15)).work("delayed");
     }
 
     node.ctl("stop_app");
@@ -89,7 +89,7 @@ class PrivateNodeTest extends PrivateNodeFixture {
     pod("a");
     RpcRuntime caller = caller();
     RpcRuntime closing = caller();
-    LabClient lab = new LabClient(caller).withTimeout(Duration.ofSeconds(1));
+    LabClient lab = new LabClient(caller);
     String megabyte = "x".repeat(1 << 20);
 
     node.raiseMemoryAlarm();

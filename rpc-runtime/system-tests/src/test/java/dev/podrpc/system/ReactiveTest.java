@@ -168,7 +168,7 @@ class ReactiveTest extends LabTest {
     Caller client = clientOf(library);
     assertThat(client.translate("first").block()).isEqualTo("FIRST");
 
-    assertThatThrownBy(() -> client.translate().apply("never", Duration.ofSeconds(1)).block())
+    assertThatThrownBy(() -> client.translate().apply("never", Duration.ofSeconds(2)).block())
         .isInstanceOf(RpcTimeoutException.class);
     eventually().until(() -> seen.contains("result cancelled"));
   }

@@ -107,11 +107,13 @@ class RecoveryTest extends LabTest {
     link.stall();
     List<CompletableFuture<String>> stuck =
         many(24, i -> lab.withTimeout(Duration.ofHours(1)).workLater(megabyte));
-    assertThat(
-            catchThrowableOfType(
-                    BrokerUnavailableException.class, () -> lab.withTimeout(SHORT).work("behind"))
-                .mayHaveRun())
-        .isFalse();
+    // A small request passes the large ones until they have filled the socket.
+    eventually()
+        .until(
+            () ->
+                catchThrowable(() -> lab.withTimeout(SHORT).work("behind"))
+                        instanceof BrokerUnavailableException down
+                    && !down.mayHaveRun());
 
     stuck.forEach(
         call ->
@@ -136,7 +138,7 @@ class RecoveryTest extends LabTest {
     CompletableFuture<String> lost = unread.withTimeout(never).workLater("hold");
     CompletableFuture<String> kept = sound.withTimeout(never).workLater("hold");
     gate.awaitArrivals(2);
-    fails(1, RpcTimeoutException.class, () -> sound.withTimeout(SHORT).work("hold"));
+    timesOut(() -> sound.withTimeout(SHORT).work("hold"));
 
     link.stall();
     fails(1, RpcTimeoutException.class, () -> unread.withTimeout(Duration.ofSeconds(2)).work("x"));
@@ -172,7 +174,7 @@ class RecoveryTest extends LabTest {
   void aPodWaitsForItsQueueWhileAnOldConnectionHoldsIt() throws IOException {
     BrokerLink link = rig.link();
     Pod pod = pod("a", text -> text, options -> options.uri(link.uri()));
-    LabClient lab = client();
+    LabClient lab = new LabClient(pollingCaller());
     link.cut();
     eventually()
         .until(

@@ -32,7 +32,7 @@ class RestartTest extends LabTest {
   @ValueSource(ints = {0, 200})
   void storedJobsOfALimitedMethodAllRunOnceWhenTheirPodIsReplaced(int delayMillis) {
     assumeTrue(delayMillis == 0 || Rig.isRabbitMq(), "the embedded broker cannot delay requests");
-    Pod old = pod("old", text -> gate.pass(text), RestartTest::limited);
+    Pod old = pod("old", gate::pass, options -> limited(options).closeTimeout(LONG));
     LabClient.Delayed later = client().withTimeout(LONG).after(Duration.ofMillis(delayMillis));
     List<String> jobs = many(120, i -> "job " + i);
     jobs.forEach(later::work);
@@ -126,20 +126,22 @@ class RestartTest extends LabTest {
 
     Pod last = pod("last", text -> text);
 
-    eventually().untilAsserted(() -> assertThat(last.runs()).containsExactly("long job"));
+    eventually().untilAsserted(() -> assertThat(last.runs()).containsOnly("long job"));
   }
 
   @Test
   void callsThatWereLostWithTwoPodsAreBackInTimeForAThird() {
     List<BrokerLink> links = List.of(rig.link(), rig.link());
-    pod("first", gate::pass, options -> options.uri(links.get(0).uri()));
-    LabClient lab = client();
-    List<CompletableFuture<String>> calls = many(64, i -> lab.echoLater("x"));
-    gate.awaitArrivals(64);
-    pod("second", gate::pass, options -> options.uri(links.get(1).uri()));
+    int count = 160;
+    pod("first", gate::pass, options -> options.handlers(count).uri(links.get(0).uri()));
+    // If the calls came back 50 ms apart, the last would be too late.
+    LabClient lab = client().withTimeout(Duration.ofMillis(count * 50));
+    List<CompletableFuture<String>> calls = many(count, i -> lab.echoLater("x"));
+    gate.awaitArrivals(count);
+    pod("second", gate::pass, options -> options.handlers(count).uri(links.get(1).uri()));
     links.get(0).cut();
-    gate.awaitArrivals(128);
-    pod("third", taking(Duration.ofMillis(500)));
+    gate.awaitArrivals(2 * count);
+    pod("third", taking(Duration.ofMillis(500)), options -> options.handlers(count));
 
     links.get(1).cut();
 

@@ -55,8 +55,8 @@ class RoutingTest extends LabTest {
   void aKilledPodIsKnownWithoutWaitingForATimeout() {
     BrokerLink link = rig.link();
     pod("a", text -> text, options -> options.uri(link.uri()));
-    LabClient lab = client();
-    lab.ping("a");
+    LabClient lab = new LabClient(pollingCaller());
+    lab.withTimeout(LONG).ping("a");
 
     link.cut();
     eventually()

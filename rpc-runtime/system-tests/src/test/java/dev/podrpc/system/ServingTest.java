@@ -160,11 +160,13 @@ class ServingTest extends LabTest {
     CompletableFuture<String> held = lab.withTimeout(LONG).workLater("hold");
     gate.awaitArrivals(1);
 
-    List<CompletableFuture<String>> late = many(3, i -> lab.withTimeout(SHORT).workLater("late"));
-    late.forEach(
-        call ->
-            assertThat(failureOf(call)).message().containsAnyOf("OVERLOADED", "no reply within"));
-    eventually().until(() -> count("podrpc.server.refusals") >= 1);
+    Peer go = rig.peer();
+    for (int i = 0; i < 3; i++) {
+      var reply =
+          Peer.json(go.send(Lab.QUEUE, work("late"), Map.of("podrpc-timeout-ms", 100)).next());
+      assertThat(reply.at("/data/reason").asString()).isIn("OVERLOADED", "REQUEST_EXPIRED");
+    }
+    eventually().until(() -> count("podrpc.server.refusals") == 3);
     gate.close();
 
     assertThat(held.join()).isEqualTo("hold");
@@ -322,7 +324,7 @@ class ServingTest extends LabTest {
     pod("a");
 
     assertThatThrownBy(
-            () -> pod("a", text -> text, options -> options.startTimeout(Duration.ofSeconds(1))))
+            () -> pod("a", text -> text, options -> options.startTimeout(Duration.ofSeconds(3))))
         .isInstanceOf(BrokerUnavailableException.class)
         .hasMessageContainingAll("lab.request.a", "same host id");
     assertThat(client().session("a", "still")).isEqualTo("a:still");

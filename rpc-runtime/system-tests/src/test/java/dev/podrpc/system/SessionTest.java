@@ -7,10 +7,12 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.podrpc.BreakerState;
 import dev.podrpc.BrokerUnavailableException;
 import dev.podrpc.CircuitOpenException;
+import dev.podrpc.MethodPolicy;
 import dev.podrpc.RpcRuntime;
 import dev.podrpc.RpcServer;
 import dev.podrpc.annotation.Rpc;
 import dev.podrpc.annotation.RpcService;
+import dev.podrpc.internal.thread.Futures;
 import dev.podrpc.testing.BrokerLink;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -118,7 +120,7 @@ class SessionTest extends StreamFixture {
 
   @RpcService(queue = Feed.QUEUE)
   interface Quiet {
-    @Rpc(value = "GET /v1/lines?name", timeoutMillis = 1000, mayStartSilent = true)
+    @Rpc(value = "GET /v1/lines?name", timeoutMillis = 2000, mayStartSilent = true)
     Flow.Publisher<String> lines(String name);
   }
 
@@ -132,7 +134,7 @@ class SessionTest extends StreamFixture {
         many(5, i -> collect(quiet.lines("late"), new ArrayList<>()));
 
     eventually()
-        .during(Duration.ofMillis(1500))
+        .during(Duration.ofMillis(2500))
         .until(() -> streams.stream().noneMatch(Future::isDone));
     gate.close();
     assertThat(streams).flatMap(CompletableFuture::join).containsOnly("late").hasSize(5);
@@ -141,14 +143,20 @@ class SessionTest extends StreamFixture {
 
   @Test
   void aPodWithNoRoomForASessionPassesItOnAndServesItsOtherMethods() {
-    Pod small = pod("small", text -> "small");
+    // A handler has only a moment to change the condition, unless it must also end before the next
+    // starts.
+    MethodPolicy oneAtATime = MethodPolicy.builder().maxConcurrency(1).build();
+    Pod small =
+        pod("small", text -> "small", options -> options.method("Lab.workLater", oneAtATime));
     small.runtime().acceptWhile("Lab.workLater", () -> small.runs().size() < 3);
     LabClient lab = client();
     List<CompletableFuture<String>> starts =
         many(20, i -> lab.withTimeout(LONG).workLater("start"));
     eventually().until(() -> small.runs().size() >= 3);
 
-    assertThat(failureOf(lab.withTimeout(Duration.ofMillis(500)).workLater("start")))
+    assertThat(
+            refusalOf(
+                () -> Futures.resultOf(lab.withTimeout(Duration.ofMillis(500)).workLater("start"))))
         .hasMessageContainingAll("OVERLOADED", "acceptWhile");
     assertThat(lab.echo("other")).isEqualTo("small");
     pod("large", text -> "large");

@@ -15,7 +15,6 @@ import dev.podrpc.CircuitOpenException;
 import dev.podrpc.RpcRequest;
 import dev.podrpc.RpcRuntime;
 import dev.podrpc.RpcStatusException;
-import dev.podrpc.RpcTimeoutException;
 import dev.podrpc.TargetUnavailableException;
 import dev.podrpc.rig.Peer;
 import dev.podrpc.testing.BrokerLink;
@@ -56,12 +55,8 @@ class SharedBreakerTest extends LabTest {
     assertThat(called).isEqualTo(9 + 9 + 8);
     // These take the same channel, so anything sent before them would arrive before them.
     clock.advance(COOLDOWN);
-    fails(
-        1, RpcTimeoutException.class, () -> lab.withTimeout(Duration.ofMillis(500)).work("marker"));
-    fails(
-        1,
-        RpcTimeoutException.class,
-        () -> lab.withTimeout(Duration.ofMillis(500)).session("a", "marker"));
+    assertThat(lab.withTimeout(LONG).workLater("marker")).isNotDone();
+    assertThat(lab.withTimeout(LONG).sessionLater("a", "marker")).isNotDone();
     queues.forEach(
         queue ->
             assertThat(Peer.json(queue.next()).at("/data/text").asString()).isEqualTo("marker"));
@@ -113,7 +108,7 @@ class SharedBreakerTest extends LabTest {
 
     many(5, i -> lab.workLater("x").cancel(true));
     assertThat(state(caller, Lab.QUEUE)).isEqualTo(CLOSED);
-    fails(5, RpcTimeoutException.class, () -> lab.withTimeout(SHORT).work("x"));
+    timesOutUntilOpen(() -> lab.withTimeout(SHORT).work("x"));
     assertThat(state(caller, Lab.QUEUE)).isEqualTo(OPEN);
   }
 
@@ -151,7 +146,7 @@ class SharedBreakerTest extends LabTest {
     link.restore();
     eventually().until(() -> caller.health().ready());
     assertThat(state(caller, Lab.QUEUE)).isEqualTo(HALF_OPEN);
-    fails(1, RpcTimeoutException.class, () -> lab.withTimeout(SHORT).work("hold"));
+    timesOut(() -> lab.withTimeout(SHORT).work("hold"));
     clock.advance(COOLDOWN);
 
     assertThat(lab.work("probe")).isEqualTo("probe");

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ShutdownTest extends LabTest {
   @Test
   void drainingLeavesTheSharedQueueAndKeepsThePodsOwn() {
-    Pod draining = pod("a");
+    Pod draining = pod("a", gate::holdSome, options -> options.closeTimeout(LONG));
     pod("b");
     LabClient lab = client();
 

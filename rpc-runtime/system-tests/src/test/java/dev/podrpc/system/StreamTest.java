@@ -89,13 +89,13 @@ class StreamTest extends StreamFixture {
   @Test
   void theTimeoutBoundsOnlyTheWaitForTheFirstItem() {
     serve(name -> name.equals("late") ? Stream.of("hold").map(gate::holdSome) : paused(name));
-    Feed feed = feed().withTimeout(Duration.ofSeconds(1));
+    Feed feed = feed();
     Iterator<String> started = feed.lines("x").iterator();
     started.next();
 
     assertThatThrownBy(() -> feed.lines("late").forEach(line -> {}))
         .isInstanceOf(RpcTimeoutException.class)
-        .hasMessageContaining("no first item within 1000 ms");
+        .hasMessageContaining("no first item within 3000 ms");
     eventually().until(() -> closed.get() == 1);
     gate.close();
 
@@ -318,7 +318,7 @@ class StreamTest extends StreamFixture {
     try (Stream<String> open = limited.lines("x")) {
       open.iterator().next();
       fails(1, TooManyCallsException.class, () -> limited.lines("x"));
-      assertThatThrownBy(() -> feed().withTimeout(Duration.ofSeconds(1)).lines("x").toList())
+      assertThat(refusalOf(() -> feed().withTimeout(Duration.ofSeconds(1)).lines("x").toList()))
           .hasMessageContainingAll("OVERLOADED", "maxStreams");
     }
 

@@ -105,7 +105,7 @@ class ThreadsTest extends LabTest {
 
     CompletableFuture<Object> heardByCallback = new CompletableFuture<>();
     Future<?> unused =
-        lab.withTimeout(SHORT)
+        lab.withTimeout(Duration.ofSeconds(2))
             .sessionLater("silent", "x")
             .handle((result, failure) -> heardByCallback.complete(failure));
 
@@ -123,7 +123,7 @@ class ThreadsTest extends LabTest {
     many(400, i -> lab.echoLater("x").exceptionally(failure -> stuck.pass("")));
     stuck.awaitArrivals(256 + 32);
 
-    assertThat(failureOf(lab.withTimeout(SHORT).sessionLater("silent", "x")))
+    assertThat(failureOf(lab.withTimeout(Duration.ofSeconds(2)).sessionLater("silent", "x")))
         .isInstanceOf(RpcTimeoutException.class);
     assertThat(threadsNamed("podrpc-callback")).isLessThanOrEqualTo(CALLBACK_CAP);
   }

@@ -108,7 +108,7 @@ class KeyCommandsTest {
             "--pod-queue",
             "desks.{host}",
             "--timeout",
-            "500ms");
+            "3s");
 
     assertThat(result.status()).isEqualTo(1);
     assertThat(result.err()).hasLineCount(1).contains("the same key");

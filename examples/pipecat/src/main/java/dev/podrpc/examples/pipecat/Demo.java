@@ -96,7 +96,7 @@ public final class Demo {
     BreakerPolicy patient = BreakerPolicy.builder().consecutiveFailures(1000).build();
     try (RpcRuntime onlooker = RpcRuntime.builder("onlooker").uri(uri).breaker(patient).build()) {
       PipecatV1Client client = new PipecatV1Client(onlooker);
-      client.ping(hostId);
+      client.withTimeout(Duration.ofSeconds(10)).ping(hostId);
       pod.kill();
       long killed = System.nanoTime();
       PipecatV1Client hasty = client.withTimeout(Duration.ofMillis(20));
