@@ -87,6 +87,25 @@ class DelayOnOneNodeTest extends DelayFaults {
             });
   }
 
+  @Test
+  void eventsThatWaitForARetryOutlastARestart() {
+    RetriedEvents events = new RetriedEvents(id -> id);
+    rig.runtime(
+            "billing",
+            options -> options.eventRetryDelays(Duration.ofSeconds(15)).meterRegistry(meters))
+        .subscribe("billing.subscribe", CallEventsSubscriber.bind(events));
+    List<String> ids = RetriedEvents.publish(caller(), 300);
+    eventually().until(() -> count("podrpc.events.retried") == ids.size());
+
+    node.ctl("stop_app");
+    assertThat(events.handled).hasSizeLessThan(ids.size());
+    node.ctl("start_app");
+
+    eventually()
+        .atMost(Duration.ofMinutes(1))
+        .untilAsserted(() -> assertThat(events.handled).containsExactlyInAnyOrderElementsOf(ids));
+  }
+
   private static void killAndStart() {
     node.kill();
     node.start();
