@@ -14,6 +14,7 @@ import dev.podrpc.annotation.RpcService;
 import dev.podrpc.rig.Peer;
 import dev.podrpc.rig.Release;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -227,7 +228,7 @@ class CborCallsTest extends LabTest {
   void theTimeoutFromAPodThatNeverAnswersNamesCbor() {
     rig.peer().listen(Lab.QUEUE);
 
-    assertThatThrownBy(() -> lab().work("x"))
+    assertThatThrownBy(() -> lab().withTimeout(Duration.ofSeconds(2)).work("x"))
         .isInstanceOf(RpcTimeoutException.class)
         .hasMessageContaining("a pod that cannot read CBOR may not answer");
   }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.concurrent.Flow;
 import java.util.concurrent.Future;
 import java.util.function.LongFunction;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.reactivestreams.tck.TestEnvironment;
 import org.reactivestreams.tck.flow.FlowPublisherVerification;
@@ -16,6 +17,7 @@ import org.testng.TestNG;
  * Runs the Reactive Streams TCK, which is written for TestNG, on the publishers that callers and
  * handlers get.
  */
+@Tag("broker-neutral")
 class FlowTckTest extends StreamFixture {
   private static LongFunction<Flow.Publisher<Long>> publishers;
 

@@ -14,11 +14,13 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Code that each release generated, with a program written against it, on today's runtime. */
+@Tag("broker-neutral")
 class FrozenCodeTest extends LabTest {
   static List<Path> releases() throws IOException {
     try (Stream<Path> folders = Files.list(Path.of("src/test/resources/frozen"))) {

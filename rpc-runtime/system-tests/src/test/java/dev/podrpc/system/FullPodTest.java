@@ -116,7 +116,7 @@ class FullPodTest extends StreamFixture {
         i ->
             pod(
                 "pod" + i,
-                text -> text.equals("slow") ? taking(Duration.ofMillis(1000)).apply(text) : text,
+                text -> text.equals("slow") ? taking(Duration.ofSeconds(1)).apply(text) : text,
                 options -> options.handlers(4)));
     LabClient lab = client();
     for (int round = 0; round < 20; round++) {

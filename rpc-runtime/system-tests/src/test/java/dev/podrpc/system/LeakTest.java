@@ -22,11 +22,13 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which context each piece of the user's code sees, and whose "did not run" a caller is told. */
+@Tag("broker-neutral")
 class LeakTest extends StreamFixture {
   private static final RpcContext ACME = RpcContext.current().withHeader("tenant", "acme");
   private static final ThreadLocal<String> USER = new ThreadLocal<>();

@@ -9,10 +9,12 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 /** What a pod says of its load, in metrics and to {@code describe}. */
+@Tag("broker-neutral")
 class LoadTest extends StreamFixture {
   @Test
   void theLoadFollowsTheHandlersAndKeepsRisingWithWhatIsRefused() {

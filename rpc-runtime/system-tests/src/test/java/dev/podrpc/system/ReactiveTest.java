@@ -20,6 +20,7 @@ import java.util.concurrent.Flow;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -29,6 +30,7 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Contracts in Reactor's and Mutiny's types. Each test runs with either on both sides. */
+@Tag("broker-neutral")
 class ReactiveTest extends LabTest {
   // snippet:reactor
   @RpcService(queue = "speech.request")

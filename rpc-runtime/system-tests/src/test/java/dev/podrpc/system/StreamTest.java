@@ -89,13 +89,13 @@ class StreamTest extends StreamFixture {
   @Test
   void theTimeoutBoundsOnlyTheWaitForTheFirstItem() {
     serve(name -> name.equals("late") ? Stream.of("hold").map(gate::holdSome) : paused(name));
-    Feed feed = feed();
+    Feed feed = feed().withTimeout(Duration.ofSeconds(2));
     Iterator<String> started = feed.lines("x").iterator();
     started.next();
 
     assertThatThrownBy(() -> feed.lines("late").forEach(line -> {}))
         .isInstanceOf(RpcTimeoutException.class)
-        .hasMessageContaining("no first item within 3000 ms");
+        .hasMessageContaining("no first item within 2000 ms");
     eventually().until(() -> closed.get() == 1);
     gate.close();
 
