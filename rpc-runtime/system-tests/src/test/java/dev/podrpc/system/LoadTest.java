@@ -37,7 +37,7 @@ class LoadTest extends StreamFixture {
     held.addAll(many(2, i -> lab.withTimeout(LONG).workLater("x")));
     gate.awaitArrivals(4);
     for (int i = 0; i < 3; i++) {
-      assertThat(failureOf(lab.withTimeout(Duration.ofMillis(2000)).workLater("x")))
+      assertThat(failureOf(lab.withTimeout(Duration.ofSeconds(2)).workLater("x")))
           .hasMessageContaining("OVERLOADED");
     }
 
