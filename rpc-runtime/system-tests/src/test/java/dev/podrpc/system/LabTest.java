@@ -144,10 +144,10 @@ abstract class LabTest {
    * What a call throws that a full pod refuses. A pod holds such a call until its last 100 ms, so a
    * stall of that length turns the refusal into a timeout. The call is then made again.
    */
-  static Throwable refusalOf(Runnable call) {
-    Throwable thrown = catchThrowable(call::run);
+  static Throwable refusalOf(Supplier<?> call) {
+    Throwable thrown = catchThrowable(call::get);
     for (int i = 0; i < 2 && thrown instanceof RpcTimeoutException; i++) {
-      thrown = catchThrowable(call::run);
+      thrown = catchThrowable(call::get);
     }
     return thrown;
   }

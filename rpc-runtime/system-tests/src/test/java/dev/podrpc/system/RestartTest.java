@@ -135,7 +135,7 @@ class RestartTest extends LabTest {
     int count = 160;
     pod("first", gate::pass, options -> options.handlers(count).uri(links.get(0).uri()));
     // If the calls came back 50 ms apart, the last would be too late.
-    LabClient lab = client().withTimeout(Duration.ofMillis(count * 50));
+    LabClient lab = client().withTimeout(Duration.ofMillis(count * 50L));
     List<CompletableFuture<String>> calls = many(count, i -> lab.echoLater("x"));
     gate.awaitArrivals(count);
     pod("second", gate::pass, options -> options.handlers(count).uri(links.get(1).uri()));
