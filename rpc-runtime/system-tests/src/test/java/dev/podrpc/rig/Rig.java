@@ -88,6 +88,11 @@ public final class Rig implements AfterEachCallback, AutoCloseable {
     durableQueues.addAll(queues);
   }
 
+  /** Has the queues of a durable subscription deleted when the test ends. */
+  public void deleteSubscriptionLater(String queue) {
+    deleteLater(List.of(queue, queue + ".failed", "podrpc.delay.v2.due." + queue));
+  }
+
   /** A bare AMQP connection, to play a peer that is not podrpc. */
   public Peer peer() {
     return own(new Peer(uri(), durableQueues::add));

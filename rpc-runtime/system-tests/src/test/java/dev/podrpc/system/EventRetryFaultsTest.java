@@ -15,7 +15,7 @@ class EventRetryFaultsTest extends LabTest {
     RpcRuntime pod =
         rig.runtime("billing", options -> options.uri(link.uri()).eventRetryDelays(SHORT, SHORT));
     String queue = "interrupted.subscribe";
-    rig.deleteLater(List.of(queue, queue + ".failed", "podrpc.delay.v2.due." + queue));
+    rig.deleteSubscriptionLater(queue);
     pod.subscribe(queue, CallEventsSubscriber.bind(events));
     List<String> ids = RetriedEvents.publish(caller(), 300);
     gate.awaitArrivals(32);

@@ -345,7 +345,7 @@ class EventTest extends LabTest {
   }
 
   private RpcRuntime subscriber(String queue, UnaryOperator<RpcRuntime.Builder> options) {
-    rig.deleteLater(List.of(queue, queue + ".failed", "podrpc.delay.v2.due." + queue));
+    rig.deleteSubscriptionLater(queue);
     return rig.runtime("billing", builder -> options.apply(builder.meterRegistry(meters)));
   }
 

@@ -152,7 +152,7 @@ abstract class LabTest {
     return thrown;
   }
 
-  /** A caller for tests that poll a dead target, and so must not open its breaker. */
+  /** A caller for tests that call a dead target many times, and must not open its breaker. */
   RpcRuntime pollingCaller() {
     return caller(
         options -> options.breaker(BreakerPolicy.builder().consecutiveFailures(1000).build()));

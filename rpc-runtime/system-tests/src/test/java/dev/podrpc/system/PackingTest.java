@@ -223,12 +223,7 @@ class PackingTest extends LabTest {
   @Test
   void aPackForAPodThatHasGoneFailsEachCallAtOnce() {
     Pod pod = pod("a");
-    LabClient lab =
-        new LabClient(
-                caller(
-                    options ->
-                        options.breaker(BreakerPolicy.builder().consecutiveFailures(1000).build())))
-            .withTimeout(LONG);
+    LabClient lab = new LabClient(pollingCaller()).withTimeout(LONG);
     many(20, i -> burst(text -> lab.sessionLater("a", text)));
     pod.server().close();
 

@@ -15,7 +15,9 @@ sealed interface Outcome<R extends @Nullable Object> {
   Verdict verdict();
 
   /** The value of the {@code outcome} tag in metrics. */
-  String label();
+  default String label() {
+    return Telemetry.outcomeOf(statusCode());
+  }
 
   /** The status code of the reply, or 0 if there was none. */
   default int statusCode() {
@@ -51,11 +53,6 @@ sealed interface Outcome<R extends @Nullable Object> {
     }
 
     @Override
-    public String label() {
-      return Telemetry.outcomeOf(statusCode());
-    }
-
-    @Override
     public @Nullable Throwable thrown() {
       return null;
     }
@@ -71,11 +68,6 @@ sealed interface Outcome<R extends @Nullable Object> {
     @Override
     public Verdict verdict() {
       return Verdict.SUCCESS;
-    }
-
-    @Override
-    public String label() {
-      return Telemetry.outcomeOf(statusCode());
     }
 
     @Override

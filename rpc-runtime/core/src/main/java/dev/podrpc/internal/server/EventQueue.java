@@ -27,7 +27,7 @@ import org.slf4j.LoggerFactory;
 public final class EventQueue {
   private static final Logger log = LoggerFactory.getLogger(EventQueue.class);
 
-  /** Trying these again would not help. The second is the Spring Boot starter's. */
+  /** Trying these again would not help. */
   private static final Set<String> FINAL =
       Set.of(
           ErrorReason.BAD_REQUEST.name(),
